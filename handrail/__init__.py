@@ -1,0 +1,1 @@
+"""Business agents that cannot skip a step."""
