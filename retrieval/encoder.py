@@ -1,0 +1,146 @@
+"""The embedded sentence encoder: all-MiniLM-L6-v2 on ONNX Runtime."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from langchain_core.embeddings import Embeddings
+from numpy.typing import NDArray
+
+from retrieval.errors import RetrievalError, first_line
+from retrieval.hub import Model
+
+if TYPE_CHECKING:
+    from tokenizers import CompiledTokenizer
+
+Vectors = NDArray[np.float32]
+
+MODEL = Model(
+    "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", "HANDRAIL_ENCODER"
+)
+DIMENSIONS = 384
+MAX_TOKENS = 256
+# Well past what MAX_TOKENS can hold, and spares tokenising a megabyte to keep its first page.
+_MAX_CHARACTERS = 4000
+# Larger batches fall out of the processor's cache and run slower.
+_BATCH_TOKENS = 512
+_REMEMBERED = 4096
+
+
+class Encoder(Embeddings):
+    """Turns texts into unit vectors. Thread-safe, and loads its model on first use."""
+
+    model = MODEL.repository
+
+    def __init__(self, folder: Path | None = None) -> None:
+        """`folder` holds `tokenizer.json` and `model.onnx`, for machines without a network."""
+        self._folder = folder
+        self._loading = threading.Lock()
+        self._runtime: tuple[CompiledTokenizer, Any] | None = None
+        self._remembering = threading.Lock()
+        self._recent: OrderedDict[str, Vectors] = OrderedDict()
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """One row a text. Recent texts are not embedded again."""
+        texts = [text[:_MAX_CHARACTERS] for text in texts]
+        with self._remembering:
+            known = {text: self._recent[text] for text in texts if text in self._recent}
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        known.update(zip(new, map(np.copy, self.encode_once(new)), strict=True))
+        with self._remembering:
+            for text, vector in known.items():
+                self._recent[text] = vector
+                self._recent.move_to_end(text)
+            while len(self._recent) > _REMEMBERED:
+                self._recent.popitem(last=False)
+        return np.array([known[text] for text in texts], np.float32).reshape(-1, DIMENSIONS)
+
+    def encode_once(self, texts: Sequence[str]) -> Vectors:
+        """As `encode`, for bulk work that would only push useful texts out of the cache."""
+        vectors = np.empty((len(texts), DIMENSIONS), np.float32)
+        if not texts:
+            return vectors
+        tokenizer, session = self._load()
+        tokens = [tokenizer.encode(encodable(text[:_MAX_CHARACTERS])).ids for text in texts]
+        for batch in _batches([len(ids) for ids in tokens]):
+            ids = np.zeros((len(batch), len(tokens[batch[-1]])), np.int64)
+            mask = np.zeros_like(ids)
+            for row, position in enumerate(batch):
+                ids[row, : len(tokens[position])] = tokens[position]
+                mask[row, : len(tokens[position])] = 1
+            feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+            states = session.run(None, feed)[0]
+            vectors[batch] = (states * mask[..., None].astype(np.float32)).sum(axis=1)
+        return unit(vectors)
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        return [vector.tolist() for vector in self.encode_once(texts)]
+
+    def embed_query(self, text: str) -> list[float]:
+        return [float(number) for number in self.encode([text])[0]]
+
+    def _load(self) -> "tuple[CompiledTokenizer, Any]":
+        with self._loading:
+            if self._runtime is None:
+                self._runtime = _open(
+                    MODEL.file("tokenizer.json", self._folder),
+                    MODEL.file("onnx/model.onnx", self._folder),
+                )
+            return self._runtime
+
+
+_DEFAULT = Encoder()
+
+
+def default_encoder() -> Encoder:
+    """The one encoder of this process."""
+    return _DEFAULT
+
+
+def unit(vectors: Vectors) -> Vectors:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
+
+
+def encodable(text: str) -> str:
+    """Without lone surrogates, which JSON and file names allow and native libraries refuse."""
+    return text.encode("utf-8", "replace").decode()
+
+
+def _open(vocabulary: Path, weights: Path) -> "tuple[CompiledTokenizer, Any]":
+    import onnxruntime  # type: ignore[import-untyped]
+    from tokenizers import Tokenizer, Truncation
+
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    # Idle threads that spin would take the cores that other workers need.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    try:
+        tokenizer = Tokenizer.from_file(str(vocabulary))
+        session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+    except Exception as error:  # Neither library has a base class for its errors.
+        raise RetrievalError(
+            f"The encoder in {vocabulary.parent} cannot be loaded ({first_line(error)}). "
+            "Delete that copy and fetch it again."
+        ) from error
+    # The published tokenizer cuts and pads to 128 tokens, half of what the model reads.
+    tokenizer.padding = None
+    tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
+    return tokenizer.compile(), session
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Positions grouped by similar length, shortest first, so that little time goes on padding."""
+    batch: list[int] = []
+    for position in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (
+            (len(batch) + 1) * lengths[position] > _BATCH_TOKENS
+            or lengths[position] > 1.25 * lengths[batch[0]] + 4
+        ):
+            yield batch
+            batch = []
+        batch.append(position)
+    yield batch

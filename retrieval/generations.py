@@ -1,0 +1,185 @@
+"""Where an index lives.
+
+A published generation is never written again. An embedded Chroma client goes stale when another
+process writes its collection, so ingestion builds a new one aside and then switches the manifest.
+"""
+
+import secrets
+import shutil
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+
+from retrieval import chroma
+from retrieval.manifest import GENERATION, Manifest, replace_file
+
+if TYPE_CHECKING:
+    from chromadb import Collection
+
+_ABANDONED_AFTER_NS = 24 * 3600 * 10**9
+
+
+def new_generation() -> str:
+    return f"{time.time_ns():020d}-{secrets.token_hex(4)}"
+
+
+class Generations(ABC):
+    place: str
+    """Names the storage in messages."""
+
+    @abstractmethod
+    def live(self) -> Manifest | None: ...
+
+    @abstractmethod
+    def revision(self) -> object:
+        """Differs after each `publish`, and is cheap enough to ask before every search."""
+
+    @abstractmethod
+    def create(self, generation: str) -> AbstractContextManager["Collection"]: ...
+
+    @abstractmethod
+    def open(self, generation: str) -> AbstractContextManager["Collection"]: ...
+
+    @abstractmethod
+    def publish(self, manifest: Manifest) -> None:
+        """Makes a generation live, and deletes those that nobody needs."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class EmbeddedGenerations(Generations):
+    """One Chroma database a generation, so that a killed writer can damage only its own."""
+
+    def __init__(self, root: Path) -> None:
+        self.place = f"the index in {root}"
+        self._root = root
+        self._manifest = root / "manifest.json"
+
+    def live(self) -> Manifest | None:
+        try:
+            manifest = Manifest.loads(self._manifest.read_bytes())
+        except FileNotFoundError:
+            return None
+        return manifest if manifest and self._exists(manifest.generation) else None
+
+    def revision(self) -> object:
+        try:
+            status = self._manifest.stat()
+        except FileNotFoundError:
+            return None
+        return status.st_ino, status.st_mtime_ns, status.st_size
+
+    @contextmanager
+    def create(self, generation: str) -> Iterator["Collection"]:
+        self._sweep()
+        with chroma.embedded(self._root / generation) as client:
+            yield chroma.collection(client, "chunks")
+
+    @contextmanager
+    def open(self, generation: str) -> Iterator["Collection"]:
+        # Opening writes to the database, and would make an empty one where it was just deleted.
+        with self._opening():
+            if not self._exists(generation):
+                raise FileNotFoundError(f"generation {generation} is missing")
+            client = chroma.embedded(self._root / generation)
+        with client:
+            with self._opening():
+                collection = client.get_collection("chunks", embedding_function=None)
+                collection.get(limit=1, include=["embeddings"])
+            yield collection
+
+    def publish(self, manifest: Manifest) -> None:
+        replace_file(self._manifest, manifest.dumps())
+        self._sweep()
+
+    def close(self) -> None:
+        """Each generation is closed by whoever opened it."""
+
+    def _exists(self, generation: str) -> bool:
+        return (self._root / generation / "chroma.sqlite3").exists()
+
+    def _opening(self) -> FileLock:
+        return FileLock(self._root / "open.lock")
+
+    def _sweep(self) -> None:
+        """A reader that loses its generation in mid-search retries on the live one."""
+        kept = self._manifest.read_text("utf-8", "replace") if self._manifest.exists() else ""
+        with self._opening():
+            for path in self._root.iterdir():
+                if GENERATION.fullmatch(path.name) and path.name not in kept:
+                    shutil.rmtree(path, ignore_errors=True)
+
+
+class ServerGenerations(Generations):
+    """One collection a generation. The manifest is on the server too, so hosts share the index."""
+
+    def __init__(self, url: str, name: str) -> None:
+        self.place = chroma.describe(url)
+        self._url = url
+        self._name = f"handrail-{name}"
+        self._connection: tuple[chroma.Client, Collection] | None = None
+
+    def live(self) -> Manifest | None:
+        client, pointer = self._connect()
+        found = pointer.get(["manifest"], include=["documents"])["documents"]
+        manifest = Manifest.loads(found[0]) if found else None
+        names = {collection.name for collection in client.list_collections()}
+        return manifest if manifest and self._of(manifest.generation) in names else None
+
+    def revision(self) -> object:
+        found = self._connect()[1].get(["manifest"], include=["metadatas"])["metadatas"]
+        return found[0]["published"] if found else None
+
+    @contextmanager
+    def create(self, generation: str) -> Iterator["Collection"]:
+        client, _ = self._connect()
+        try:
+            yield chroma.collection(client, self._of(generation))
+        except BaseException:
+            self._delete(generation)
+            raise
+
+    @contextmanager
+    def open(self, generation: str) -> Iterator["Collection"]:
+        yield self._connect()[0].get_collection(self._of(generation), embedding_function=None)
+
+    def publish(self, manifest: Manifest) -> None:
+        client, pointer = self._connect()
+        before = pointer.get(["manifest"], include=["metadatas"])["metadatas"]
+        replaced = before[0]["generation"] if before else None
+        record = {"generation": manifest.generation, "published": new_generation()}
+        pointer.upsert("manifest", [1.0], record, manifest.dumps())
+        for collection in client.list_collections():
+            other = collection.name.removeprefix(f"{self._name}-")
+            # No lock spans hosts, so a recent generation may be one that another is building.
+            if (
+                GENERATION.fullmatch(other)
+                and other != manifest.generation
+                and (other == replaced or time.time_ns() - int(other[:20]) > _ABANDONED_AFTER_NS)
+            ):
+                self._delete(other)
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection[0].close()
+        self._connection = None
+
+    def _of(self, generation: str) -> str:
+        return f"{self._name}-{generation}"
+
+    def _delete(self, generation: str) -> None:
+        # Whatever is left is swept by a later run.
+        with suppress(Exception):
+            self._connect()[0].delete_collection(self._of(generation))
+
+    def _connect(self) -> tuple[chroma.Client, "Collection"]:
+        if self._connection is None:
+            client = chroma.server(self._url)
+            self._connection = client, chroma.collection(client, self._name)
+        return self._connection

@@ -1,0 +1,145 @@
+"""The index of one knowledge folder."""
+
+import hashlib
+import os
+import re
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from filelock import FileLock
+from langchain_core.embeddings import Embeddings
+
+from retrieval import chroma
+from retrieval.embedder import Embedder
+from retrieval.encoder import encodable
+from retrieval.errors import RetrievalError
+from retrieval.excerpt import Excerpt
+from retrieval.folder import documents
+from retrieval.generations import EmbeddedGenerations, Generations, ServerGenerations
+from retrieval.ingestion import ingest
+from retrieval.manifest import Manifest
+from retrieval.ranking import Ranking
+from retrieval.report import Progress, Report
+from retrieval.survey import survey
+
+if TYPE_CHECKING:
+    from langchain_core.retrievers import BaseRetriever
+
+MAX_QUERY_CHARACTERS = 20_000
+_REBUILD = "`handrail ingest --rebuild` makes it afresh."
+
+
+class Index:
+    """Safe to share between threads, and to use while other processes ingest the same folder."""
+
+    def __init__(
+        self,
+        folder: Path,
+        home: Path,
+        *,
+        chroma_url: str | None = None,
+        embeddings: Embeddings | str | None = None,
+        rerank: bool = False,
+    ) -> None:
+        self.folder = Path(folder).resolve()
+        name = _name(self.folder)
+        self._root = Path(home).resolve() / "knowledge" / name
+        self._store: Generations = (
+            ServerGenerations(chroma_url, name) if chroma_url else EmbeddedGenerations(self._root)
+        )
+        self._advice = "" if chroma_url else _REBUILD
+        self._embedder = Embedder(embeddings)
+        self._rerank = rerank
+        self._switching = threading.Lock()
+        self._resources = ExitStack()
+        self._loaded: tuple[object, Ranking] | None = None
+
+    def ingest(self, progress: Progress | None = None, *, rebuild: bool = False) -> Report:
+        """Indexes what is new or changed and drops what is gone. `rebuild` starts from nothing."""
+        files = documents(self.folder)
+        with chroma.failures(self._store.place):
+            self._root.mkdir(parents=True, exist_ok=True)
+            with FileLock(self._root / "ingest.lock"):
+                live = None if rebuild else self._live()
+                found = survey(files, self._root / "hashes.json")
+                return ingest(files, found, live, self._store, self._embedder, progress)
+
+    def search(
+        self, query: str, *, scope: Sequence[str] = (), k: int = 3, history: Sequence[str] = ()
+    ) -> list[Excerpt]:
+        """The best `k` excerpts in `scope`. `history` is what both sides said, oldest first."""
+        if k < 1:
+            raise RetrievalError(f"Ask for at least one excerpt, not {k}.")
+        if len(query) > MAX_QUERY_CHARACTERS:
+            raise RetrievalError(f"The query is over {MAX_QUERY_CHARACTERS:,} characters long.")
+        if not query.strip():
+            return []
+        query = encodable(query)
+        entries = (scope,) if isinstance(scope, str) else tuple(scope)
+        return self._ranked(query, entries, k, history)
+
+    def retriever(self, scope: Sequence[str] = (), k: int = 3) -> "BaseRetriever":
+        from retrieval.retriever import ScopedRetriever
+
+        return ScopedRetriever(index=self, scope=scope, k=k)
+
+    def close(self) -> None:
+        with self._switching:
+            self._loaded = None
+            self._resources.close()
+            self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _ranked(
+        self, query: str, scope: tuple[str, ...], k: int, history: Sequence[str]
+    ) -> list[Excerpt]:
+        with chroma.failures(self._store.place, self._advice):
+            while True:
+                revision = self._store.revision()
+                try:
+                    return self._ranking(revision).search(query, scope, k, history)
+                except Exception:
+                    # An ingestion deletes the generation that it replaces, even in mid-search.
+                    if self._store.revision() == revision:
+                        raise
+
+    def _ranking(self, revision: object) -> Ranking:
+        with self._switching:
+            if self._loaded and self._loaded[0] == revision:
+                return self._loaded[1]
+            if (live := self._live()) is None:
+                raise RetrievalError(
+                    f"{self.folder} has not been ingested. Run `handrail ingest` on it."
+                )
+            with ExitStack() as opened:
+                collection = opened.enter_context(self._store.open(live.generation))
+                ranking = Ranking(collection, live.chunks, self._embedder)
+                replaced, self._resources = self._resources, opened.pop_all()
+            self._loaded = revision, ranking
+            with suppress(OSError):
+                replaced.close()
+            return ranking
+
+    def _live(self) -> Manifest | None:
+        live = self._store.live()
+        if live and live.embeddings != self._embedder.name:
+            raise RetrievalError(
+                f"The index of {self.folder} was built with the embedding model "
+                f"{live.embeddings}, not {self._embedder.name}. Use that model, or switch with "
+                "`handrail ingest --rebuild`."
+            )
+        return live
+
+
+def _name(folder: Path) -> str:
+    """Unique to the folder, and valid as a Chroma collection's name."""
+    readable = re.sub(r"[^a-z0-9]+", "-", folder.name.lower())[:30].strip("-") or "folder"
+    return f"{readable}-{hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]}"

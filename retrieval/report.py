@@ -1,0 +1,27 @@
+"""What an ingestion tells its caller."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+Progress = Callable[[int, int, str], None]
+"""Called with the documents done, the documents to read, and the one in hand."""
+
+
+@dataclass(frozen=True)
+class Report:
+    added: int = 0
+    updated: int = 0
+    removed: int = 0
+    unchanged: int = 0
+    chunks: int = 0
+    """In the whole index."""
+    embedded: int = 0
+    """Chunks that this run sent to the embedding model."""
+    skipped: tuple[tuple[str, str], ...] = ()
+    """Each file that is not in the index, with the cause."""
+    changed: bool = False
+    """Whether the folder differed from what the index last saw, skipped files included."""
+
+    @property
+    def documents(self) -> int:
+        return self.added + self.updated + self.unchanged
