@@ -22,7 +22,7 @@ _FIRST_REPLY_SECONDS = 5
 def embedded(folder: Path) -> Client:
     import chromadb
 
-    return chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False))
+    return chromadb.PersistentClient(folder, chromadb.config.Settings(anonymized_telemetry=False))
 
 
 def server(url: str) -> Client:
@@ -34,7 +34,7 @@ def server(url: str) -> Client:
     # Chroma's client waits for ever, from its constructor on, and has no setting for that.
     httpx.get(f"{url.rstrip('/')}/api/v2/heartbeat", timeout=_FIRST_REPLY_SECONDS)
     client: Client = chromadb.HttpClient(
-        url.rstrip("/"), settings=chromadb.Settings(anonymized_telemetry=False)
+        url.rstrip("/"), settings=chromadb.config.Settings(anonymized_telemetry=False)
     )
     client._server._session.timeout = httpx.Timeout(_TIMEOUT_SECONDS)
     return client
@@ -49,6 +49,11 @@ def collection(client: Client, name: str, **metadata: str | int) -> "Collection"
         embedding_function=None,
     )
     return found
+
+
+def all_of(conditions: list[dict[str, Any]]) -> Any:
+    """A `where` filter. Chroma refuses an `$and` of one."""
+    return conditions[0] if len(conditions) == 1 else {"$and": conditions}
 
 
 def describe(url: str) -> str:

@@ -1,0 +1,72 @@
+"""Memory on a Chroma server: one collection an agent, always filtered by user."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from retrieval import chroma
+from retrieval.embedder import Embedder
+from retrieval.errors import RetrievalError
+from retrieval.memory.notes import FORMAT, Erasure, Note, check_format, store
+
+if TYPE_CHECKING:
+    from chromadb import Collection
+
+
+class ServerStorage:
+    def __init__(self, url: str, name: str, embedder: Embedder) -> None:
+        self.place = chroma.describe(url)
+        self._url = url
+        self._name = f"handrail-memory-{name}"
+        self._embedder = embedder
+        self._connecting = threading.Lock()
+        self._connection: tuple[chroma.Client, Collection] | None = None
+
+    def add(self, note: Note) -> None:
+        store(self._matching(), [note], self._embedder.documents([note.text]))
+
+    @contextmanager
+    def open(self, owner: str, exclude: str | None) -> Iterator["Collection | None"]:
+        yield self._matching()
+
+    def erase(self, erasure: Erasure) -> None:
+        conditions: list[dict[str, Any]] = [
+            {field: {operator: value}}
+            for field, operator, value in (
+                ("owner", "$eq", erasure.owner),
+                ("conversation", "$eq", erasure.conversation),
+                ("at", "$lt", erasure.before),
+            )
+            if value is not None
+        ]
+        self._collection().delete(where=chroma.all_of(conditions))
+
+    def close(self) -> None:
+        with self._connecting:
+            if self._connection:
+                self._connection[0].close()
+            self._connection = None
+
+    def _matching(self) -> "Collection":
+        collection = self._collection()
+        if (built_with := collection.metadata["embeddings"]) != self._embedder.name:
+            raise RetrievalError(
+                f"Long-term memory was built with the embedding model {built_with}, not "
+                f"{self._embedder.name}. Use that model, or delete the collection {self._name}."
+            )
+        return collection
+
+    def _collection(self) -> "Collection":
+        with self._connecting:
+            if self._connection is None:
+                client = chroma.server(self._url)
+                self._connection = (
+                    client,
+                    chroma.collection(
+                        client, self._name, format=FORMAT, embeddings=self._embedder.name
+                    ),
+                )
+            collection = self._connection[1]
+        check_format((collection.metadata or {}).get("format"))
+        return collection
