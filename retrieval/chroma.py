@@ -1,5 +1,6 @@
 """Opens Chroma, embedded or on a server, and turns its failures into ours."""
 
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,12 +18,36 @@ Client: TypeAlias = Any
 BATCH = 2000
 _TIMEOUT_SECONDS = 60
 _FIRST_REPLY_SECONDS = 5
+# hnswlib's header: a version, an offset and a capacity, then the count and size of its elements.
+_VECTOR_HEADER = struct.Struct("=20xQQ")
 
 
-def embedded(folder: Path) -> Client:
+@contextmanager
+def embedded(folder: Path, name: str) -> Iterator["Collection"]:
+    """The one collection of the database in `folder`, both created where they are missing."""
     import chromadb
 
-    return chromadb.PersistentClient(folder, chromadb.config.Settings(anonymized_telemetry=False))
+    settings = chromadb.config.Settings(anonymized_telemetry=False)
+    client: Client = chromadb.PersistentClient(folder, settings)
+    with client:
+        # Vectors are flushed as they are added, so that a reader has nothing to replay and write.
+        yield collection(client, name, sync_threshold=2)
+
+
+def scrub(folder: Path) -> None:
+    """Zeroes the unused slots of the vector files. Nothing may be adding vectors meanwhile.
+
+    Chroma fills them with uninitialised memory of this process, which can hold a card number from
+    the turn in progress, or another user's words that erasure would never find.
+    """
+    for header in folder.glob("*/header.bin"):
+        count, size = _VECTOR_HEADER.unpack_from(header.read_bytes())
+        for name, used in (("data_level0.bin", count * size), ("length.bin", count * 4)):
+            with header.with_name(name).open("r+b") as file:
+                file.seek(used)
+                if (spare := file.read()).strip(b"\0"):
+                    file.seek(used)
+                    file.write(bytes(len(spare)))
 
 
 def server(url: str) -> Client:
@@ -40,12 +65,14 @@ def server(url: str) -> Client:
     return client
 
 
-def collection(client: Client, name: str, **metadata: str | int) -> "Collection":
-    """Created where it is missing. We bring our own vectors, all of unit length."""
+def collection(
+    client: Client, name: str, metadata: dict[str, Any] | None = None, **hnsw: int
+) -> "Collection":
+    """Created where it is missing. We bring our own vectors."""
     found: Collection = client.get_or_create_collection(
         name,
-        configuration={"hnsw": {"space": "ip"}},
-        metadata=metadata or None,
+        configuration={"hnsw": {"space": "cosine", **hnsw}},
+        metadata=metadata,
         embedding_function=None,
     )
     return found

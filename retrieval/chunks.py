@@ -1,15 +1,15 @@
 """Cuts a document's blocks into chunks that never cross a heading or a page."""
 
 import re
-import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from retrieval.excerpt import SECTION_SEPARATOR, Excerpt
 from retrieval.formats.blocks import Block, Heading, Paragraph, Table
-from retrieval.sentences import sentences
+from retrieval.sentences import is_caption, labelled, sentences
 
 MAX_CHARACTERS = 1000
 _LONGEST_HEADING = 200
@@ -18,15 +18,24 @@ _INVISIBLE = re.compile(
 )
 
 
+class _Piece(NamedTuple):
+    """Text that is never cut."""
+
+    joint: str
+    text: str
+    opening: str = ""
+    """Said first when the piece begins a chunk, as a table's header is."""
+
+
 def split(blocks: Sequence[Block], document: str, version: str = "") -> list[Excerpt]:
-    blocks = [block for block in map(_tidy, blocks) if isinstance(block, Table) or block.text]
+    blocks = [b for b in map(_tidy, blocks) if (b.rows if isinstance(b, Table) else b.text)]
     titled = _has_title(blocks)
     stem = re.sub(r"[-_\s]+", " ", PurePosixPath(document).stem).strip()
     title = blocks[0].text if titled and isinstance(blocks[0], Heading) else stem
     return [
         Excerpt(document, text, title, section, page, version)
         for (section, page), group in groupby(_place(blocks, titled), key=lambda pair: pair[0])
-        for text in _pack(piece for _, block in group for piece in _pieces(block))
+        for text in _pack(_passages(block for _, block in group))
     ]
 
 
@@ -72,34 +81,75 @@ def _place(blocks: Sequence[Block], titled: bool) -> Iterator[tuple[tuple[str, i
     yield from ((here(heading.page), heading) for heading in waiting)
 
 
-def _pieces(block: Block) -> Iterator[tuple[str, str, str]]:
-    """Each unbreakable piece, what joins it to the one before, and what opens a chunk before it."""
-    if isinstance(block, Table):
-        header, *rows = [f"| {' | '.join(row)} |" for row in block.rows]
-        for number, row in enumerate(rows or [""]):
-            if number == 0:
-                yield "\n\n", f"{header}\n{row}".strip(), ""
-            else:
-                yield "\n", row, f"{header}\n"
-        return
+def _passages(blocks: Iterable[Block]) -> Iterator[list[_Piece]]:
+    """What belongs together: a paragraph, list or table, after the lines that announce it."""
+    passage: list[_Piece] = []
+    for block in blocks:
+        passage += _rows(block) if isinstance(block, Table) else _sentences(block.text)
+        if isinstance(block, Table) or (
+            isinstance(block, Paragraph) and not is_caption(block.text)
+        ):
+            yield passage
+            passage = []
+    yield passage
+
+
+def _sentences(text: str) -> Iterator[_Piece]:
     joint = "\n\n"
-    for line in block.text.split("\n"):
+    for line in text.split("\n"):
         for sentence in sentences(line):
-            for part in textwrap.wrap(sentence, MAX_CHARACTERS):
-                yield joint, part, ""
+            for part in _cut(sentence, MAX_CHARACTERS - _LONGEST_HEADING):
+                yield _Piece(joint, part)
                 joint = " "
         joint = "\n"
 
 
-def _pack(pieces: Iterable[tuple[str, str, str]]) -> Iterator[str]:
-    text = ""
-    for joint, piece, opening in pieces:
-        if text and len(text) + len(joint) + len(piece) <= MAX_CHARACTERS:
-            text += joint + piece
+def _rows(table: Table) -> Iterator[_Piece]:
+    header, *rows = table.rows
+    top = _row(header)
+    if not rows:
+        yield from _sentences(" ".join(header))
+    opened = False
+    for row in rows:
+        line = _row(row)
+        if len(top) + len(line) < MAX_CHARACTERS:
+            yield _Piece("\n", line, f"{top}\n") if opened else _Piece("\n\n", f"{top}\n{line}")
+            opened = True
         else:
-            if text:
+            # Too wide for a chunk, so each cell is labelled, and each part repeats the row's name.
+            name = f"{labelled(header[:1], row[:1])[: _LONGEST_HEADING - 1]}\n"
+            first, *rest = _sentences(labelled(header, row, "\n"))
+            yield from (first, *(piece._replace(opening=name) for piece in rest))
+            opened = False
+
+
+def _row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _cut(text: str, limit: int) -> Iterator[str]:
+    start = 0
+    while len(text) - start > limit:
+        space = text.rfind(" ", start + limit // 2, start + limit)
+        end = space if space > 0 else start + limit
+        yield text[start:end].strip()
+        start = end
+    if text:
+        yield text[start:].strip()
+
+
+def _pack(passages: Iterable[list[_Piece]]) -> Iterator[str]:
+    """Short passages share a chunk. One that does not fit starts a new one."""
+    text = ""
+    for passage in passages:
+        if text and len(text) + sum(len(p.joint) + len(p.text) for p in passage) > MAX_CHARACTERS:
+            yield text
+            text = ""
+        for joint, piece, opening in passage:
+            if text and len(text) + len(joint) + len(piece) > MAX_CHARACTERS:
                 yield text
-            text = opening + piece
+                text = ""
+            text += (joint if text else opening) + piece
     if text:
         yield text
 

@@ -9,7 +9,7 @@ import shutil
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -78,20 +78,25 @@ class EmbeddedGenerations(Generations):
     @contextmanager
     def create(self, generation: str) -> Iterator["Collection"]:
         self._sweep()
-        with chroma.embedded(self._root / generation) as client:
-            yield chroma.collection(client, "chunks")
+        try:
+            with chroma.embedded(self._root / generation, "chunks") as collection:
+                yield collection
+            chroma.scrub(self._root / generation)
+        except BaseException:
+            self._sweep()
+            raise
 
     @contextmanager
     def open(self, generation: str) -> Iterator["Collection"]:
-        # Opening writes to the database, and would make an empty one where it was just deleted.
-        with self._opening():
-            if not self._exists(generation):
-                raise FileNotFoundError(f"generation {generation} is missing")
-            client = chroma.embedded(self._root / generation)
-        with client:
+        folder = self._root / generation
+        with ExitStack() as opened:
+            # Opening writes to the database, and would make a new one where it was just deleted.
             with self._opening():
-                collection = client.get_collection("chunks", embedding_function=None)
+                if not self._exists(generation):
+                    raise FileNotFoundError(f"generation {generation} is missing")
+                collection = opened.enter_context(chroma.embedded(folder, "chunks"))
                 collection.get(limit=1, include=["embeddings"])
+                chroma.scrub(folder)
             yield collection
 
     def publish(self, manifest: Manifest) -> None:

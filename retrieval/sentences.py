@@ -1,6 +1,8 @@
 """Where sentences end, and what kind of line a line is."""
 
 import re
+from collections.abc import Sequence
+from itertools import zip_longest
 
 LIST_ITEM = re.compile(r"(?:[-*•◦▪‣–]|\(?(?:\d{1,2}|[a-z])[.)])\s+")
 
@@ -34,8 +36,15 @@ def is_caption(line: str) -> bool:
     """Whether a line announces what follows, as a heading or a question does, and says nothing."""
     return (
         0 < len(line) <= 120
+        and "\n" not in line
         and not line.startswith(("|", "- "))
         and line[-1] not in ".!;,。"
         and not line[0].islower()
         and len(sentences(line)) == 1
     )
+
+
+def labelled(header: Sequence[str], row: Sequence[str], separator: str = "; ") -> str:
+    """A table row that can be read alone: `Service: Wire; Fee: $25`."""
+    pairs = zip_longest(header, row, fillvalue="")
+    return separator.join(f"{name}: {cell}" if name else cell for name, cell in pairs if cell)

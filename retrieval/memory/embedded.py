@@ -43,10 +43,10 @@ class EmbeddedStorage:
                 yield None
                 return
             folder.adopt(self._embedder)
+            # The conversation in progress is not searched, so its notes can wait.
+            if any(note.conversation != exclude for note in folder.journal()):
+                folder.absorb_journal(self._embedder)
             with folder.collection() as collection:
-                # The conversation in progress is not searched, so its notes can wait.
-                if any(note.conversation != exclude for note in folder.journal()):
-                    folder.absorb_journal(collection, self._embedder)
                 yield collection
 
     def erase(self, erasure: Erasure) -> None:
@@ -99,13 +99,20 @@ class _Folder:
 
     @contextmanager
     def collection(self, name: str = "chroma") -> Iterator["Collection"]:
-        with chroma.embedded(self._path / name) as client:
-            yield chroma.collection(client, "notes")
+        try:
+            with chroma.embedded(self._path / name, "notes") as collection:
+                yield collection
+        finally:
+            chroma.scrub(self._path / name)
 
-    def absorb_journal(self, collection: "Collection", embedder: Embedder) -> None:
+    def absorb_journal(self, embedder: Embedder) -> None:
         notes = self.journal()
+        vectors = embedder.documents([note.text for note in notes])
         self._record(conversations=_beginnings(notes, self.conversations()))
-        store(collection, notes, embedder.documents([note.text for note in notes]))
+        # Added to a copy, as a kill while Chroma flushes its vectors would damage the original.
+        if self._database.exists():
+            shutil.copytree(self._database, self._path / "draft")
+        self._rewrite(notes, vectors)
         self._journal.unlink()
 
     def adopt(self, embedder: Embedder) -> None:

@@ -61,12 +61,8 @@ class ServerStorage:
         with self._connecting:
             if self._connection is None:
                 client = chroma.server(self._url)
-                self._connection = (
-                    client,
-                    chroma.collection(
-                        client, self._name, format=FORMAT, embeddings=self._embedder.name
-                    ),
-                )
+                about = {"format": FORMAT, "embeddings": self._embedder.name}
+                self._connection = client, chroma.collection(client, self._name, about)
             collection = self._connection[1]
         check_format((collection.metadata or {}).get("format"))
         return collection
