@@ -1,0 +1,33 @@
+"""Slot types: finding their values in messages, and cutting out secrets."""
+
+from handrail.slots.definition import Option, Slot, SlotError
+from handrail.slots.readings import (
+    Ambiguous,
+    Cut,
+    Found,
+    Invalid,
+    Reading,
+    Rejected,
+    Setting,
+    Unplaced,
+)
+from handrail.slots.secrets import MASK
+from handrail.slots.slots import Slots
+from handrail.slots.types.card import Card
+
+__all__ = [
+    "MASK",
+    "Ambiguous",
+    "Card",
+    "Cut",
+    "Found",
+    "Invalid",
+    "Option",
+    "Reading",
+    "Rejected",
+    "Setting",
+    "Slot",
+    "SlotError",
+    "Slots",
+    "Unplaced",
+]

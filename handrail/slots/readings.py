@@ -1,0 +1,86 @@
+"""What a message is read against, and what reading it yields."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TypeAlias
+
+from handrail.values import Json
+
+Span: TypeAlias = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The clock, the locale and the state of the conversation."""
+
+    now: datetime
+    locale: str = "en_US"
+    asking: str | None = None
+    values: Mapping[str, Json] = field(default_factory=dict)
+    options: Mapping[str, list[Json]] = field(default_factory=dict)
+    wanted: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Found:
+    """A valid, canonical value."""
+
+    slot: str
+    value: Json
+    span: Span = (0, 0)
+
+
+@dataclass(frozen=True)
+class Invalid:
+    """An attempt at a value, with a sentence that tells the customer what is wrong."""
+
+    slot: str
+    reason: str
+    span: Span = (0, 0)
+
+
+@dataclass(frozen=True)
+class Ambiguous:
+    """Several valid values fit one slot."""
+
+    slot: str
+    values: tuple[Json, ...]
+    span: Span = (0, 0)
+
+
+@dataclass(frozen=True)
+class Unplaced:
+    """One value fits several slots equally. `values[i]` is what `slots[i]` would hold."""
+
+    slots: tuple[str, ...]
+    values: tuple[Json, ...]
+    span: Span = (0, 0)
+
+
+@dataclass(frozen=True)
+class Rejected:
+    """The customer ruled out the slot's value and gave no other."""
+
+    slot: str
+    span: Span = (0, 0)
+
+
+Reading: TypeAlias = Found | Invalid | Ambiguous | Unplaced | Rejected
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A message without its secrets. Only `text` may be stored, so the repr shows no more."""
+
+    text: str
+    readings: tuple[Found | Invalid, ...] = field(default=(), repr=False)
+    raw: tuple[str, ...] = field(default=(), repr=False)
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def inside(inner: Span, outer: Span) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]

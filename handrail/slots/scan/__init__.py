@@ -1,0 +1,1 @@
+"""Finds numbers, dates and the like in a message, knowing nothing of slots."""

@@ -1,0 +1,223 @@
+"""An agent's slots, and all that the engine asks of them."""
+
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from itertools import islice
+
+from handrail.language import Language
+from handrail.slots.cues import SYNONYM
+from handrail.slots.definition import Slot, SlotError
+from handrail.slots.lexicon import Lexicon
+from handrail.slots.message import Message
+from handrail.slots.placing import place
+from handrail.slots.readings import Ambiguous, Cut, Found, Invalid, Reading, Setting
+from handrail.slots.secrets import MASK, Cutter
+from handrail.slots.types import build
+from handrail.slots.types.base import Context, Fit, Mention, SlotType
+from handrail.slots.types.card import Card
+from handrail.slots.types.custom import Custom, as_sentence, to_json
+from handrail.slots.types.text import Text
+from handrail.values import Json
+
+_BARE_WORDS = 4  # longer free text may hold a request that only a model would notice
+
+
+class Slots:
+    def __init__(
+        self,
+        slots: Mapping[str, Slot],
+        language: Language,
+        functions: Mapping[str, Callable[..., object]],
+    ) -> None:
+        self._lexicon = Lexicon(language)
+        self._functions = functions
+        self._kinds = {
+            name: build(name, slot, self._lexicon, functions) for name, slot in slots.items()
+        }
+        self._secrets = [kind for kind in self._kinds.values() if kind.slot.secret]
+        for kind in self._kinds.values():
+            self._check_default(kind)
+
+    def _check_default(self, kind: SlotType) -> None:
+        if kind.slot.default is None:
+            return
+        if kind.slot.secret:
+            raise SlotError(kind.name, "default", "A secret slot cannot have a default.")
+        setting = Setting(datetime.now(UTC))
+        try:
+            # Whether a date is in range depends on the day on which it is used.
+            if kind.slot.type == "date":
+                self._canonical(kind, kind.slot.default, setting)
+            else:
+                self.accept(kind.name, kind.slot.default, setting)
+        except ValueError as error:
+            raise SlotError(kind.name, "default", f"The default is not valid: {error}") from None
+
+    def read(self, text: str, among: Sequence[str], setting: Setting) -> list[Reading]:
+        """All the values in a message, in the order in which they stand."""
+        kinds = [self._kinds[name] for name in among if not self._kinds[name].slot.secret]
+        # What is left of a secret is no answer to anything.
+        message = Message(text.replace(MASK, ";".ljust(len(MASK))), self._lexicon)
+        readings = place(Context(message, setting, kinds), partial(self._settle, setting=setting))
+        return [self._with_masks(reading, message, text) for reading in readings]
+
+    def _with_masks(self, reading: Reading, message: Message, text: str) -> Reading:
+        """Free text keeps the mark of a secret that was cut from it."""
+        if MASK in text and isinstance(reading, Found):
+            start, end = reading.span
+            if reading.value == " ".join(message.text[start:end].split()):
+                end += len(MASK) - 1 if text.startswith(MASK, end - 1) else 0
+                return Found(reading.slot, " ".join(text[start:end].split()), (start, end))
+        return reading
+
+    def cut_secrets(self, text: str, among: Sequence[str], setting: Setting) -> Cut:
+        """The message without its secrets, and the values of those that fit a slot in `among`."""
+        kinds = [self._kinds[name] for name in among]
+        context = Context(Message(text, self._lexicon), setting, kinds)
+        return Cutter(context, self._secrets, partial(self._settle, setting=setting)).cut()
+
+    def is_bare(self, text: str, reading: Reading) -> bool:
+        """Whether the message is just this value, but for punctuation and politeness."""
+        if not isinstance(reading, Found):
+            return False
+        message, kind = Message(text, self._lexicon), self._kinds[reading.slot]
+        first, end = message.indexes(reading.span)
+        if isinstance(kind, Text) and not isinstance(kind, Custom):
+            words = [word for word in message.words[first:end] if word.isalnum()]
+            if len(words) > _BARE_WORDS or any(map(self._lexicon.is_plain, words)):
+                return False
+        courtesies = self._lexicon["courtesies"]
+        return "?" not in text and all(
+            not word.isalnum()
+            or (word in courtesies and word not in ("no", "sorry", "actually"))
+            or (at < first and word in ("at", "on", "for", "the", "its", "it", "is"))
+            or (at == end and kind.cues.weight(message.terms[at]) >= SYNONYM)
+            for at, word in enumerate(message.words)
+            if not first <= at < end
+        )
+
+    def parse(self, slot: str, text: str, setting: Setting) -> Reading | None:
+        """One value that a model proposed, canonical or in the customer's words."""
+        kind, span = self._kinds[slot], (0, len(text))
+        if isinstance(kind, Custom):
+            mention = kind.attempt(text.strip(), span, Fit.CLEAR)
+            return self._settle(kind, mention, setting) if mention else None
+        # "7:30" is the customer's and may be pm, while "07:30" is canonical.
+        if kind.slot.type != "time" or text.strip()[2:3] == ":":
+            with suppress(ValueError, RecursionError):
+                is_json = text.lstrip()[:1] in ("[", "{") and not isinstance(kind, Text)
+                value = kind.canonical(json.loads(text) if is_json else text, setting)
+                return self._settle(kind, Mention(span, (value,)), setting)
+        return self._answer(kind, text, setting)
+
+    def _answer(self, kind: SlotType, text: str, setting: Setting) -> Reading | None:
+        context = Context(Message(text, self._lexicon), replace(setting, asking=kind.name), [kind])
+        return next(iter(place(context, partial(self._settle, setting=setting))), None)
+
+    def accept(self, slot: str, value: Json, setting: Setting) -> Json:
+        """The canonical form of a value from `set`, `default` or a tool. Raises `ValueError`."""
+        kind = self._kinds[slot]
+        value = self._canonical(kind, value, setting)
+        if problem := kind.problem(value, setting):
+            raise ValueError(problem)
+        return value
+
+    def _canonical(self, kind: SlotType, value: Json, setting: Setting) -> Json:
+        try:
+            return kind.canonical(value, setting)
+        except ValueError:
+            # A template hands over a value as it is shown, such as "$20.00".
+            if isinstance(value, str):
+                reading = self._answer(kind, value, replace(setting, values={}))
+                if isinstance(reading, Found) and self.is_bare(value, reading):
+                    return reading.value
+            raise
+
+    def _settle(self, kind: SlotType, mention: Mention, setting: Setting) -> Reading:
+        values: list[Json] = []
+        problems = [mention.problem] if mention.problem else []
+        for value in mention.values:
+            try:
+                if (checked := self._checked(kind, value, setting)) not in values:
+                    values.append(checked)
+            except ValueError as error:
+                problems.append(as_sentence(error))
+        if len(values) > 1:
+            return Ambiguous(kind.name, tuple(values), mention.span)
+        if values:
+            return Found(kind.name, values[0], mention.span)
+        reason = problems[0] if problems else ""
+        is_authored = isinstance(kind, Custom) or kind.slot.validator
+        if not reason or (kind.slot.secret and is_authored and self._may_leak(reason, mention)):
+            reason = kind.sentence("invalid_value")
+        return Invalid(kind.name, reason, mention.span)
+
+    def _may_leak(self, reason: str, mention: Mention) -> bool:
+        """An author's reason may quote the secret, or some of its digits."""
+        is_quoted = any(str(value).casefold() in reason.casefold() for value in mention.values)
+        return is_quoted or not mention.values or bool(re.search(r"\d{3}|\d[ /-]\d", reason))
+
+    def _checked(self, kind: SlotType, value: Json, setting: Setting) -> Json:
+        if problem := kind.problem(value, setting):
+            raise ValueError(problem)
+        if kind.slot.validator is None:
+            return value
+        result = self._functions[kind.slot.validator](kind.python(value))
+        if result is False:
+            raise ValueError(kind.sentence("invalid_value"))
+        if result is None or result is True:
+            return value
+        normalised = to_json(vars(result) if isinstance(result, Card) else result)
+        # A validator may rewrite a code into a form that the pattern would not match.
+        is_free = isinstance(kind, Custom) or kind.slot.type == "pattern"
+        return normalised if is_free else kind.canonical(normalised, setting)
+
+    def show(self, slot: str, value: Json, setting: Setting) -> str:
+        """A value as a person would write it. A secret is never shown."""
+        kind = self._kinds[slot]
+        return MASK if kind.slot.secret else kind.show(value, setting)
+
+    def python(self, slot: str, value: Json) -> object:
+        """A value as tools receive it."""
+        return None if value is None else self._kinds[slot].python(value)
+
+    def hint(self, slot: str, setting: Setting) -> str:
+        """A sentence that helps after a miss, or an empty one."""
+        return self._kinds[slot].hint(setting)
+
+    def describe(self, slot: str, setting: Setting) -> str:
+        """The type in a few words, for a model's prompt."""
+        return self._kinds[slot].describe(setting)
+
+    def label(self, slot: str) -> str:
+        return self._kinds[slot].label
+
+    def named(self, text: str, among: Sequence[str]) -> list[str]:
+        """The slots that a text refers to, best first."""
+        message = Message(text, self._lexicon)
+        terms = {
+            term
+            for word, term in zip(message.words, message.terms, strict=True)
+            if not (word in self._lexicon["fillers"] and word in self._lexicon["changes"])
+        }
+        weights = {name: [self._kinds[name].cues.weight(term) for term in terms] for name in among}
+        scores = {
+            name: sum(w if w >= SYNONYM else w / 10 for w in found)
+            for name, found in weights.items()
+            if max(found, default=0) >= SYNONYM
+        }
+        return sorted(scores, key=lambda name: -scores[name])
+
+    def example(self, slot: str, setting: Setting, n: int = 0) -> str:
+        """The n-th of a few distinct valid answers, starting over after the last. "" if none is known."""
+        kind = self._kinds[slot]
+        examples = kind.examples(setting)
+        if kind.slot.validator:
+            valid = (e for e in examples if isinstance(self._answer(kind, e, setting), Found))
+            examples = list(islice(valid, 3)) or examples
+        return examples[n % len(examples)] if examples else ""

@@ -1,0 +1,203 @@
+"""The options of a `choice` or `items` slot, and finding them in a message."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from handrail.slots.definition import Option, Slot
+from handrail.slots.lexicon import Lexicon
+from handrail.slots.message import Message
+from handrail.slots.readings import Setting, Span
+from handrail.slots.tokens import is_typo, singular, words_of
+from handrail.slots.types.base import SlotType
+from handrail.values import Json
+
+_LISTED = 12  # more options than this would bury a sentence or a prompt
+
+
+@dataclass(frozen=True)
+class Entry:
+    value: str | int | float
+    label: str
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Hit:
+    """Words that name one entry, or that several share."""
+
+    span: Span
+    entries: tuple[Entry, ...]
+    complete: bool  # a whole name, and not just some of its words
+    exact: bool  # with no typo
+
+
+def _entry(option: "Json | Option") -> Entry:
+    if isinstance(option, Option):
+        option = option.model_dump()
+    if not isinstance(option, dict):
+        option = {"value": option}
+    value = option.get("value", option.get("id", option.get("label", option.get("name"))))
+    aliases = option.get("aliases")
+    return Entry(
+        value if isinstance(value, str | int | float) else str(value),
+        str(option.get("label") or option.get("name") or str(value).replace("_", " ")),
+        tuple(map(str, aliases)) if isinstance(aliases, list) else (),
+    )
+
+
+def _key(name: str) -> tuple[str, ...]:
+    return tuple(
+        singular("and" if w == "&" else w) for w in words_of(name) if w.isalnum() or w in "&+"
+    )
+
+
+class Catalogue:
+    def __init__(self, options: "Sequence[Json | Option]", lexicon: Lexicon) -> None:
+        self.entries = [_entry(option) for option in options]
+        self._lexicon = lexicon
+        self._names: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+        self._holders: dict[str, set[int]] = defaultdict(set)
+        for index, entry in enumerate(self.entries):
+            keys = {_key(name) for name in (entry.label, *entry.aliases)}
+            for word in {word for key in keys for word in key}:
+                self._holders[word].add(index)
+            # A small number as a value is an internal id that customers never see.
+            if not str(entry.value).isdecimal() or len(str(entry.value)) > 3:
+                keys.add(_key(str(entry.value)))
+            for key in keys | {("".join(key),) for key in keys if "".join(key).isalpha()}:
+                self._names[key].append(entry)
+        self._longest = max(map(len, self._names), default=0)
+        self._vocabulary: dict[str, set[str]] = defaultdict(set)
+        for word in {word for key in self._names for word in key}:
+            self._vocabulary[word[:1]].add(word)
+
+    def get(self, value: Json) -> Entry | None:
+        """The entry with this value, or else the only one with this name."""
+        for entry in self.entries:
+            if entry.value == value or str(entry.value) == str(value):
+                return entry
+        named = self._names.get(_key(str(value)), [])
+        return named[0] if len(named) == 1 else None
+
+    def _mend(self, word: str) -> str:
+        known = self._vocabulary.get(word[:1], set())
+        if word in known or not word.isalpha() or self._lexicon.is_plain(word):
+            return word
+        close = [other for other in known if is_typo(word, other)]
+        # A changed last letter makes another name more often than a slip: Alice, Alicia.
+        close = [c for c in close if len(c) > 6 or c[-1] == word[-1] or set(word) <= set(c)]
+        return close[0] if len(close) == 1 else word
+
+    def hits(self, message: Message) -> Iterator[Hit]:
+        places = [
+            at for at, w in enumerate(message.words) if w not in ("-", "_", "'", "(", ")", "#", "/")
+        ]
+        places = [
+            at
+            for at in places
+            if message.words[at] != "."
+            or not (
+                message.is_glued(at + 1) or message.word(at - 1) in ("dr", "mr", "mrs", "ms", "st")
+            )
+        ]
+        typed = [
+            singular("and" if message.words[at] == "&" else message.words[at]) for at in places
+        ]
+        mended = {word: self._mend(word) for word in set(typed)}
+        words, at = tuple(mended[word] for word in typed), 0
+        while at < len(words):
+            size, entries = self._whole(words, at)
+            part_size, part_entries = self._part(words, at)
+            complete = size >= part_size
+            if not complete:
+                size, entries = part_size, part_entries
+            if size:
+                span = message.cover(places[at], places[at + size - 1] + 1)
+                exact = words[at : at + size] == tuple(typed[at : at + size])
+                yield Hit(span, tuple(entries), complete, exact)
+            at += size or 1
+
+    def _whole(self, words: tuple[str, ...], at: int) -> tuple[int, list[Entry]]:
+        if words[at] in self._vocabulary.get(words[at][:1], ()):
+            for size in range(min(self._longest, len(words) - at), 0, -1):
+                if entries := self._names.get(words[at : at + size]):
+                    return size, entries
+        return 0, []
+
+    def _part(self, words: tuple[str, ...], at: int) -> tuple[int, list[Entry]]:
+        """The longest row of words that all belong to the same entries, in any order."""
+        holders, end = self._holders.get(words[at], set()), at + 1
+        if not holders or (words[at] in self._lexicon["grammar"] and len(words[at]) > 1):
+            return 0, []
+        while end < len(words) and words[end] not in words[at:end]:
+            if not (narrowed := holders & self._holders.get(words[end], set())):
+                break
+            holders, end = narrowed, end + 1
+        while end - 1 > at and words[end - 1] in ("and", "of", "the", "for", "with"):
+            end -= 1
+        return end - at, [self.entries[index] for index in sorted(holders)]
+
+
+class Listed(SlotType):
+    """A type whose values come from `options`."""
+
+    needs: ClassVar[tuple[str, ...]] = ("options",)
+
+    def __init__(self, name: str, slot: Slot, lexicon: Lexicon) -> None:
+        super().__init__(name, slot, lexicon)
+        self._latest: tuple[str, Catalogue] | None = None
+        self._fixed: Catalogue | None = None
+        if isinstance(slot.options, str):
+            if "{" not in slot.options:
+                raise self.error(
+                    "options",
+                    "`options` must be a list, or a template such as '{get_order.items}'.",
+                )
+            return
+        self._fixed = Catalogue(slot.options or [], lexicon)
+        values = [str(entry.value) for entry in self._fixed.entries]
+        if not values:
+            raise self.error("options", "`options` is empty. List at least one.")
+        if len(set(values)) < len(values):
+            repeated = next(value for value in values if values.count(value) > 1)
+            raise self.error("options", f"The option {repeated!r} is listed twice.")
+
+    def catalogue(self, setting: Setting) -> Catalogue:
+        if self._fixed:
+            return self._fixed
+        options = setting.options.get(self.name, [])
+        latest = self._latest  # read once, as other threads replace it
+        if latest is None or latest[0] != repr(options):
+            latest = self._latest = repr(options), Catalogue(options, self.lexicon)
+        return latest[1]
+
+    def value_of(self, value: Json, setting: Setting) -> str | int | float:
+        catalogue = self.catalogue(setting)
+        if entry := catalogue.get(value):
+            return entry.value
+        is_pending = not self._fixed and self.name not in setting.options
+        if is_pending and isinstance(value, str | int | float):
+            return value
+        raise ValueError(f"{value!r} is not one of the options.")
+
+    def label_of(self, value: Json, setting: Setting) -> str:
+        entry = self.catalogue(setting).get(value)
+        return entry.label if entry else str(value)
+
+    def join(self, parts: Sequence[str], sentence: str = "hint_and") -> str:
+        if len(parts) < 2:
+            return "".join(parts)
+        return self.sentence(sentence, others=", ".join(parts[:-1]), last=parts[-1])
+
+    def hint(self, setting: Setting) -> str:
+        labels = [entry.label for entry in self.catalogue(setting).entries]
+        if len(labels) > _LISTED:
+            return self.sentence("hint_example", example=self.join(labels[:3], "hint_or"))
+        return self.sentence("hint_options", options=self.join(labels, "hint_or")) if labels else ""
+
+    def listing(self, setting: Setting) -> str:
+        """The options, for a prompt."""
+        labels = [entry.label for entry in self.catalogue(setting).entries]
+        return " | ".join(labels[:_LISTED] + ["…"] * (len(labels) > _LISTED))

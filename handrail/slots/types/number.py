@@ -1,0 +1,108 @@
+"""The types `number` and `integer`."""
+
+from collections.abc import Iterator
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from handrail.slots.readings import Setting, Span, overlap
+from handrail.slots.types.base import Context, Fit, Mention, plain_spaces
+from handrail.slots.types.counting import fit_of, free_numerals, implied_counts, unit_after
+from handrail.slots.types.ranged import Ranged
+from handrail.values import Json
+
+
+def to_decimal(value: Json) -> Decimal:
+    try:
+        number = Decimal(str(value))
+    except InvalidOperation:
+        raise ValueError(f"{value!r} is not a number.") from None
+    if not number.is_finite() or abs(number.adjusted()) > 20:
+        raise ValueError(f"{value!r} is not a usable number.")
+    return number
+
+
+class Number(Ranged):
+    form = "a number"
+
+    def find(self, context: Context) -> Iterator[Mention]:
+        for numeral in free_numerals(context):
+            if (fit := fit_of(self, context, numeral.span)) is not None:
+                yield self._mention(numeral.span, numeral.value, fit, context)
+
+    def _mention(self, span: Span, value: Decimal, fit: float, context: Context) -> Mention:
+        try:
+            return Mention(span, (self.canonical(str(value), context.setting),), fit)
+        except ValueError:
+            return self.refusal(span, "invalid_whole_number", fit)
+
+    def canonical(self, value: Json, setting: Setting) -> Json:
+        number = to_decimal(value)
+        return int(number) if number == int(number) else float(number)
+
+    def python(self, value: Json) -> Any:
+        return value
+
+    def show(self, value: Json, setting: Setting) -> str:
+        # Years and short references are written without a separator.
+        if isinstance(value, int) and abs(value) < 10_000:
+            return str(value)
+        from babel.numbers import format_decimal
+
+        number = to_decimal(value)
+        return plain_spaces(
+            format_decimal(number, locale=setting.locale, decimal_quantization=False)
+        )
+
+    def describe(self, setting: Setting) -> str:
+        return self.slot.type + self.limits(setting)
+
+    def examples(self, setting: Setting) -> list[str]:
+        low = int(to_decimal(self.slot.min or 0))
+        return [str(value) for value in self.valid([2, 3, 4, low + 1, low + 2], setting)]
+
+
+class Integer(Number):
+    form = "a whole number"
+
+    def find(self, context: Context) -> Iterator[Mention]:
+        implied = [Mention(span, (n,), fit) for span, n, fit in implied_counts(self, context)]
+        counted = list(super().find(context))
+        if party := self._adults_and_children(context):
+            implied = [party]
+        # A group that lists its members covers their numbers; otherwise a number outranks "a".
+        groups = [m for m in implied[-1:] if any(overlap(m.span, c.span) for c in counted) or party]
+        counted = [c for c in counted if not any(overlap(c.span, group.span) for group in groups)]
+        is_explicit = any(mention.fit > Fit.BARE for mention in counted)
+        is_explicit = is_explicit or bool(counted and context.setting.asking == self.name)
+        yield from sorted(counted + (groups if is_explicit else implied), key=lambda m: m.span)
+
+    def _adults_and_children(self, context: Context) -> Mention | None:
+        """ "2 adults and 2 kids" are four people, where no slot counts children apart."""
+        if not self.cues.means("people") or "adult" in self.cues.own:
+            return None
+        if any(other.cues.means("children") for other in context.among):
+            return None
+        message, total, spans, kinds = context.message, Decimal(0), [], set()
+        children = message.lexicon.synonyms.get("child", frozenset())
+        for numeral in free_numerals(context):
+            unit = unit_after(message, numeral.span)
+            term = message.terms[unit[0]] if unit else ""
+            if term == "adult" or term in children:
+                total += numeral.value
+                spans.append(message.cover(message.indexes(numeral.span)[0], unit[0] + 1))
+                kinds.add(term)
+        if "adult" not in kinds or not len(kinds) == len(spans) > 1:
+            return None
+        return Mention((spans[0][0], spans[-1][1]), (int(total),), Fit.NAMED)
+
+    def canonical(self, value: Json, setting: Setting) -> Json:
+        number = super().canonical(value, setting)
+        if not isinstance(number, int):
+            raise ValueError(f"{value!r} is not a whole number.")
+        return number
+
+    def problem(self, value: Json, setting: Setting) -> str | None:
+        # Integers nearly always count things, so only an explicit `min` allows negatives.
+        if self.slot.min is None and self.python(value) < 0:
+            return self.sentence(self.too_low, min=0)
+        return super().problem(value, setting)

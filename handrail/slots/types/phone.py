@@ -1,0 +1,72 @@
+"""The type `phone`."""
+
+from collections.abc import Iterator
+
+from handrail.slots.readings import Setting
+from handrail.slots.scan.claims import claims
+from handrail.slots.scan.numbers import runs
+from handrail.slots.types.base import Context, Fit, Mention, SlotType
+from handrail.values import Json
+
+
+def _region(setting: Setting) -> str:
+    parts = setting.locale.replace("-", "_").split("_")
+    return next((part.upper() for part in parts[1:] if len(part) == 2), "US")
+
+
+class Phone(SlotType):
+    nouns = "phone"
+
+    def find(self, context: Context) -> Iterator[Mention]:
+        message, setting = context.message, context.setting
+        for run in message.scan(runs):
+            if len(run.digits) < 4 or claims(message, run.span, setting) - {"digits", "time"}:
+                continue
+            first, end = message.indexes(run.span)
+            first -= message.word(first - 1) == "("
+            has_plus = message.word(first - 1) in ("+", "plus")
+            span = message.cover(first - has_plus, end)
+            try:
+                number = self.canonical("+" * has_plus + run.digits, setting)
+            except ValueError:
+                if ":" not in message.said(span):
+                    yield self.refusal(span, "invalid_phone", Fit.BARE)
+                continue
+            is_full = str(number).startswith("+")
+            fit = Fit.CLEAR if has_plus else Fit.LIKELY if is_full else Fit.BARE
+            is_other = message.word(first - 1) in self.lexicon["numbered"] or self.lexicon[
+                "numbered"
+            ].within(message.clause_before(first, limit=3))
+            yield Mention(span, (number,), Fit.BARE if is_other and not has_plus else fit)
+
+    def canonical(self, value: Json, setting: Setting) -> Json:
+        import phonenumbers
+
+        try:
+            number = phonenumbers.parse(str(value), _region(setting))
+        except phonenumbers.NumberParseException:
+            raise ValueError("That is not a phone number.") from None
+        # Length alone decides, as lists of assigned ranges go out of date.
+        match phonenumbers.is_possible_number_with_reason(number):
+            case phonenumbers.ValidationResult.IS_POSSIBLE:
+                return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+            case phonenumbers.ValidationResult.IS_POSSIBLE_LOCAL_ONLY if "+" not in str(value):
+                return phonenumbers.national_significant_number(number)
+        raise ValueError("That is not a phone number.")
+
+    def show(self, value: Json, setting: Setting) -> str:
+        import phonenumbers
+
+        number = phonenumbers.parse(str(value), _region(setting))
+        is_home = number.country_code == phonenumbers.country_code_for_region(_region(setting))
+        styles = phonenumbers.PhoneNumberFormat
+        return phonenumbers.format_number(
+            number, styles.NATIONAL if is_home else styles.INTERNATIONAL
+        )
+
+    def describe(self, setting: Setting) -> str:
+        return "phone number"
+
+    def examples(self, setting: Setting) -> list[str]:
+        # These ranges are set aside for fiction.
+        return ["+1 202 555 0143", "+1 415 555 0178", "+44 20 7946 0958"]

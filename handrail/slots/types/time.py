@@ -1,0 +1,150 @@
+"""The type `time`."""
+
+import re
+from collections.abc import Iterator
+from datetime import time
+
+from handrail.slots.readings import Setting
+from handrail.slots.scan.claims import claims
+from handrail.slots.scan.times import DAY, NOON, Clock, clocks
+from handrail.slots.types.base import Context, Fit, Mention, plain_spaces
+from handrail.slots.types.counting import unit_after
+from handrail.slots.types.ranged import Ranged
+from handrail.values import Json
+
+_PREPOSITIONS = ("at", "@", "around", "by")
+_JOINS = (("or",), ("to",), ("-",), ("and",), ("until",))
+
+
+def _text(minutes: int) -> str:
+    return f"{minutes // 60:02}:{minutes % 60:02}"
+
+
+def _minutes(value: Json) -> int:
+    return int(str(value)[:2]) * 60 + int(str(value)[3:5])
+
+
+def _nearest(candidates: list[int], target: int) -> list[int]:
+    return [min(candidates, key=lambda minutes: abs(minutes - target))]
+
+
+class Time(Ranged):
+    nouns = "time hour"
+    form = "a time such as '17:30'"
+    too_low = "invalid_too_early"
+    too_high = "invalid_too_late"
+
+    def find(self, context: Context) -> Iterator[Mention]:
+        message = context.message
+        found = message.scan(clocks, context.setting.now)
+        for at, clock in enumerate(found):
+            # In "7 or 8 pm", the second time tells what the first is.
+            partners = [
+                other
+                for other in found[max(0, at - 1) : at + 2]
+                if other.sure and len(other.minutes) == 1
+                if message.between(*sorted((clock.span, other.span))) in _JOINS
+            ]
+            fit = self._fit(context, clock, bool(partners))
+            if fit is None:
+                continue
+            if not clock.minutes:
+                yield self.refusal(clock.span, "invalid_time", fit)
+                continue
+            minutes = self._settle(context, clock, partners)
+            yield Mention(clock.span, tuple(_text(one) for one in minutes), fit)
+
+    def _fit(self, context: Context, clock: Clock, has_partner: bool) -> Fit | None:
+        message = context.message
+        claimed = claims(message, clock.span, context.setting) - {"time"}
+        if clock.sure:
+            return None if claimed & {"email", "money"} else Fit.CLEAR
+        first, end = message.indexes(clock.span)
+        before = message.word(first - 1)
+        is_compound = end - first > 1
+        if claimed - ({"digits"} if is_compound else set()):
+            return None
+        unit = unit_after(message, clock.span)
+        if unit and (before != "at" or self._is_counted(context, unit[0])):
+            return None
+        if before in self.lexicon["numbered"] or (before.isalpha() and message.is_glued(first)):
+            return None
+        if before in _PREPOSITIONS or has_partner:
+            return Fit.CLEAR if before == "at" or has_partner else Fit.LIKELY
+        if len(message.word(first)) > 2 and context.setting.asking != self.name:
+            return None
+        return (
+            Fit.LIKELY
+            if is_compound and message.tokens[first].spelled and message.word(first + 1).isdecimal()
+            else Fit.BARE
+        )
+
+    def _is_counted(self, context: Context, at: int) -> bool:
+        message = context.message
+        return message.words[at] in self.lexicon["units"] or message.words[at].endswith("s")
+
+    def _settle(self, context: Context, clock: Clock, partners: list[Clock]) -> list[int]:
+        """Chooses between am and pm, from the firmest evidence to the weakest."""
+        setting, message = context.setting, context.message
+        both = list(clock.minutes)
+        if len(both) == 1:
+            return both
+        if partners:
+            return _nearest(both, partners[0].minutes[0])
+        morning, evening = message.has("mornings"), message.has("evenings")
+        if morning != evening:
+            return _nearest(both, 8 * 60 if morning else 18 * 60)
+        allowed = [one for one in both if not self.problem(_text(one), setting)]
+        if len(allowed) == 1:
+            return allowed
+        if held := setting.values.get(self.name):
+            return _nearest(both, _minutes(held))
+        definition = self.cues.title + self.cues.prose
+        if self.lexicon["mornings"].within(definition):
+            return _nearest(both, 8 * 60)
+        if self.lexicon["evenings"].within(definition):
+            return _nearest(both, 18 * 60)
+        if message.has("meals") or self.lexicon["meals"].within(definition) or not allowed:
+            return _nearest(both, 16 * 60 + 50)
+        # Few things are booked before seven in the morning or after nine at night.
+        return both if 7 * 60 <= both[0] < 9 * 60 else _nearest(both, 14 * 60 + 30)
+
+    def canonical(self, value: Json, setting: Setting) -> Json:
+        match = re.fullmatch(r"(\d\d?):([0-5]\d)(?::\d\d)?", str(value).strip())
+        if not match or int(match[1]) > 24:
+            raise ValueError(f"{value!r} is not a time such as 19:30.")
+        return _text((int(match[1]) * 60 + int(match[2])) % DAY)
+
+    def is_reversed(self, setting: Setting) -> bool:
+        return False  # such a range runs past midnight
+
+    def problem(self, value: Json, setting: Setting) -> str | None:
+        low, high = self.bounds(setting)
+        if low is None or high is None:
+            return super().problem(value, setting)
+        if (_minutes(value) - _minutes(low)) % DAY <= (_minutes(high) - _minutes(low)) % DAY:
+            return None
+        return self.sentence(
+            "invalid_range", min=self.show(low, setting), max=self.show(high, setting)
+        )
+
+    def is_same(self, mention: Mention, value: Json) -> bool:
+        return any((_minutes(one) - _minutes(value)) % NOON == 0 for one in mention.values)
+
+    def python(self, value: Json) -> time:
+        return time.fromisoformat(str(value))
+
+    def show(self, value: Json, setting: Setting) -> str:
+        from babel.dates import format_time
+
+        return plain_spaces(format_time(self.python(value), "short", locale=setting.locale))
+
+    def describe(self, setting: Setting) -> str:
+        return f"time HH:MM{self.limits(setting)}"
+
+    def examples(self, setting: Setting) -> list[str]:
+        usual: list[Json] = ["19:00", "18:30", "20:00", "14:00", "10:30", "11:00", "09:00"]
+        chosen = [self.python(value) for value in self.valid(usual, setting)[:3]]
+        return [
+            f"{t.hour % 12 or 12}:{t.minute:02} {'am' if t.hour < 12 else 'pm'}" for t in chosen
+        ]
