@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from retrieval.cues import labelled_by_kind
 from retrieval.excerpt import SECTION_SEPARATOR, Excerpt
 from retrieval.formats.blocks import Block, Heading, Paragraph, Table
 from retrieval.sentences import is_caption, labelled, sentences
@@ -158,4 +159,4 @@ def searchable(chunk: Excerpt) -> str:
     """A chunk as it is indexed: after its title and headings, which its sentences assume."""
     opening = chunk.text.split("\n", 8)
     context = [name for name in (chunk.title, *chunk.headings) if name and name not in opening]
-    return "\n".join([*context, chunk.text])
+    return "\n".join([*context, labelled_by_kind(chunk.text)])

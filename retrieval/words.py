@@ -13,7 +13,7 @@ STOP_WORDS = frozenset(
     into is it its ive just ll m me might my of ok okay on or our ours please re s shall she should
     so some something t than thank thanks that thats the their theirs them then there theres these
     they this those to us ve was we were what whats when where wheres which who whom why will with
-    would you your yours
+    would you your yours much many get got need want know like tell
     """.split()  # noqa: SIM905
 )
 

@@ -1,0 +1,145 @@
+"""Widens the statement that answers into a passage that can be read alone."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from retrieval.statements import Statement
+from retrieval.words import terms
+
+_SENTENCES = 3
+_CHARACTERS = 450
+_BRIEF_CHARACTERS = 250
+_LINES = 8
+_LIST_CHARACTERS = 700
+# How far below the best score a statement may be and still belong to the answer.
+_NEAR_SENTENCE = 0.15
+_NEAR_LINE = 0.1
+_DEPENDENT = re.compile(
+    r"(?:it|they|this|that|these|those|otherwise|however|but|then|after that|if (?:not|so))\b",
+    re.IGNORECASE,
+)
+
+
+def passage(found: Sequence[Statement], scores: Sequence[float], best: int, question: str) -> str:
+    """`found` are the statements of one excerpt, and `scores` how well each one answers."""
+    statement = found[best]
+    introduces = statement.text.endswith(":") and best + 1 < len(found)
+    if statement.kind == "row":
+        chosen = _rows(found, scores, best, question)
+    elif statement.kind == "item":
+        chosen = _items(found, scores, best)
+    elif introduces and found[best + 1].kind != "sentence":
+        run = _run(found, best + 1)
+        chosen = [best, *(run if _is_short(found, run) else _nearest(found, scores, run))]
+    else:
+        chosen = _sentences(found, scores, best)
+    text = found[chosen[0]].text
+    for before, after in pairwise(found[position] for position in chosen):
+        text += (" " if before.line == after.line else "\n") + after.text
+    return text
+
+
+def _sentences(found: Sequence[Statement], scores: Sequence[float], best: int) -> list[int]:
+    first = last = best
+    if _is_brief_topic(found, scores, topic := _topic(found, best), best):
+        return topic
+    while last - first + 1 < _SENTENCES:
+        wanted: dict[int, float] = {}
+        if first > 0 and not found[first].opens:
+            wanted[first - 1] = scores[first - 1] + _needs(found[first - 1], found[first])
+        if last + 1 < len(found) and not found[last + 1].opens:
+            wanted[last + 1] = scores[last + 1] + _needs(found[last], found[last + 1]) / 2
+        room = _CHARACTERS - sum(len(each.text) for each in found[first : last + 1])
+        fitting = [
+            position
+            for position, score in wanted.items()
+            if score >= scores[best] - _NEAR_SENTENCE
+            and found[position].kind == "sentence"
+            and len(found[position].text) <= room
+            and not (position > last and found[position].text.endswith(":"))
+        ]
+        if not fitting:
+            break
+        position = max(fitting, key=wanted.__getitem__)
+        first, last = min(first, position), max(last, position)
+    return list(range(first, last + 1))
+
+
+def _topic(found: Sequence[Statement], position: int) -> list[int]:
+    first = max((at for at in range(position + 1) if found[at].opens), default=0)
+    end = next((at for at in range(position + 1, len(found)) if found[at].opens), len(found))
+    return list(range(first, end))
+
+
+def _is_brief_topic(
+    found: Sequence[Statement], scores: Sequence[float], topic: list[int], best: int
+) -> bool:
+    """A rule and its exception stand together, and either alone would mislead."""
+    if any(found[at].kind != "sentence" for at in topic) or len(topic) > _SENTENCES:
+        return False
+    if sum(len(found[at].text) for at in topic) > _BRIEF_CHARACTERS:
+        return False
+    return len(topic) == 2 or (
+        best == topic[-1] and scores[topic[0]] >= scores[best] - _NEAR_SENTENCE
+    )
+
+
+def _needs(before: Statement, after: Statement) -> float:
+    """A bonus for two sentences of which one makes little sense without the other."""
+    # A bare "Yes." in an FAQ is the answer, and what follows is its reason.
+    tied = _DEPENDENT.match(after.text) or before.text.endswith(":") or len(before.text) < 20
+    return 0.6 if tied else 0.0
+
+
+def _items(found: Sequence[Statement], scores: Sequence[float], best: int) -> list[int]:
+    run = _run(found, best)
+    introduced = run[0] > 0 and found[run[0] - 1].text.endswith(":")
+    lead = [run[0] - 1] if introduced else []
+    numbered = found[best].text[0].isdigit()
+    if (introduced or numbered) and _is_short(found, run):
+        return lead + run
+    return lead + _nearest(found, scores, run)
+
+
+def _rows(
+    found: Sequence[Statement], scores: Sequence[float], best: int, question: str
+) -> list[int]:
+    """The rows that the question names, or else those that answer about equally well."""
+    run = _run(found, best)
+    names = {row: set(terms(found[row].text.split("; ")[0])) for row in run}
+    asked = set(terms(question)) - set.intersection(*names.values())
+    most = max(len(name & asked) for name in names.values())
+    named = [row for row in run if len(names[row] & asked) == most]
+    nearest = _nearest(found, scores, named)
+    return run if not most and len(nearest) > 1 and _is_short(found, run) else nearest
+
+
+def _nearest(
+    found: Sequence[Statement], scores: Sequence[float], positions: list[int]
+) -> list[int]:
+    ranked = sorted(positions, key=scores.__getitem__, reverse=True)
+    near = [each for each in ranked if scores[each] >= scores[ranked[0]] - _NEAR_LINE]
+    if len(near) == len(positions) and _is_short(found, near):
+        return positions
+    return sorted(near[:_SENTENCES] if _is_short(found, near[:_SENTENCES]) else near[:1])
+
+
+def _run(found: Sequence[Statement], position: int) -> list[int]:
+    """The whole list or table that a position is in."""
+
+    def joined(at: int) -> bool:
+        before, after = found[at - 1], found[at]
+        return before.kind == after.kind and after.line == before.line + 1
+
+    first = last = position
+    while first > 0 and joined(first):
+        first -= 1
+    while last + 1 < len(found) and joined(last + 1):
+        last += 1
+    return list(range(first, last + 1))
+
+
+def _is_short(found: Sequence[Statement], positions: list[int]) -> bool:
+    length = sum(len(found[position].text) for position in positions)
+    return len(positions) <= _LINES and length <= _LIST_CHARACTERS
