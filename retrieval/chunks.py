@@ -70,7 +70,7 @@ def _place(blocks: Sequence[Block], titled: bool) -> Iterator[tuple[tuple[str, i
 
     for position, block in enumerate(blocks):
         if isinstance(block, Heading):
-            if waiting and block.level <= waiting[-1].level:
+            if waiting and block.level <= waiting[-1].level and block.page != waiting[-1].page:
                 yield from ((here(heading.page), heading) for heading in waiting)
                 waiting = []
             if position or not titled:

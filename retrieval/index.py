@@ -79,7 +79,11 @@ class Index:
             return []
         query = encodable(query)
         entries = (scope,) if isinstance(scope, str) else tuple(scope)
-        return self._ranked(query, entries, k, history)
+        if not self._rerank:
+            return self._ranked(query, entries, k, history)
+        from retrieval.reranker import CANDIDATES, rerank
+
+        return rerank(query, self._ranked(query, entries, max(k, CANDIDATES), history))[:k]
 
     def retriever(self, scope: Sequence[str] = (), k: int = 3) -> "BaseRetriever":
         from retrieval.retriever import ScopedRetriever

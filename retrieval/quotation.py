@@ -76,6 +76,7 @@ def quote(
             pointed = (coverage >= 0.5) if terms(question) else kinds
             linked = (pointed | (confidence >= _RELATED)) & (vectors @ subject >= _RELATED)
             joint = vectors @ unit(asked + subject) + _SHARED_WORDS * pointed
+            scores = scores + _CONVERSATION * (vectors @ subject)
             confidence = np.where(linked, np.maximum(confidence, joint), confidence)
     confidence = confidence - min(_PER_WORD * max(len(terms(question)) - 2, 0), _MOST_FOR_WORDS)
     if confidence.max() < MIN_CONFIDENCE:

@@ -71,7 +71,7 @@ class Ranking:
             context = self._context(shelf, said, weights, vectors[1:])
             scores = alone + np.float32(_CONVERSATION * need) * context
             # People change the subject, so the best match of the question alone keeps a place.
-            kept = [int(alone.argmax())] if k > 1 and cosines.max() > _VAGUE else []
+            kept = [int(alone.argmax())] if k > 1 and alone.max() > _VAGUE else []
         rows = list(dict.fromkeys([*kept, *_best(scores, k)]))[:k]
         return [
             replace(shelf.chunks[row], score=float(scores[row]))

@@ -54,9 +54,9 @@ def _lines(
         header = []
         if marker := _MARKDOWN_HEADING.match(line):
             yield number, "caption", line[marker.end() :]
-        elif line and line in (excerpt.title, *excerpt.headings):
-            yield number, "caption", line
-        elif _announces(line, following or "".join(lines[number + 2 : number + 3])):
+        elif (line and line in (excerpt.title, *excerpt.headings)) or _announces(
+            line, following or "".join(lines[number + 2 : number + 3])
+        ):
             yield number, "caption", line
         elif line:
             yield number, "item" if LIST_ITEM.match(line) else "sentence", line
