@@ -101,7 +101,7 @@ def _sentences(text: str) -> Iterator[_Piece]:
         for sentence in sentences(line):
             for part in _cut(sentence, MAX_CHARACTERS - _LONGEST_HEADING):
                 yield _Piece(joint, part)
-                joint = " "
+                joint = "" if part[-1] in "。！？" else " "
         joint = "\n"
 
 

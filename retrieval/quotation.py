@@ -73,7 +73,7 @@ def quote(
             # Only the last exchange can be what "it" refers to.
             subject = unit(conversation[:2].sum(axis=0))
             # The follow-up must itself point at the statement, or any remark would be answered.
-            pointed = (coverage >= 0.5) if terms(question) else kinds
+            pointed = (coverage > 0.5) if terms(question) else kinds
             linked = (pointed | (confidence >= _RELATED)) & (vectors @ subject >= _RELATED)
             joint = vectors @ unit(asked + subject) + _SHARED_WORDS * pointed
             scores = scores + _CONVERSATION * (vectors @ subject)

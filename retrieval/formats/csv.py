@@ -16,6 +16,7 @@ from retrieval.formats.decoding import decode
 _SEPARATORS = "\t;|,"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _SAMPLE_ROWS = 200
+_END = "\uffff"
 
 
 def read(data: bytes) -> Iterator[Block]:
@@ -25,9 +26,18 @@ def read(data: bytes) -> Iterator[Block]:
     else:
         separator = max(_SEPARATORS, key=lambda each: _regularity(text[:100_000], each))
     try:
-        yield from grids.sheet(_rows(text, separator))
+        yield from grids.sheet(_checked_rows(text, separator))
     except csv.Error as error:
         raise UnreadableError(f"malformed CSV ({error}); look for an unclosed quote") from error
+
+
+def _checked_rows(text: str, separator: str) -> Iterator[list[str]]:
+    # The reader's strict mode would also refuse harmless quotes, as in `"Gold" plan`.
+    for row in _rows(f"{text}\n{_END}", separator):
+        if row == [_END]:
+            return
+        yield row
+    raise csv.Error("a cell never ends")
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

@@ -71,8 +71,12 @@ def _guess(data: bytes) -> str:
         western = data.decode("cp1252")
         if len(_NOT_WESTERN.findall(western)) <= len(western) // 5000:
             return western
-    if best := from_bytes(data, cp_isolation=_LEGACY).best():
-        return str(best)
+    if matches := list(from_bytes(data, cp_isolation=_LEGACY)):
+        # Among equally good readings, the commoner code page is the likelier.
+        best = matches[0]
+        tied = [m for m in matches if m.chaos <= best.chaos and m.coherence >= best.coherence]
+        names = {name for match in tied for name in match.could_be_from_charset}
+        return data.decode(next((name for name in _LEGACY if name in names), best.encoding))
     with suppress(UnicodeError):
         return data.decode("cp1252")
     raise UnreadableError("binary data, or text in an unknown encoding; save it as UTF-8")

@@ -1,5 +1,6 @@
 """Finds what a user said before, by meaning and by date."""
 
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -27,12 +28,12 @@ _RELEVANT = 0.4
 _RELEVANT_IN_PERIOD = 0.3
 _RELEVANT_OUTSIDE_PERIOD = 0.5
 # These say that the past is meant, and nothing about the subject.
-_RECALLING = frozenset(
-    terms(
-        "say said tell told mention ask talk discuss speak spoke chat conversation remember recall "
-        "remind earlier before previously again last time thing"
-    )
+_RECALLING = re.compile(
+    r"\b(?:say|said|saying|tell|told|(?:mention|ask|talk|discuss|remind)(?:ed|ing)?|speak|spoke"
+    r"|chat|conversation|remember|recall|earlier|previous(?:ly)?|last time)\b",
+    re.IGNORECASE,
 )
+_FILLER = frozenset(terms("again before thing last yes no"))
 
 
 class Memory:
@@ -116,7 +117,7 @@ class Memory:
         subject = period.rest if period else query
         dated = [*conditions, *(_within(period) if period else ())]
         if not _topic(subject):
-            return _latest(notes, dated) if _RECALLING.intersection(terms(subject)) else []
+            return _latest(notes, dated) if _RECALLING.search(subject) else []
         if period is None:
             return self._about(subject, notes, conditions, _RELEVANT)
         # The date may be that of the event, and not of the telling.
@@ -163,7 +164,7 @@ def _within(period: Period) -> list[dict[str, Any]]:
 
 
 def _topic(text: str) -> set[str]:
-    return set(terms(text)) - _RECALLING
+    return set(terms(_RECALLING.sub(" ", text))) - _FILLER
 
 
 def _owner(user: str) -> str:
