@@ -2,11 +2,12 @@
 
 from handrail.slots.message import Message
 from handrail.slots.readings import Span
+from handrail.slots.tokens import word_set
 
 # What may stand between a "not" and its value: "not on the", "can't make it at".
-_BRIDGES = frozenset(
+_BRIDGES = word_set(
     "on at for the a an my our to from in it be any of want need do make use send come say said "
-    "mean meant under".split()
+    "mean meant under"
 )
 
 
@@ -16,27 +17,22 @@ def is_negated(message: Message, span: Span, removing: bool = False) -> bool:
     first, end = message.indexes(span)
     for at in range(first, max(0, first - 5), -1):
         if lexicon["negations"].ending(words, at):
-            # "Why not Friday" proposes it, and in "no I don't 4 please" the clause has ended.
-            return message.word(at - 2) not in ("why", "if")
+            return message.word(at - 2) not in ("why", "if")  # "why not Friday" proposes it
         if removing and lexicon["removals"].ending(words, at):
-            return words[at - 1] != "no" or not message.word(first)[0].isdecimal()
+            # "No olives" removes them, while "no 2 olives" lacks a comma.
+            return words[at - 1] != "no" or not words[first][0].isdecimal()
         if words[at - 1] not in _BRIDGES:
             break
-    return any(
-        lexicon["objections"].starting(words, at)
-        for at in (end, end + 1)
-        if at == end or message.word(end).isalpha() and not lexicon.is_plain(message.word(end))
-    )
+    # The objection may follow a unit: "4 people is too few".
+    end += message.is_content(end) and not lexicon["objections"].starting(words, end)
+    return bool(lexicon["objections"].starting(words, end))
 
 
 def is_repair(message: Message, earlier: Span, later: Span) -> bool:
     """Whether the second value replaces the first: "Friday, no wait, Saturday"."""
-    gap = message.between(earlier, later)
-    return len(gap) <= 9 and (
-        message.lexicon["repairs"].within(gap)
-        or "no" in gap
-        or message.lexicon["changes"].within(gap)
-    )
+    gap, lexicon = message.between(earlier, later), message.lexicon
+    is_marked = "no" in gap or lexicon["repairs"].within(gap) or lexicon["changes"].within(gap)
+    return len(gap) <= 9 and is_marked
 
 
 def is_change_from(message: Message, old: Span, new: Span) -> bool:

@@ -16,7 +16,7 @@ DESCRIBED = 0.5  # from its description or question
 
 _COUNTED = re.compile(r"\b(?:how many|number of) (\w+)", re.IGNORECASE)
 # These name the kind of a value, never what it is about.
-_GENERIC = frozenset(terms_of("number num count total type kind many much id new flag".split()))
+_GENERIC = frozenset(terms_of(words_of("number num count total type kind many much id new flag")))
 
 
 class Role(Enum):
@@ -48,6 +48,12 @@ class Cues:
                     self._weights[other] = max(self.weight(other), min(weight * 0.9, SYNONYM))
                 self._weights[term] = max(self.weight(term), weight)
         self.role = self._role()
+        # A bare `date_from` is most often the start of a stay.
+        if self.role and slot.type == "date" and self.own <= {"dat", "start", "end"}:
+            for term in lexicon.synonyms.get(
+                "checkin" if self.role is Role.START else "checkout", ()
+            ):
+                self._weights.setdefault(term, DESCRIBED)
 
     def _content(self, words: tuple[str, ...]) -> list[str]:
         return [

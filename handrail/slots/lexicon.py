@@ -82,6 +82,11 @@ class Lexicon:
         """For a term in a slot's definition, the terms that customers use for it."""
         return _synonyms(tuple(self.language.words("value_synonyms")))
 
+    @cached_property
+    def _plain(self) -> Phrases:
+        names = ("value_grammar", "value_fillers", "value_courtesies")
+        return phrases(tuple(phrase for name in names for phrase in self.language.words(name)))
+
     def is_plain(self, word: str) -> bool:
         """Whether a word is grammar or courtesy, and so no part of a value."""
-        return word in self["grammar"] or word in self["fillers"] or word in self["courtesies"]
+        return word in self._plain

@@ -28,7 +28,7 @@ class Message:
         self._scans: dict[Hashable, Any] = {}
         parts, length = [], 0
         for at, word in enumerate(self.words):
-            gap = "" if at == 0 or self.is_glued(at) else " "
+            gap = "" if at == 0 or word == "," or self.is_glued(at) else " "
             self._offsets.append(length + len(gap))
             parts.append(gap + word)
             length += len(gap) + len(word)
@@ -52,6 +52,22 @@ class Message:
 
     def word(self, at: int) -> str:
         return self.words[at] if 0 <= at < len(self.words) else ""
+
+    def term(self, at: int) -> str:
+        return self.terms[at] if 0 <= at < len(self.words) else ""
+
+    def is_content(self, at: int) -> bool:
+        """Whether a token is a word that is neither grammar nor courtesy."""
+        return self.word(at).isalpha() and not self.lexicon.is_plain(self.words[at])
+
+    def is_proper(self, at: int) -> bool:
+        """Whether a capital marks a token as a name. In a shouted message, none does."""
+        is_pronoun = self.word(at) in ("i", "im", "id", "ill", "ive")
+        return self.is_capital(at) and not is_pronoun and not self._is_shouted
+
+    @cached_property
+    def _is_shouted(self) -> bool:
+        return len(self.words) > 3 and self.text.isupper()
 
     def is_glued(self, at: int) -> bool:
         """Whether no space stands before this token."""

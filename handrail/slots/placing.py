@@ -18,35 +18,34 @@ def place(context: Context, settle: Settle) -> list[Reading]:
     offered, rejected = candidates(context)
     offered = [one for one in offered if not any(_swallows(other, one) for other in offered)]
     offered.sort(key=lambda one: (-round(one.score, 2), one.span))
-    chosen: list[Candidate] = []
-    readings: list[Reading] = []
-    pool = offered
-    while pool:
-        best = pool[0]
-        tied = _tied(best, pool)
-        found = (
-            [r for one in tied if isinstance(r := settle(one.kind, one.mention), Found)]
-            if len(tied) > 1
-            else []
-        )
-        if len(found) > 1:
-            slots, values = tuple(one.slot for one in found), tuple(one.value for one in found)
-            readings.append(Unplaced(slots, values, best.span))
-            used = {one.kind for one in tied}
-        else:
-            best = next((one for one in tied if found and one.kind.name == found[0].slot), best)
-            chosen.append(best)
-            used = {best.kind}
-        pool = [one for one in pool if one.kind not in used and not overlap(one.span, best.span)]
+    chosen, readings = _choose(offered, settle)
     taken = [one.span for one in chosen] + [reading.span for reading in readings]
     spare = [one for one in offered if not any(overlap(one.span, span) for span in taken)]
     readings += [settle(one.kind, _with_doubts(one, spare)) for one in chosen]
     for one in rejected:
-        is_replaced = any(one.kind.name in _slots(reading) for reading in readings)
-        if not is_replaced and not any(overlap(one.span, reading.span) for reading in readings):
+        if not any(one.kind.name in _slots(r) or overlap(one.span, r.span) for r in readings):
             readings.append(Rejected(one.kind.name, one.span))
-    readings = _with_remainder(context, readings, [one for one in rejected], settle)
+    readings = _with_remainder(context, readings, rejected, settle)
     return sorted(readings, key=lambda reading: reading.span)
+
+
+def _choose(pool: list[Candidate], settle: Settle) -> tuple[list[Candidate], list[Reading]]:
+    """Takes the best candidate until none is left, setting aside those that tie."""
+    chosen: list[Candidate] = []
+    unplaced: list[Reading] = []
+    while pool:
+        tied = _tied(pool[0], pool)
+        settled = [(one, settle(one.kind, one.mention)) for one in tied] if tied[1:] else []
+        valid = [(one, reading) for one, reading in settled if isinstance(reading, Found)]
+        winners = [one for one, _ in valid] or tied[:1]
+        span, kinds = winners[0].span, {one.kind for one in winners}
+        if len(valid) > 1:
+            slots = tuple(found.slot for _, found in valid)
+            unplaced.append(Unplaced(slots, tuple(found.value for _, found in valid), span))
+        else:
+            chosen.append(winners[0])
+        pool = [one for one in pool if one.kind not in kinds and not overlap(one.span, span)]
+    return chosen, unplaced
 
 
 def _slots(reading: Reading) -> tuple[str, ...]:
@@ -54,9 +53,13 @@ def _slots(reading: Reading) -> tuple[str, ...]:
 
 
 def _swallows(outer: Candidate, inner: Candidate) -> bool:
-    """ "Ruby Tuesday" as an option leaves no Tuesday for a date."""
-    is_firm = bool(outer.mention.values) and outer.mention.fit >= min(inner.mention.fit, Fit.CLEAR)
-    return is_firm and outer.span != inner.span and inside(inner.span, outer.span)
+    """An option "Ruby Tuesday" leaves no Tuesday for a date, and no name for a text."""
+    if not outer.mention.values or not inside(inner.span, outer.span):
+        return False
+    if outer.span == inner.span:
+        is_guess = inner.kind.shapeless and inner.mention.fit < Fit.CLEAR
+        return is_guess and not outer.kind.shapeless and outer.mention.fit >= Fit.CLEAR
+    return outer.mention.fit >= min(inner.mention.fit, Fit.CLEAR)
 
 
 def _tied(best: Candidate, pool: list[Candidate]) -> list[Candidate]:
@@ -76,9 +79,9 @@ def _with_doubts(chosen: Candidate, spare: list[Candidate]) -> Mention:
     """Adds the other values that were offered for a slot just as clearly and went nowhere."""
     values = list(chosen.mention.values)
     for one in spare:
-        if values and one.kind is chosen.kind and chosen.score - one.score < _CLOSE:
-            if not any(value in values for value in one.mention.values):
-                values += one.mention.values
+        is_close = one.kind is chosen.kind and chosen.score - one.score < _CLOSE
+        if values and is_close and not any(value in values for value in one.mention.values):
+            values += one.mention.values
     return replace(chosen.mention, values=tuple(values))
 
 

@@ -16,7 +16,7 @@ from handrail.slots.lexicon import Lexicon
 from handrail.slots.message import Message
 from handrail.slots.placing import place
 from handrail.slots.readings import Ambiguous, Cut, Found, Invalid, Reading, Setting
-from handrail.slots.secrets import MASK, Cutter
+from handrail.slots.secrets import MASK, cut
 from handrail.slots.types import build
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.slots.types.card import Card
@@ -79,7 +79,7 @@ class Slots:
         """The message without its secrets, and the values of those that fit a slot in `among`."""
         kinds = [self._kinds[name] for name in among]
         context = Context(Message(text, self._lexicon), setting, kinds)
-        return Cutter(context, self._secrets, partial(self._settle, setting=setting)).cut()
+        return cut(context, self._secrets, partial(self._settle, setting=setting))
 
     def is_bare(self, text: str, reading: Reading) -> bool:
         """Whether the message is just this value, but for punctuation and politeness."""
@@ -199,22 +199,18 @@ class Slots:
 
     def named(self, text: str, among: Sequence[str]) -> list[str]:
         """The slots that a text refers to, best first."""
-        message = Message(text, self._lexicon)
-        terms = {
-            term
-            for word, term in zip(message.words, message.terms, strict=True)
-            if not (word in self._lexicon["fillers"] and word in self._lexicon["changes"])
-        }
-        weights = {name: [self._kinds[name].cues.weight(term) for term in terms] for name in among}
-        scores = {
-            name: sum(w if w >= SYNONYM else w / 10 for w in found)
-            for name, found in weights.items()
-            if max(found, default=0) >= SYNONYM
-        }
+        message, scores = Message(text, self._lexicon), {}
+        for name in among:
+            kind = self._kinds[name]
+            weights = [kind.cues.weight(term) for term in set(message.terms)]
+            weights += [SYNONYM] * (kind.question in message.words)
+            if max(weights, default=0) >= SYNONYM:
+                # Words of a description only break ties.
+                scores[name] = sum(w if w >= SYNONYM else w / 10 for w in weights)
         return sorted(scores, key=lambda name: -scores[name])
 
     def example(self, slot: str, setting: Setting, n: int = 0) -> str:
-        """The n-th of a few distinct valid answers, starting over after the last. "" if none is known."""
+        """The n-th of a few valid answers, which then repeat. Empty where none is known."""
         kind = self._kinds[slot]
         examples = kind.examples(setting)
         if kind.slot.validator:

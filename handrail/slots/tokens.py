@@ -18,6 +18,10 @@ _MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "×": "x
 _DASHES = frozenset("‐‑‒–—−")
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def _numbered(words: str, first: int, step: int = 1) -> dict[str, int]:
     """Numbers a row of words. A slash joins spellings of one word."""
     rows = enumerate(words.split())
@@ -25,7 +29,7 @@ def _numbered(words: str, first: int, step: int = 1) -> dict[str, int]:
 
 
 _CARDINALS = _numbered(
-    "zero/nought one two three four five six seven eight nine ten eleven twelve thirteen "
+    "zero/nought/naught one two three four five six seven eight nine ten eleven twelve thirteen "
     "fourteen fifteen sixteen seventeen eighteen nineteen/ninteen",
     0,
 ) | _numbered("twenty thirty forty/fourty fifty sixty seventy eighty ninety/ninty", 20, 10)
@@ -41,22 +45,31 @@ _ZEROS = ("oh", "o")
 _STARTERS = {*_CARDINALS, *_ORDINALS, *SCALES, *_REPEATS, *_ZEROS, "a"}
 
 # Long enough that a slip of one key rarely makes another word; the exceptions follow.
-_MENDABLE = (
+_MENDABLE = word_set(
     "monday tuesday wednesday thursday friday saturday sunday january february august september "
     "october november december tomorrow tonight yesterday morning afternoon evening midnight "
     "quarter dollars hundred thousand people"
-).split()
-_MENDABLE_BY_INITIAL = {w[0]: [v for v in _MENDABLE if v[0] == w[0]] for w in _MENDABLE}
-_NO_TYPOS = frozenset(
+)
+_MENDABLE_BY_INITIAL = {w[0]: [v for v in sorted(_MENDABLE) if v[0] == w[0]] for w in _MENDABLE}
+_NO_TYPOS = word_set(
     "sundae sundry mondal frida freda augusta auguste augusto mourning moaning mooring morphing "
     "quartet quarters dollar hundreds thousands eventing tuesdays thursdays mondays wednesdays "
-    "fridays saturdays sundays".split()
+    "fridays saturdays sundays"
 )
 _SHORTHAND = {
-    **dict.fromkeys(("tmrw", "tmr", "tmw", "tomoz"), "tomorrow"),
-    **dict.fromkeys(("todya", "tody", "toady", "todays"), "today"),
-    **{"tonite": "tonight", "nxt": "next", "ppl": "people", "til": "until", "till": "until"},
-    **{"marhc": "march", "mrach": "march", "apirl": "april", "aprl": "april", "thru": "through"},
+    short: word
+    for word, shorts in {
+        "today": "todya tody toady todays",
+        "tomorrow": "tmrw tmr tmw tomoz",
+        "tonight": "tonite",
+        "march": "marhc mrach",
+        "april": "apirl aprl",
+        "next": "nxt",
+        "people": "ppl",
+        "through": "thru",
+        "until": "til till untill",
+    }.items()
+    for short in shorts.split()
 }
 
 
@@ -73,18 +86,21 @@ def is_typo(typed: str, word: str) -> bool:
 
 
 def _fold(raw: str) -> str:
-    if raw.isdecimal():
-        return raw if raw.isascii() else "".join(str(unicodedata.decimal(c)) for c in raw)
-    if raw in _DASHES:
+    if raw.isascii():
+        folded = raw.lower()
+    elif raw.isdecimal():
+        return "".join(str(unicodedata.decimal(digit)) for digit in raw)
+    elif raw in _DASHES:
         return "-"
-    parts = unicodedata.normalize("NFKD", raw.translate(_MARKS)).casefold()
-    folded = "".join(c for c in parts if not unicodedata.combining(c) and not c.isspace())
-    return (re.sub("['`]", "", folded) if len(raw) > 1 else folded) or raw
+    else:
+        parts = unicodedata.normalize("NFKD", raw.translate(_MARKS)).casefold()
+        folded = "".join(c for c in parts if not unicodedata.combining(c) and not c.isspace())
+    return (folded.replace("'", "").replace("`", "") if len(raw) > 1 else folded) or raw
 
 
 def _mend(word: str) -> str:
-    if word in _NO_TYPOS or word in _MENDABLE or word in _STARTERS:
-        return word
+    if len(word) < 5 or word in _NO_TYPOS or word in _MENDABLE or word in _STARTERS:
+        return _SHORTHAND.get(word, word)
     # Two slips turn too many real words into these, unless both ends are intact.
     alike = _MENDABLE_BY_INITIAL.get(word[0], ())
     close = (known for known in alike if word[-1] == known[-1] or set(word) <= {*known, "s"})
@@ -106,10 +122,14 @@ def _below_hundred(words: list[str], at: int) -> tuple[int, int] | None:
 
 def _spelled(words: list[str], at: int) -> tuple[int, int] | None:
     """Like `_below_hundred`, for a whole number such as "two thousand and five"."""
-    if words[at] == "a" and words[at + 1] in SCALES:
+    if words[at] in SCALES and words[at - 1] in ("half", "quarter"):
+        return None
+    if words[at] == "a" and words[at + 1] in SCALES and words[at - 1] not in ("half", "of"):
         group, end = 1, at + 1
-    elif words[at] in SCALES and not words[at - 1].isdecimal():
+    elif words[at] in SCALES and not (words[at - 1].isdecimal() or words[at - 1] == "a"):
         group, end = 1, at
+    elif words[at].isdecimal():
+        group, end = int(words[at]), at + 1
     elif small := _below_hundred(words, at):
         group, end = small
     else:
@@ -125,8 +145,11 @@ def _spelled(words: list[str], at: int) -> tuple[int, int] | None:
         else:
             break
         end = end_of_scale
-        if rest := _below_hundred(words, end + 1 if words[end] in ("and", "-") else end):
+        rest_at = end + 1 if words[end] in ("and", "-") else end
+        if rest := _below_hundred(words, rest_at):
             group, end = group + rest[0], rest[1]
+        elif words[at].isdecimal() and re.fullmatch(r"\d\d?", words[rest_at]):
+            group, end = group + int(words[rest_at]), rest_at + 1
     return total + group, end
 
 
@@ -158,15 +181,16 @@ def _number_at(words: list[str], at: int) -> tuple[str, int] | None:
 
 def tokenize(text: str) -> list[Token]:
     matches = list(_TOKEN.finditer(text))
-    words = [match[0].lower() if match[0].isascii() else _fold(match[0]) for match in matches]
-    words = [word if len(word) < 2 else re.sub("['`]", "", word) for word in words]
-    words = [_mend(word) if 3 <= len(word) <= 11 and word.isalpha() else word for word in words]
+    words = [_mend(_fold(match[0])) for match in matches]
     words += [""] * 4  # looking a little past either end is then safe
     tokens: list[Token] = []
     at = 0
     while at < len(matches):
         start, word = matches[at].start(), words[at]
-        if word in _STARTERS and (number := _number_at(words, at)):
+        # "3 hundred", but not the tail of "1.5 million"
+        is_mixed = words[at + 1] in SCALES and words[at - 1] not in (".", ",")
+        is_mixed = is_mixed and word.isdecimal() and len(word) <= 3
+        if (word in _STARTERS or is_mixed) and (number := _number_at(words, at)):
             word, at = number
             tokens.append(Token(word, start, matches[at - 1].end(), spelled=True))
             continue

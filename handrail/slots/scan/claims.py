@@ -9,41 +9,38 @@ from handrail.slots.readings import Setting, Span
 from handrail.slots.scan.dates import Calendar, date_order, days
 from handrail.slots.scan.numbers import runs, sums
 from handrail.slots.scan.times import clocks
+from handrail.slots.tokens import word_set
 
 EMAIL = re.compile(r"(?<![\w.+%'-])[\w.+%'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}")
-_DETERMINERS = frozenset(
-    "that this the which each every any some no another other last next either same my your".split()
+_DETERMINERS = word_set(
+    "that this the which each every any some no another other last next either same my your"
 )
-_PAUSES = frozenset("moment sec 2nd minute min more thing question way day time".split())
+_PAUSES = word_set("moment sec 2nd minute min thing question way time")
 
 
 def is_pronoun(message: Message, at: int) -> bool:
     """Whether a token is the "one" of "that one", "a cheap one" or "one moment"."""
     if message.words[at] != "1" or not message.tokens[at].spelled:
         return False
-    word, lexicon = message.word, message.lexicon
-    before, after = word(at - 1), word(at + 2 if word(at + 1) == "-" else at + 1)
-    if after.isdecimal() or before.isdecimal():
-        return after == "way"
-    if after == "day":
-        return False
-    if before in _DETERMINERS and before not in ("that", "this"):
+    word = message.word
+    before, earlier = word(at - 1), word(at - 2)
+    after = word(at + 2 if word(at + 1) == "-" else at + 1)
+    if after in _PAUSES or (after == "more" and word(at + 2) in _PAUSES):
         return True
-    if after in _PAUSES and not (after == "more" and word(at + 2) not in _PAUSES):
-        return True
-    if after.isalpha() and not lexicon.is_plain(after):
-        return False  # it counts the noun that follows
+    if after.isdecimal() or (before.isdecimal() and len(before) == 1):
+        return False  # digits are being read out
     if before in ("that", "this"):
-        return word(at - 2) != "make"
-    is_described = before[:1].isalnum() and not lexicon.is_plain(before)
-    is_picked = after in ("that", "which", "with", "near", "in") and before not in (
-        "for",
-        "just",
-        "only",
-    )
-    return is_picked or (
-        is_described and (word(at - 2) in ("a", "an", "the") or before[0].isdecimal())
-    )
+        return earlier != "make" and not message.is_content(at + 1)
+    if before in _DETERMINERS:
+        return (earlier, before) not in (("just", "the"), ("only", "the"))
+    if message.is_content(at + 1):
+        return False  # it counts the noun that follows
+    if before == "for":
+        return earlier in ("look", "looking", "search", "searching", "ask")
+    if after in ("that", "which", "with", "near", "in") and before not in ("just", "only"):
+        return True
+    is_ordinal = before[:1].isdecimal() and not before.isdecimal()
+    return is_ordinal or (message.is_content(at - 1) and earlier in ("a", "an", "the"))
 
 
 def _addresses(message: Message) -> Iterator[Span]:
@@ -55,7 +52,8 @@ def _addresses(message: Message) -> Iterator[Span]:
             if words[first].isdecimal() and first < at - 1:
                 yield message.cover(first, at + 1)
                 break
-            if not words[first].isalnum() or words[first] in message.lexicon["grammar"]:
+            is_grammar = words[first] in message.lexicon["grammar"] and not message.is_proper(first)
+            if is_grammar or not words[first].isalnum():
                 break
 
 
@@ -66,7 +64,7 @@ def _claims(message: Message, now: datetime, locale: str) -> list[set[str]]:
         "time": [clock.span for clock in message.scan(clocks, now) if clock.sure],
         "money": [amount.span for amount in message.scan(sums, locale)],
         "address": list(_addresses(message)),
-        "email": [match.span() for match in EMAIL.finditer(message.text)],
+        "email": [m.span() for m in EMAIL.finditer(message.text)] if "@" in message.text else [],
         "digits": [
             run.span
             for run in message.scan(runs)

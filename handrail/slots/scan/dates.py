@@ -10,8 +10,8 @@ from functools import cache
 from handrail.slots.message import Message
 from handrail.slots.readings import Span
 
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_WEEKDAYS = "mon tue wed thu fri sat sun".split()
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _OFFSETS = {"today": 0, "tonight": 0, "now": 0, "tomorrow": 1, "yesterday": -1, "last night": -1}
 _HOLIDAYS = {"christmas eve": (12, 24), "christmas": (12, 25), "new years eve": (12, 31)}
 _HOLIDAYS |= {"new years day": (1, 1), "valentines": (2, 14), "halloween": (10, 31)}
@@ -30,7 +30,8 @@ _NOT_A_DAY = r"(?!\d|[:.]\d\d(?!\d)|\ ?(?:[ap]\.?m\b|oclock|people|nights|days|%
 _DAY = rf"(?<![$€£:])(?P<day>\d\d?)(?:(?P<nth>st|nd|rd|th)\b|{_NOT_A_DAY})"
 _YEAR = (
     r"(?:(?:,?\ ?|\ of\ |\ in\ |[-/.]\ ?)"
-    r"(?P<year>(?:19|20)\d\d|19\ (?:0\ )?\d\d?|20\ [1-9]\d|'\d\d|(?<=[a-z][-/])\d\d)"
+    r"(?P<year>(?:19|20)\d\d|19\ (?:0\ )?\d\d?|20\ [1-9]\d|'\d\d"
+    r"|(?<=of\ )[3-9]\d|(?<=[a-z][-/])\d\d)"
     r"(?!\d|\ ?(?:[ap]\.?m|dollars|hours|in\ the)\b)"
     r"|,?\ (?:of\ )?(?P<years>this|next|last)\ year)?"
 )
@@ -96,13 +97,16 @@ def _in_year(year: str | None, month: int, day: int, calendar: Calendar) -> list
     return _dates(number, month, day)
 
 
+def _year(match: re.Match[str], calendar: Calendar) -> str | None:
+    return str(calendar.today.year + _STEPS[match["years"]]) if match["years"] else match["year"]
+
+
 def _named_month(match: re.Match[str], calendar: Calendar) -> list[date]:
-    year = str(calendar.today.year + _STEPS[match["years"]]) if match["years"] else match["year"]
     month, day = MONTHS.index(match["month"][:3]) + 1, int(match["day"])
-    return _with_weekday(match, _in_year(year, month, day, calendar), calendar)
+    return _with_weekday(match, _in_year(_year(match, calendar), month, day, calendar))
 
 
-def _with_weekday(match: re.Match[str], days: list[date], calendar: Calendar) -> list[date]:
+def _with_weekday(match: re.Match[str], days: list[date]) -> list[date]:
     """Where the weekday contradicts the date, either may be the slip."""
     if not days or not match["weekday"]:
         return days
@@ -128,13 +132,15 @@ def _numeric(match: re.Match[str], calendar: Calendar) -> list[date]:
 
 
 def _day_of_month(match: re.Match[str], calendar: Calendar) -> list[date]:
-    day, parts = int(match["day"]), match.groupdict()
-    if parts.get("step"):
+    day = int(match["day"])
+    if match.groupdict().get("step"):
         month = add_months(calendar.today, _STEPS[match["step"]])
         return _dates(month.year, month.month, day)
-    months = [add_months(calendar.after or calendar.today, step) for step in range(-2, 3)]
-    days = calendar.nearest(d for month in months for d in _dates(month.year, month.month, day))
-    return _with_weekday(match, days, calendar)
+    months = [add_months(calendar.after or calendar.today, step) for step in range(-3, 4)]
+    days = [found for month in months for found in _dates(month.year, month.month, day)]
+    # "Friday the 13th" picks its month, if one is near.
+    agreeing = [d for d in days if _WEEKDAYS[d.weekday()] == (match["weekday"] or "")[:3]]
+    return calendar.nearest(agreeing) or _with_weekday(match, calendar.nearest(days))
 
 
 def _weekday(match: re.Match[str], calendar: Calendar) -> list[date]:
@@ -157,27 +163,28 @@ def _weekday(match: re.Match[str], calendar: Calendar) -> list[date]:
     return [max(coming, this_week + timedelta(weeks=1)) if which == "next" else coming]
 
 
-def _relative(match: re.Match[str], calendar: Calendar) -> list[date]:
-    parts = match.groupdict()
+def _shifted(start: date, match: re.Match[str]) -> date:
     count = match["count"]
     number = int(count) if count.isdecimal() else 2 if "couple" in count else 1
-    number *= -1 if parts.get("back") else 1
-    origin = parts.get("origin") or "today"
-    start = calendar.today + timedelta(_OFFSETS.get(origin, 0))
-    if parts.get("weekday"):
-        start += timedelta((_WEEKDAYS.index(match["weekday"][:3]) - start.weekday()) % 7)
+    number *= -1 if match.groupdict().get("back") else 1
     if match["unit"] in _DAYS_IN:
-        return [start + timedelta(number * _DAYS_IN[match["unit"]])]
-    return [add_months(start, number * (12 if match["unit"] == "year" else 1))]
+        return start + timedelta(number * _DAYS_IN[match["unit"]])
+    return add_months(start, number * (12 if match["unit"] == "year" else 1))
+
+
+def _relative(match: re.Match[str], calendar: Calendar) -> list[date]:
+    day = _shifted(calendar.today, match)
+    if weekday := match.groupdict().get("weekday"):
+        day += timedelta(_WEEKDAYS.index(weekday[:3]) - day.weekday())
+    return [day]
 
 
 def _near(match: re.Match[str], calendar: Calendar) -> list[date]:
-    offset = _OFFSETS.get(match["name"], 0)
-    return [calendar.today + timedelta(offset * 2 if match["further"] else offset)]
+    return [calendar.today + timedelta(_OFFSETS.get(match["name"], 0))]
 
 
 def _holiday(match: re.Match[str], calendar: Calendar) -> list[date]:
-    return _in_year(None, *_HOLIDAYS[match["name"]], calendar)
+    return _in_year(_year(match, calendar), *_HOLIDAYS[match["name"]], calendar)
 
 
 def _month_end(match: re.Match[str], calendar: Calendar) -> list[date]:
@@ -188,45 +195,64 @@ _ONE_DAY = timedelta(1)
 _Resolver = Callable[[re.Match[str], Calendar], list[date]]
 _ALONE = r"(?<![\d$€£][-/.,:])(?<![$€£])"
 # Earlier forms win where two overlap.
+_THE_DAY = rf"(?:the\ )?{_ALONE}{_DAY}"
+_IS_ORDINAL = r"(?=\d\d?(?:st|nd|rd|th)\b)"
+_WHICH = r"(?:this\ )?(?P<which>this|next|last|past|previous|(?:up)?coming|following)"
 _FORMS: list[tuple[str, _Resolver]] = [
-    (r"(?P<y>\d{4})[-/. ](?P<m>\d\d?|" + MONTH + r")[-/. ](?P<d>\d\d?)(?!\d|-\d)", _year_first),
+    # "2026-03-06"
+    (rf"(?P<y>\d{{4}})[-/. ](?P<m>\d\d?|{MONTH})[-/. ](?P<d>\d\d?)(?!\d|-\d)", _year_first),
+    # "3/6/26"
     (
         rf"{_ON_WEEKDAY}{_ALONE}(?P<one>\d\d?)(?P<mark>\ ?[-/.]\ ?|\ (?=\d\d?\ (?:19|20)\d\d))"
         r"(?P<two>\d\d?)(?P=mark)(?P<year>(?:19|20)?\d\d)(?!\d|[-/.]\d)",
         _numeric,
     ),
+    # "the 6th of March", "March 6th", "6 March", "March 6"
     (rf"{_ON_WEEKDAY}(?:the\ )?{_DAY}(?:\ day)?\ of\ {MONTH}{_YEAR}", _named_month),
-    (rf"{_ON_WEEKDAY}{MONTH}\.?[-/ ]?(?:the\ )?(?=\d\d?[a-z]{{2}}\b){_DAY}{_YEAR}", _named_month),
-    (rf"{_ON_WEEKDAY}(?:the\ )?{_ALONE}{_DAY}[-/. ]?{MONTH}(?!\ (?:i|we|be)\b){_YEAR}", _named_month),
+    (rf"{_ON_WEEKDAY}{MONTH}\.?[-/ ]?(?:the\ )?{_IS_ORDINAL}{_DAY}{_YEAR}", _named_month),
+    (
+        rf"{_ON_WEEKDAY}(?:the\ )?(?<!\d[/.,:]){_DAY}[-/. ]?{MONTH}(?!\ (?:i|we|be)\b){_YEAR}",
+        _named_month,
+    ),
     (rf"{_ON_WEEKDAY}{MONTH}[.,]?[-/ ]?(?:the\ )?{_DAY}{_YEAR}", _named_month),
-    (rf"{_ON_WEEKDAY}(?:the\ )?{_DAY},?\ (?:of\ |in\ )?(?:the\ )?{_STEP}\ month", _day_of_month),
+    # "the 6th of next month"
+    (
+        rf"{_ON_WEEKDAY}{_THE_DAY}(?:,|\ day)?\ (?:of\ |in\ )?(?:the\ )?{_STEP}\ month",
+        _day_of_month,
+    ),
     (rf"{_ON_WEEKDAY}{_STEP}\ month,?\ (?:on\ )?the\ {_DAY}", _day_of_month),
+    # "3/6"
     (rf"{_ON_WEEKDAY}{_ALONE}(?P<one>\d\d?)/(?P<two>\d\d?)(?!\d|/\d)", _numeric),
-    (
-        rf"{_UNIT}\ (?:from|after|on)\ (?:(?P<origin>today|now|tomorrow|yesterday)|{_WEEKDAY})",
-        _relative,
-    ),
-    (rf"(?:in|after)\ {_UNIT}(?:\ time)?\b", _relative),
-    (rf"{_UNIT}\ (?P<back>ago|back)\b", _relative),
+    # "Friday in two weeks", "in 3 days", "a week ago"
+    (rf"{_WEEKDAY},?\ (?:in\ )?(?=\w+\ week){_UNIT}(?:\ from\ (?:now|today))?\b", _relative),
+    (rf"(?:in|after)\ {_UNIT}(?:\ time|\ from\ (?:now|today))?\b", _relative),
+    (rf"{_UNIT}\ (?:(?P<back>ago|back)|from\ now)\b", _relative),
+    # "Friday next week"
     (rf"{_WEEKDAY},?\ (?:of\ |in\ )?(?:the\ )?{_STEP}\ week\b", _weekday),
-    (rf"{_STEP}\ weeks?,?\ (?:on\ )?{_WEEKDAY}", _weekday),
+    (rf"{_STEP}\ weeks?,?\ (?:on\ |-\ )?{_WEEKDAY}", _weekday),
     (rf"(?:the\ )?{_WEEKDAY}\ (?P<later>after\ next)\b", _weekday),
-    (rf"{_ON_WEEKDAY}(?:the\ )?(?=\d\d?(?:st|nd|rd|th)\b){_DAY}", _day_of_month),
-    (rf"(?:(?:this\ )?(?P<which>this|next|last|past|previous|(?:up)?coming|following)\ )?{_WEEKDAY}", _weekday),
-    (
-        r"(?P<further>(?:the\ )?day\ (?:after|before)\ )?(?P<name>today|tonight|tomorrow|yesterday"
-        r"|last\ night|this\ (?:morning|afternoon|evening)|now)\b",
-        _near,
-    ),
-    (rf"(?P<name>{'|'.join(_HOLIDAYS)})(?:\ day)?\b", _holiday),
+    # "the 6th", "Friday 13"
+    (rf"{_ON_WEEKDAY}(?:the\ )?{_IS_ORDINAL}{_DAY}(?:\ of\ the\ month)?", _day_of_month),
+    (rf"{_WEEKDAY}\ (?:the\ )?(?=1[3-9]|[23]\d){_DAY}(?![a-z]|\ \d)", _day_of_month),
+    (rf"(?:{_WHICH}\ )?{_WEEKDAY}", _weekday),
+    (rf"(?P<name>{'|'.join(_OFFSETS)}|this\ (?:morning|afternoon|evening))\b", _near),
+    (rf"(?P<name>{'|'.join(_HOLIDAYS)})(?:\ day)?\b{_YEAR}", _holiday),
     (rf"(?:the\ )?(?:end|last\ day)\ of\ (?:the|{_STEP})\ month", _month_end),
-    (rf"{_ON_WEEKDAY}(?:the\ )?{_ALONE}{_DAY}(?![a-z]|[,/]\d)", _day_of_month),
-]  # fmt: skip
+    # Any small number, which only its surroundings can make a day.
+    (rf"(?P<weekday>)(?:the\ )?(?<!\d[/.,:]){_DAY}(?![a-z]|[,/]\d)", _day_of_month),
+]
+# What may stand before any of them: "the day after", "2 weeks before", "a fortnight".
+_SHIFT = re.compile(
+    r"\b(?P<count>\d{1,3}|an?|the|(?=day))\ ?(?P<unit>day|week|fortnight|month)s?"
+    r"\ (?:(?P<back>before)\ |after\ |from\ |(?P<idiom>on\ |))$"
+)
 
 
 @cache
-def _forms() -> list[tuple[re.Pattern[str], _Resolver]]:
-    return [(re.compile(rf"\b{form}"), resolver) for form, resolver in _FORMS]
+def _forms(has_digits: bool) -> list[tuple[re.Pattern[str], _Resolver]]:
+    numeric = (_year_first, _numeric, _named_month, _day_of_month)
+    usable = [form for form in _FORMS if has_digits or form[1] not in numeric]
+    return [(re.compile(rf"\b{form}"), resolver) for form, resolver in usable]
 
 
 def _is_sure(message: Message, match: re.Match[str], span: Span) -> bool:
@@ -241,29 +267,51 @@ def _is_sure(message: Message, match: re.Match[str], span: Span) -> bool:
     if parts.get("day") and not (parts.get("month") or parts.get("step")):
         ends_phrase = not after.isalpha() or lexicon.is_plain(after)
         is_pronoun = after == "1" and message.tokens[end].spelled
+        if parts["weekday"] and not parts["nth"]:
+            return ends_phrase
         if not parts["nth"] or is_pronoun or after == "of":
             return False
         if parts.get("weekday") or (before == "on" and not message.tokens[end - 1].spelled):
             return ends_phrase or after not in lexicon["streets"]
         if message.tokens[end - 1].spelled and int(parts["day"]) <= 3:
             return ends_phrase and before in ("on", "for", "from", "until", "to", "by")
-        return ends_phrase or message.terms[end] in lexicon.synonyms
+        return ends_phrase or message.term(end) in lexicon.synonyms
     return True
+
+
+def _shift_before(message: Message, match: re.Match[str]) -> re.Match[str] | None:
+    shift = _SHIFT.search(message.plain, max(0, match.start() - 30), match.start())
+    if not shift:
+        return None
+    # "For a week from Friday" is a stay that starts on Friday.
+    is_length = message.word_before(message.span(shift)) in ("for", "stay", "staying")
+    is_length = is_length and shift["count"] not in ("the", "")
+    is_idiom = shift["unit"] in ("week", "fortnight") and shift["count"] == "a"
+    return None if is_length or (shift["idiom"] is not None and not is_idiom) else shift
+
+
+def _day(message: Message, match: re.Match[str], resolver: _Resolver, calendar: Calendar) -> Day:
+    span = message.span(match)
+    sure = _is_sure(message, match, span)
+    try:
+        dates = resolver(match, calendar)
+        if sure and (shift := _shift_before(message, match)):
+            dates, span = [_shifted(day, shift) for day in dates], (message.span(shift)[0], span[1])
+    except (OverflowError, ValueError):  # beyond the years that `date` holds
+        dates = []
+    return Day(span, tuple(dates), sure)
 
 
 def days(message: Message, calendar: Calendar) -> list[Day]:
     found: list[Day] = []
-    taken = bytearray(len(message.plain))
-    for form, resolver in _forms():
+    taken = bytearray(len(message.text))
+    for form, resolver in _forms(any(word[0].isdecimal() for word in message.words)):
         for match in form.finditer(message.plain):
-            span = message.span(match)
-            if any(taken[match.start() : match.end()]):
+            if any(taken[slice(*message.span(match))]):
                 continue
-            sure = _is_sure(message, match, span)
-            if sure or not match.groupdict().get("weekday") or not match.groupdict().get("day"):
-                taken[match.start() : match.end()] = b"\1" * len(match[0])
-            try:
-                found.append(Day(span, tuple(resolver(match, calendar)), sure))
-            except (OverflowError, ValueError):  # beyond the years that `date` holds
-                found.append(Day(span, (), sure))
+            day = _day(message, match, resolver, calendar)
+            # An unsure "Friday 20" still leaves a sure Friday.
+            if day.sure or not (match.groupdict().get("weekday") and resolver is _day_of_month):
+                taken[slice(*day.span)] = b"\1" * (day.span[1] - day.span[0])
+                found.append(day)
     return sorted(found, key=lambda day: day.span)

@@ -16,35 +16,50 @@ _FIGURES = r"""
   | \d{1,18} (?: \.\d{1,9} | ,\d{1,2} | \ point (?:\ \d{1,3}){1,6} )?
   | (?<![\w.]) \.\d{1,9}
 """
+_PARTS = {"half": 2, "quarter": 4, "third": 3, "fourth": 4, "fifth": 5, "eighth": 8, "tenth": 10}
+_PART = "|".join(_PARTS)
 _NUMBER = re.compile(
     rf"""
     (?P<minus> (?<![\w-]) (?<!\d\ ) -(?=[$€£]?\d) [$€£]? | \b(?:minus|negative)\  )?
     (?<!\d) (?<!\d[.,:/])
-    (?: (?P<figures> {_FIGURES} ) (?! \d | [.,:/]\d | (?:st|nd|rd|th)\b )
-      | \b (?P<idiom> (?:a\ )?couple(?:\ of)? | a\ pair\ of | half\ an?(?=\ dozen)
-                    | a(?=\ (?:dozen|grand\b(?!\ \w))) ) \b )
-    (?P<half> \ and\ a\ half\b | \ 1/2\b )?
-    (?: \ ? (?P<multiple> {"|".join(_MULTIPLES)} ) \b )?
+    (?: (?P<shares> \d\d?\ | \ba\ | \b(?=half\ an?\ |\w+\ million) ) (?P<part> {_PART} ) s? \b
+        (?: (?:\ of)? (?:\ a)? (?=\ (?:dozen|thousand|million|billion)) )?
+      | (?P<figures> {_FIGURES} ) (?! \d | [.,:/]\d | (?:st|nd|rd|th)\b )
+        (?: \ and\ (?P<more_shares> a|\d )\ (?P<more_part> {_PART} ) s? \b )?
+      | \b (?P<pair> (?:a\ )?couple(?:\ of)? | a\ pair\ of ) \b
+      | \b a (?= \ dozen | \ grand\b(?!\ \w) )
+    )
+    (?: \ ? (?P<multiple> {"|".join(_MULTIPLES)} ) s? \b )?
     """,
     re.VERBOSE,
 )
-_IDIOMS = {"a": Decimal(1), "half a": Decimal("0.5"), "half an": Decimal("0.5")}
+
 
 # A sign or word names all the currencies that it can mean, the usual one first.
-_DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN")
-_CURRENCIES: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("$", "dollar", "dollars", "buck", "bucks"), _DOLLARS),
-    **dict.fromkeys(("€", "euro", "euros"), ("EUR",)),
-    **dict.fromkeys(("£", "pound", "pounds", "quid", "sterling"), ("GBP", "EGP")),
-    **dict.fromkeys(("₹", "rupee", "rupees", "rs"), ("INR", "PKR", "LKR", "NPR")),
-    **dict.fromkeys(("peso", "pesos"), ("MXN", "ARS", "CLP", "COP", "PHP")),
-    **dict.fromkeys(("krona", "kronor", "krone", "kroner", "kr"), ("SEK", "NOK", "DKK")),
-    **{"¥": ("JPY", "CNY"), "yen": ("JPY",), "yuan": ("CNY",), "rmb": ("CNY",)},
-    **{"₩": ("KRW",), "won": ("KRW",), "franc": ("CHF",), "francs": ("CHF",), "rand": ("ZAR",)},
+
+_CURRENCIES = {
+    name: tuple(codes.split())
+    for names, codes in {
+        "$ dollar dollars buck bucks": "USD CAD AUD NZD SGD HKD TWD MXN",
+        "€ euro euros": "EUR",
+        "£ pound pounds quid sterling": "GBP EGP",
+        "₹ rupee rupees rs": "INR PKR LKR NPR",
+        "peso pesos": "MXN ARS CLP COP PHP",
+        "krona kronor krone kroner kr": "SEK NOK DKK",
+        "¥": "JPY CNY",
+        "yen": "JPY",
+        "yuan rmb": "CNY",
+        "₩ won": "KRW",
+        "franc francs": "CHF",
+        "rand": "ZAR",
+    }.items()
+    for name in names.split()
 }
 _CURRENCIES |= {code.lower(): (code,) for codes in _CURRENCIES.values() for code in codes}
 _NATIONS = {"us": "USD", "american": "USD", "canadian": "CAD", "australian": "AUD"}
-_CENTS = ("cent", "cents", "pence", "p", "¢")
+_CENTS = ("cent", "cents", "pence", "¢")
+# "Won" and "pounds" before a number are other words.
+_PREFIXES = {name for name in _CURRENCIES if len(name) < 4} - {"won"}
 
 
 @dataclass(frozen=True)
@@ -96,14 +111,21 @@ def _decimal(figures: str, locale: str) -> Decimal:
     return Decimal("".join(groups) + ("" if is_grouping else ".") + last)
 
 
+def _fraction(shares: str | None, part: str | None) -> Decimal:
+    if part is None:
+        return Decimal(0)
+    count = int(shares) if shares and shares.strip().isdecimal() else 1
+    return round(Decimal(count) / _PARTS[part], 9)
+
+
 def numerals(message: Message, locale: str) -> list[Numeral]:
     found = []
     for match in _NUMBER.finditer(message.plain):
         if match["figures"]:
             value = _decimal(match["figures"], locale)
+            value += _fraction(match["more_shares"], match["more_part"])
         else:
-            value = _IDIOMS.get(match["idiom"], Decimal(2))
-        value += Decimal("0.5") if match["half"] else 0
+            value = _fraction(match["shares"], match["part"]) or Decimal(2 if match["pair"] else 1)
         value *= _MULTIPLES.get(match["multiple"], 1)
         found.append(Numeral(message.span(match), -value if match["minus"] else value))
     return found
@@ -111,34 +133,48 @@ def numerals(message: Message, locale: str) -> list[Numeral]:
 
 def sums(message: Message, locale: str) -> list[Sum]:
     found: list[Sum] = []
-    word = message.word
+    word, done = message.word, 0
     for numeral in message.scan(numerals, locale):
         first, end = message.indexes(numeral.span)
-        if found and numeral.span[0] < found[-1].span[1]:
+        if first < done:
             continue
+        # The sign of "-$5" stands inside the numeral.
         value, currencies = numeral.value, _CURRENCIES.get(word(first + 1), ())
-        is_free = not found or found[-1].span[1] <= message.tokens[first - 1].start
-        # Signs and codes can come first; "won" and "pounds" before a number are other words.
-        if is_free and word(first - 1) in _CURRENCIES.keys() - {"won"} and len(word(first - 1)) < 4:
+        if first > done and word(first - 1) in _PREFIXES:
             first -= 1
             currencies = _CURRENCIES[word(first)]
         if word(end) in _NATIONS and word(end + 1) in _CURRENCIES:
             currencies, end = (_NATIONS[word(end)],), end + 2
-        elif word(end) in _CURRENCIES and not (currencies and not word(end).isalpha()):
+        elif word(end) in _CURRENCIES and not _opens_sum(message, end):
             currencies, end = _CURRENCIES[word(end)], end + 1
-        elif word(end) in _CENTS and not currencies and word(end + 1) not in (".", "m"):
-            found.append(Sum(message.cover(first, end + 1), value / 100, ()))
+        if currencies:
+            cents, end = _cents(message, end)
+            value += cents
+        elif word(end) in _CENTS or (word(end) == "p" and value > 12):  # "7p" is a time
+            value, end = value / 100, end + 1
+        else:
             continue
-        if not currencies:
-            continue
-        cents = end + 1 if word(end) == "and" else end
-        if word(cents).isdecimal() and len(word(cents)) <= 2 and value == int(value):
-            if word(cents + 1) in _CENTS:
-                value, end = value + Decimal(word(cents)) / 100, cents + 2
-            elif len(word(end)) == 2 and word(end - 1).isalpha() and word(end + 1) in ("", "to"):
-                value, end = value + Decimal(word(cents)) / 100, cents + 1
         found.append(Sum(message.cover(first, end), value, currencies))
+        done = end
     return found
+
+
+def _opens_sum(message: Message, at: int) -> bool:
+    """Whether a sign belongs to the next number, as in "on May 5 $20"."""
+    return message.word(at + 1).isdecimal() and message.is_glued(at + 1)
+
+
+def _cents(message: Message, end: int) -> tuple[Decimal, int]:
+    """The "and 50 cents" or "50" after "20 dollars", and the index after it."""
+    word = message.word
+    at = end + 1 if word(end) == "and" else end
+    if word(at).isdecimal() and len(word(at)) <= 2:
+        if word(at + 1) in _CENTS:
+            return Decimal(word(at)) / 100, at + 2
+        is_last = word(at + 1) in ("", "to", "please") or (word(at + 1), word(at + 2)) == (".", "")
+        if at == end and len(word(at)) == 2 and word(end - 1).isalpha() and is_last:
+            return Decimal(word(at)) / 100, at + 1
+    return Decimal(0), end
 
 
 def runs(message: Message) -> list[Run]:

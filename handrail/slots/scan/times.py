@@ -60,7 +60,7 @@ def _hours(hour: int, parts: dict[str, str | None]) -> list[int]:
     part = parts["part"] or parts["lead"]
     if hour > 24 or (hour > 12 and parts["half"] == "a"):
         return []
-    if hour > 12 or hour == 0 or parts["hour"] in _NAMED:
+    if hour > 12 or (hour == 0 and not parts["half"]) or parts["hour"] in _NAMED:
         return [hour % 24]
     if parts["half"]:
         return [hour % 12 + (12 if parts["half"] == "p" else 0)]
@@ -71,48 +71,71 @@ def _hours(hour: int, parts: dict[str, str | None]) -> list[int]:
         return [12 if hour == 12 and parts.get("way") in ("to", "before") else hour % 12]
     if part:
         return [hour % 12 + 12]
-    is_padded = (parts["hour"] or "").startswith("0") or "h" in (parts["oclock"] or "")[:2]
+    is_padded = (parts["hour"] or "").startswith("0") or _is_military(parts)
     return [hour] if is_padded else [hour % 12, hour % 12 + 12]
 
 
-def _clock(message: Message, match: re.Match[str]) -> Clock | None:
+def _is_sure(message: Message, match: re.Match[str]) -> bool:
     parts, span = match.groupdict(), message.span(match)
-    hour = _NAMED[parts["hour"]] if parts["hour"] in _NAMED else int(parts["hour"])
-    minute = int((parts.get("minute") or "0").replace(" ", ""))
-    is_duration = "h" in (parts["oclock"] or "")[:2] and not parts.get("minute")
-    if is_duration and (parts["oclock"] != "h" or hour < 13):
-        return None
-    # "Friday night 4 people" and "2 night stay" name no hour.
-    after = message.word_after(span)
-    is_counted = after.isalpha() and not message.lexicon.is_plain(after)
-    has_part = parts["part"] or (parts["lead"] and not is_counted)
-    if parts["part"] == "night" and match[0] == f"{hour} night":
-        has_part = message.word_before(span) == "at"
-    sure = bool(parts["half"] or has_part or parts["hour"] in _NAMED)
-    sure = sure or "clock" in (parts["oclock"] or "") or ":" in (parts.get("mark") or "")
-    sure = sure or parts.get("mark") == "h" or "h" in (parts["oclock"] or "")[:2]
+    if parts["half"] or parts["hour"] in _NAMED or (parts.get("mark") or "").strip() in (":", "h"):
+        return True
+    if "clock" in (parts["oclock"] or "") or _is_military(parts):
+        return True
     if offset := parts.get("offset"):
-        minute = _OFFSETS.get(offset) or int(offset)
-        is_plain = offset.isdecimal() and not parts["unit"]
-        if parts["way"] in ("to", "before", "until"):
-            # "From 5 to 7 pm" is a range, and "4 to 6" is no way to say 5:56.
-            is_range = message.word_before(span) in ("from", "between") and minute <= 12
-            if is_plain and (minute % 5 or is_range or parts["way"] != "to"):
-                return None
-            minute = -minute
-        sure = sure or not is_plain or parts["way"] == "past"
-    hours = _hours(hour, parts) if abs(minute) < 60 else []
+        return bool(
+            not offset.isdecimal() or parts["unit"] or parts["way"] == "past" or parts["part"]
+        )
+    # "2 night stay" and "Friday night 4 people" name no hour.
+    if match[0] == f"{parts['hour']} night":
+        return message.word_before(span) == "at"
+    is_lead = parts["lead"] and not message.is_content(message.indexes(span)[1])
+    return bool(parts["part"] or (is_lead and parts.get("mark") != ""))
+
+
+def _is_military(parts: dict[str, str | None]) -> bool:
+    return (parts["oclock"] or "").strip() in ("h", "hrs", "hours")
+
+
+def _minute(message: Message, match: re.Match[str]) -> int | None:
+    """The minutes to add to the hour, or None where the words are no time after all."""
+    parts = match.groupdict()
+    if _is_military(parts) and not parts.get("minute"):
+        is_clock = parts["oclock"] == "h" and parts["hour"].isdecimal() and int(parts["hour"]) > 12
+        return 0 if is_clock else None  # "2 hours"
+    if not (offset := parts.get("offset")):
+        return int((parts.get("minute") or "0").replace(" ", ""))
+    minute = _OFFSETS.get(offset) or int(offset)
+    if parts["way"] not in ("to", "before", "until"):
+        return minute
+    # "From 5 to 7 pm" is a range, and "4 to 6" is no way to say 5:56.
+    is_range = message.word_before(message.span(match)) in ("from", "between") and minute <= 12
+    is_plain = offset.isdecimal() and not parts["unit"]
+    return None if is_plain and (minute % 5 or is_range or parts["way"] != "to") else -minute
+
+
+def _own_span(message: Message, match: re.Match[str]) -> Span:
+    """Leaves "tonight" and "this evening" for a date slot."""
+    first, end = message.indexes(message.span(match))
+    if match["lead"] == "tonight" or (match["lead"] and message.word(first - 1) == "this"):
+        number = "offset" if match.groupdict().get("offset") else "hour"
+        first = message.indexes(message.span(match, number))[0]
+    if match["part"] == "tonight":
+        end -= 1
+    elif match["part"] and message.word(end - 2) == "this":
+        end -= 2
+    return message.cover(first, end)
+
+
+def _clock(message: Message, match: re.Match[str]) -> Clock | None:
+    minute, sure = _minute(message, match), _is_sure(message, match)
+    if minute is None or (match["lead"] and not sure):
+        return None
+    hour = _NAMED[match["hour"]] if match["hour"] in _NAMED else int(match["hour"])
+    hours = _hours(hour, match.groupdict()) if abs(minute) < 60 else []
     if not hours and not sure:
         return None
-    if parts["lead"] and (parts["lead"] == "tonight" or not has_part):
-        # "Tonight" is left for a date slot.
-        span = message.span(match, "offset" if offset else "hour")[0], span[1]
-    if parts["part"] == "tonight" or f"this {parts['part']}" in match[0]:
-        first, end = message.indexes(span)
-        span = message.cover(first, end - (1 if parts["part"] == "tonight" else 2))
-    elif parts["lead"] and message.word_before(span) == "this":
-        span = message.span(match, "offset" if offset else "hour")[0], span[1]
-    return Clock(span, tuple(sorted((hour * 60 + minute) % DAY for hour in hours)), sure)
+    minutes = tuple(sorted((hour * 60 + minute) % DAY for hour in hours))
+    return Clock(_own_span(message, match), minutes, sure)
 
 
 def clocks(message: Message, now: datetime) -> list[Clock]:
@@ -124,7 +147,8 @@ def clocks(message: Message, now: datetime) -> list[Clock]:
         then = now + timedelta(hours=hours, minutes=minutes)
         found.append(Clock(message.span(match), (then.hour * 60 + then.minute,), sure=True))
         taken[match.start() : match.end()] = b"\1" * len(match[0])
-    for form in _forms():
+    has_hour = any(word[0].isdecimal() or word in _NAMED for word in message.words)
+    for form in _forms() if has_hour else ():
         at = 0
         while hit := form.search(message.plain, at):
             clock = None if any(taken[hit.start() : hit.end()]) else _clock(message, hit)

@@ -48,6 +48,8 @@ class SlotType(ABC):
     takes: ClassVar[tuple[str, ...]] = ()  # the options that the type allows
     needs: ClassVar[tuple[str, ...]] = ()
     nouns: ClassVar[str] = ""  # what customers call any slot of the type
+    question: ClassVar[str] = ""  # the word that asks for one, such as "when"
+    shapeless: ClassVar[bool] = False  # any words could be its value
 
     def __init__(self, name: str, slot: Slot, lexicon: Lexicon) -> None:
         self.name = name

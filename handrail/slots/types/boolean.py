@@ -1,17 +1,27 @@
 """The type `boolean`."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
-from handrail.slots.cues import SYNONYM
+from handrail.slots.lexicon import terms_of
 from handrail.slots.message import Message
 from handrail.slots.readings import Setting
+from handrail.slots.tokens import word_set, words_of
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.values import Json
 
 _SPELLINGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_DENIALS = frozenset("no not non dont doesnt without never wont isnt cant rather".split())
-_WISHES = frozenset("with want need like prefer has have allow allows a an be it".split())
-_STOPS = ("", ",", ".", "!", ";", "-")
+_FIRM = word_set("yes yeah yep sure no nope nah")  # these answer even with no comma after them
+_DENIALS = word_set("no not non dont doesnt without never wont isnt cant")
+_NOTHING_AGAINST = word_set("problem mind restriction restrictions objection worries")
+_WISHES = word_set("with want need like prefer has have allow allows serves be mind okay ok fine")
+_APPROVALS = word_set("fine ok okay good great allowed friendly please needed required")
+_STANCES = word_set("agree consent accept want wish need think")
+_FRAMING = frozenset(terms_of(words_of("allowed need want option good serves include with")))
+
+
+def _is_denied(words: tuple[str, ...]) -> bool:
+    return bool(_DENIALS.intersection(words)) and not _NOTHING_AGAINST.intersection(words)
 
 
 class Boolean(SlotType):
@@ -22,61 +32,69 @@ class Boolean(SlotType):
             return
         answers = list(self._answers(message)) if is_asked else []
         # Consent is never inferred from a passing word.
-        is_consent = self.lexicon["consents"].within(self.cues.title + self.cues.prose)
-        stated = None if is_consent else self._statement(message, is_asked)
-        if stated and (not answers or message.word_after(answers[0].span) not in _STOPS):
+        stated = None if self._is_consent else self._statement(message, is_asked)
+        if stated and (not answers or message.word_after(answers[0].span).isalpha()):
             yield stated
-        elif len({answer.values for answer in answers}) == 1:
-            is_yes = answers[0].values == (True,)
+        elif len({mention.values for mention in [*answers, stated] if mention}) == 1:
             rest = message.words[message.indexes(answers[0].span)[1] :]
-            is_undone = bool(stated and stated.values != answers[0].values)
-            is_undone = is_undone or (is_consent and is_yes and self._is_qualified(rest))
-            if not is_undone:
+            is_qualified = _is_denied(rest) or bool({"but", "only", "except"} & set(rest))
+            if not (self._is_consent and is_qualified and answers[0].values == (True,)):
                 yield answers[0]
 
-    def _is_qualified(self, words: tuple[str, ...]) -> bool:
-        rest = " ".join(words).replace("no problem", "").replace("why not", "").split()
-        return any(word in _DENIALS or word in ("but", "only") for word in rest)
+    @cached_property
+    def _is_consent(self) -> bool:
+        return self.lexicon["consents"].within(self.cues.title + self.cues.prose)
 
     def _answers(self, message: Message) -> Iterator[Mention]:
-        at, words = 0, message.words
+        at, words, courtesies = 0, message.words, self.lexicon["courtesies"]
         while at < len(words):
             yes, no = (self.lexicon[name].starting(words, at) for name in ("yes", "no"))
             end = at + max(yes, no, 1)
-            opens = (
-                message.word(at - 1) in _STOPS or message.word(at - 1) in self.lexicon["courtesies"]
-            )
-            # "I do" and "right" answer only as clauses of their own.
-            closes = message.word(end) in _STOPS or message.word(end) in self.lexicon["courtesies"]
-            is_denied = any(word in _DENIALS for word in message.clause_before(at, limit=3))
-            is_firm = words[at] in ("yes", "yeah", "yep", "sure", "no", "nope", "nah")
-            is_firm = is_firm or (end - at > 1 and words[at + 1] not in ("do", "am", "is", "have"))
-            if yes > no and message.word(end) in ("not", "never"):
-                yield Mention(message.cover(at, end + 1), (False,), whole=True)
-            elif (yes or no) and ((opens and is_firm) or (closes and (opens or not is_denied))):
-                yield Mention(message.cover(at, end), (yes > no,), whole=True)
+            before, after = message.word(at - 1), message.word(end)
+            opens = not before.isalnum() or before in courtesies
+            closes = not after.isalnum() or after in courtesies
+            if yes > no and after in ("not", "never"):
+                end += 1
+                yield Mention(message.cover(at, end), (False,), whole=True)
+            elif yes or no:
+                # "I do" and "right" answer only as clauses of their own.
+                is_firm = words[at] in _FIRM or words[end - 1] in _STANCES or after in _STANCES
+                is_negated = not opens and _is_denied(message.clause_before(at, limit=3))
+                if (opens and is_firm) or (closes and not is_negated):
+                    yield Mention(message.cover(at, end), (yes > no,), whole=True)
             at = end
 
-    def _statement(self, message: Message, is_asked: bool) -> Mention | None:
-        """ "With wifi" and "no smoking" say yes or no by naming the thing."""
-        head = [term for term in self.cues.head if term not in ("allow", "need", "want", "option")]
+    def _place_named(self, message: Message, is_asked: bool) -> int | None:
+        """Where the message names the slot's subject: all its words, or one when asked."""
+        keys = [term for term in self.cues.head if term not in _FRAMING]
+        authored = self.cues.own - set(self.cues.head)
+        places: dict[str, int] = {}
         for at, term in enumerate(message.terms):
-            if not head or self.cues.weight(term) < SYNONYM:
-                continue
-            if term not in {head[0], *self.lexicon.synonyms.get(head[0], ())}:
-                if term not in self.cues.own or (
-                    term in self.cues.head and not all(t in message.terms for t in head)
-                ):
-                    continue
-            clause = message.clause_before(at, limit=6)
-            clause = clause[clause.index("and") :] if "and" in clause else clause
-            if {"if", "whether", "care", "matter"} & set(clause) or message.words[-1] == "?":
-                return None
-            is_denied = bool(_DENIALS.intersection(clause)) and "mind" not in clause
-            is_denied = is_denied or bool({"not", "isnt"} & set(message.words[at + 1 : at + 3]))
-            if is_asked or is_denied or _WISHES.intersection(clause):
-                return Mention(message.cover(at, at + 1), (not is_denied,), Fit.LIKELY, whole=True)
-        return None
+            if term in authored and self.slot.cues:
+                return at
+            for key in keys:
+                if term == key or term in self.lexicon.synonyms.get(key, ()):
+                    places.setdefault(key, at)
+        is_named = keys and (len(places) == len(keys) or (is_asked and keys[0] in places))
+        return min(places.values()) if is_named else None
+
+    def _statement(self, message: Message, is_asked: bool) -> Mention | None:
+        """A yes or no that names the thing: "with wifi", "no smoking"."""
+        if (at := self._place_named(message, is_asked)) is None:
+            return None
+        clause, rest = message.clause_before(at, limit=6), message.words[at + 1 : at + 4]
+        if {"whether", "care", "matter"} & set(clause + rest) or message.word(at - 1) == "if":
+            return None
+        is_wished = _WISHES.intersection(clause) or _APPROVALS.intersection(rest)
+        # "No smoking and wifi" denies only the first.
+        own = clause[
+            max((i for i, w in enumerate(clause) if w in ("and", "but", "with")), default=0) :
+        ]
+        is_denied = _is_denied(own if own[:1] != ("with",) else clause)
+        is_denied = is_denied or (rest[:2] == ("is", "not") or "isnt" in rest[:2])
+        if not (is_asked or is_denied or is_wished):
+            return None
+        return Mention(message.cover(at, at + 1), (not is_denied,), Fit.LIKELY, whole=True)
 
     def canonical(self, value: Json, setting: Setting) -> Json:
         if (spelling := str(value).strip().lower()) not in _SPELLINGS:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from handrail.slots.message import Message
 from handrail.slots.readings import Setting, Span
@@ -17,9 +18,7 @@ _EXPIRIES = [
     re.compile(rf"(?<!\d)(?P<number>\d\d?) ?(?:/|slash|\\) ?{_YEAR}"),
     re.compile(rf"\b{MONTH},? (?:of )?'?{_YEAR}"),
     re.compile(rf"(?<!\d)(?P<number>0 \d|\d\d?) ?[-. ] ?{_YEAR}"),
-    re.compile(
-        rf"\b(?:exp|valid)[a-z :.]{{0,20}}(?P<number>\d ?\d) ?(?P<year>(?:20)?\d ?\d)(?!\d)"
-    ),
+    re.compile(r"\b(?:exp|valid)[a-z :.]{0,20}(?P<number>\d ?\d) ?(?P<year>(?:20)?\d ?\d)(?!\d)"),
     re.compile(r"(?<!\d)(?P<number>0[1-9]|1[0-2])(?P<year>(?:20)?[2-4]\d)(?!\d)"),
     re.compile(r"(?<!\d)(?P<number>0 [1-9]|1 [0-2]) (?P<year>[2-4] \d)(?!\d)"),
 ]
@@ -57,21 +56,18 @@ def card_numbers(message: Message) -> list[tuple[Span, str]]:
         if len(run.digits) < min(_LENGTHS):
             continue
         places = [at for at in range(*message.indexes(run.span)) if message.words[at].isdecimal()]
-        offsets = {0: 0}  # digits so far → groups so far
-        for count, group in enumerate(run.groups, 1):
-            offsets[next(reversed(offsets)) + len(group)] = count
+        # For each count of digits at which a group ends, the count of groups so far.
+        ends = {size: n for n, size in enumerate(accumulate(map(len, run.groups), initial=0))}
         done = 0
-        for start, first in offsets.items():
+        for start, first in ends.items():
             # Only an expiry and a code can stand before or between numbers.
             if not done <= start <= done + 10 or run.digits[start : start + 1] not in "23456":
                 continue
-            for end in (start + length for length in _LENGTHS):
-                if end in offsets and passes_luhn(run.digits[start:end]):
-                    if len(run.groups) == 4 == len(run.groups[0]) == len(
-                        run.groups[3]
-                    ) and end - start != len(run.digits):
-                        continue
-                    span = message.cover(places[first], places[offsets[end] - 1] + 1)
+            # Sixteen digits in fours are one number: a typo must not be saved by the next group.
+            lengths = (16,) if [*map(len, run.groups[first : first + 4])] == [4] * 4 else _LENGTHS
+            for end in (start + length for length in lengths):
+                if end in ends and passes_luhn(run.digits[start:end]):
+                    span = message.cover(places[first], places[ends[end] - 1] + 1)
                     found.append((span, run.digits[start:end]))
                     done = end
                     break

@@ -53,6 +53,13 @@ def _key(name: str) -> tuple[str, ...]:
     )
 
 
+def _is_inner_mark(message: Message, at: int) -> bool:
+    """Whether a token is punctuation that can stand inside a name."""
+    if message.words[at] == ".":
+        return message.is_glued(at + 1) or message.word(at - 1) in ("dr", "mr", "mrs", "ms", "st")
+    return message.words[at] in ("-", "_", "'", "(", ")", "#", "/")
+
+
 class Catalogue:
     def __init__(self, options: "Sequence[Json | Option]", lexicon: Lexicon) -> None:
         self.entries = [_entry(option) for option in options]
@@ -91,17 +98,7 @@ class Catalogue:
         return close[0] if len(close) == 1 else word
 
     def hits(self, message: Message) -> Iterator[Hit]:
-        places = [
-            at for at, w in enumerate(message.words) if w not in ("-", "_", "'", "(", ")", "#", "/")
-        ]
-        places = [
-            at
-            for at in places
-            if message.words[at] != "."
-            or not (
-                message.is_glued(at + 1) or message.word(at - 1) in ("dr", "mr", "mrs", "ms", "st")
-            )
-        ]
+        places = [at for at in range(len(message.words)) if not _is_inner_mark(message, at)]
         typed = [
             singular("and" if message.words[at] == "&" else message.words[at]) for at in places
         ]

@@ -9,193 +9,170 @@ from handrail.slots.readings import Setting, overlap
 from handrail.slots.scan.claims import claims
 from handrail.slots.types.base import Context, Fit, Mention
 from handrail.slots.types.catalogue import Entry, Hit, Listed
-from handrail.slots.types.counting import fit_of, free_numerals, implied_counts
+from handrail.slots.types.measures import measured
 from handrail.values import Json
 
 _POSITION = re.compile(
     r"\b(?:(?:the )?(?:(?P<back>2nd (?:to |from )?last)|(?P<nth>\d\d?)(?:st|nd|rd|th)"
     r"|(?P<word>last|latter|former|middle))(?P<noun> 1| option| choice)?"
-    r"|(?:option|number|choice|#) ?(?P<number>\d\d?))\b"
+    r"|(?:option|number|choice) ?(?P<number>\d\d?))\b"
 )
 _ALL = re.compile(r"\b(?:both|all|everything|every 1)\b")
-_OBJECTS = ("my", "the", "on", "if", "whether", "in", "out", "up")
+_MOST_HITS = 40
 
 
 class Choice(Listed):
     takes = ("options", "many")
 
     def find(self, context: Context) -> Iterator[Mention]:
-        entries = self.catalogue(context.setting).entries
-        if entries and all(re.fullmatch(r"\d{1,3}(\.\d+)?", entry.label) for entry in entries):
-            found = list(self._numbers(context))
-        else:
+        setting = context.setting
+        entries = self.catalogue(setting).entries
+        if (matches := measured(self, context, entries)) is None:
             found = list(self._names(context))
-            if context.setting.asking == self.name:
-                named = [m for m in found if m.fit or context.message.is_only(m.span)]
-                places = [
-                    p
-                    for p in self._positions(context, entries)
-                    if not any(overlap(p.span, m.span) for m in named)
-                ]
-                found = [m for m in found if not any(overlap(p.span, m.span) for p in places)]
-                found = sorted(found + places, key=lambda mention: mention.span)
+        else:
+            found = [
+                Mention(span, tuple(entry.value for entry in matching), fit)
+                if matching
+                else self.refusal(span, "invalid_option", fit, hint=self.hint(setting))
+                for span, matching, fit in matches
+            ]
+        if setting.asking == self.name:
+            found = self._with_positions(context, found, entries)
         yield from self._together(context, found) if self.slot.many else found
-
-    def _numbers(self, context: Context) -> Iterator[Mention]:
-        """Options that are all numbers are read as counts, so "at 2" is none of them."""
-        by_number = {float(e.label): e.value for e in self.catalogue(context.setting).entries}
-        counts = [
-            (n.span, float(n.value), fit_of(self, context, n.span)) for n in free_numerals(context)
-        ]
-        counts = [count for count in counts if count[2] is not None]
-        for span, number, fit in counts or implied_counts(self, context):
-            if number in by_number:
-                yield Mention(span, (by_number[number],), fit or Fit.BARE)
-            else:
-                yield self.refusal(
-                    span, "invalid_option", fit or Fit.BARE, hint=self.hint(context.setting)
-                )
 
     def _names(self, context: Context) -> Iterator[Mention]:
         message = context.message
-        hits = [
-            (hit, self._fit(context, hit)) for hit in self.catalogue(context.setting).hits(message)
-        ]
-        kept = [(hit, fit) for hit, fit in hits if fit is not None][:40]
+        hits = self.catalogue(context.setting).hits(message)
+        kept = [(hit, fit) for hit in hits if (fit := self._fit(context, hit)) is not None]
+        kept = kept[:_MOST_HITS]
+        wanted = [set(hit.entries) for hit, _ in kept if not is_negated(message, hit.span)]
         for hit, fit in kept:
             # In "the shirt, the blue one", each part narrows the other.
             entries = set(hit.entries)
-            for other, _ in kept:
-                if len(entries) > 1 and not is_negated(message, other.span):
-                    entries = entries & set(other.entries) or entries
+            for others in wanted:
+                entries = entries & others or entries
             yield Mention(hit.span, tuple(e.value for e in hit.entries if e in entries), fit)
 
     def _fit(self, context: Context, hit: Hit) -> float | None:
         message, setting = context.message, context.setting
         first, end = message.indexes(hit.span)
-        words = message.words[first:end]
-        is_common = all(self.lexicon.is_plain(word) or word[0].isdecimal() for word in words)
-        is_proper = message.is_capital(first) and not message.opens_sentence(first)
+        before, after = message.word(first - 1), message.word(end)
         if "@" in message.text and "email" in claims(message, hit.span, setting):
             return None
-        if is_common:
-            if words[0][0].isdecimal():
-                if claims(message, hit.span, setting) - (
-                    {"time", "date", "money"} if hit.complete else set()
-                ):
-                    return None
-                return (
-                    Fit.CLEAR
-                    if len("".join(words)) > 3 and words[0].isdecimal()
-                    else Fit.BARE
-                    if hit.complete or message.is_only(hit.span)
-                    else None
-                )
-            ends_phrase = not message.word(end).isalpha() or message.word(end) in (
-                "please",
-                "and",
-                "or",
-            )
-            is_named = self.cues.announcing(message, first) or self.cues.means(
-                message.word(end) or "."
-            )
-            return (
-                Fit.BARE
-                if (ends_phrase or (is_proper and words != ("i",)) or (is_named and hit.complete))
-                and (hit.complete or len(words[0]) == 1 or len(message.words) < 5)
-                else None
-            )
-        if (
-            words[-1].endswith("ing")
-            and message.word(end) in _OBJECTS[:5]
-            and message.word(first - 1) not in ("my", "from", "to", "the")
-        ):
+        if not any(map(message.is_content, range(first, end))):
+            return self._fit_of_common_words(context, hit)
+        is_verb = message.words[end - 1].endswith("ing") and before not in ("my", "from", "to")
+        if is_verb and after in ("my", "the", "on", "if", "whether"):
             return None  # "checking my balance"
         if hit.complete:
             return Fit.CLEAR if hit.exact else Fit.LIKELY
-        entries = self.catalogue(setting).entries
-        if len(hit.entries) == len(entries) > 1 and (
-            not message.is_only(hit.span) or self.cues.means(words[0])
-        ):
+        is_shared = len(hit.entries) == len(self.catalogue(setting).entries) > 1
+        if is_shared and (self.cues.means(message.words[first]) or not message.is_only(hit.span)):
             return None  # "airlines" says nothing about which
-        if self.cues.is_about("persons") or self.cues.weight("who"):
-            # "Bob Stone" is not the saved Bob Smith.
-            beside = (
-                at
-                for at in (first - 1, end)
-                if message.is_capital(at) and not message.opens_sentence(at)
-            )
-            if any(
-                not self.lexicon.is_plain(message.word(at))
-                and not claims(message, message.cover(at, at + 1), setting)
-                for at in beside
-            ):
+        if self.cues.is_about("persons") or "who" in self.cues.prose:
+            if self._is_stranger(context, first - 1) or self._is_stranger(context, end):
                 return None
             return Fit.LIKELY if hit.exact else Fit.BARE
-        is_followed = self.cues.means(message.word(end) or ".")
-        return (
-            Fit.LIKELY if hit.exact and (is_proper or is_followed or end - first > 1) else Fit.BARE
-        )
+        is_proper = message.is_proper(first) and not message.opens_sentence(first)
+        is_marked = is_proper or end - first > 1 or self.cues.weight(message.term(end))
+        return Fit.LIKELY if hit.exact and is_marked else Fit.BARE
 
-    def _positions(self, context: Context, entries: list[Entry]) -> Iterator[Mention]:
-        """ "The second one", "the last", "option 3", or just "2"."""
-        message, count = context.message, len(entries)
-        if len(message.words) == 1 and message.plain.isdecimal() and len(message.plain) < 3:
-            if 0 < int(message.plain) <= count and not any(
-                re.search(r"\d", e.label) for e in entries
-            ):
-                yield Mention(
-                    message.cover(0, 1), (entries[int(message.plain) - 1].value,), Fit.BARE
-                )
-        named = {"last": count, "latter": count, "former": 1, "middle": 2 if count == 3 else 0}
-        for match in _POSITION.finditer(message.plain):
-            span = message.span(match)
-            if not (match["noun"] or match["number"] or self._is_position(message, match)):
-                continue
-            place = count - 1 if match["back"] else named.get(match["word"], 0)
-            place = place or int(match["nth"] or match["number"] or 0)
-            if 0 < place <= count:
-                yield Mention(span, (entries[place - 1].value,), Fit.CLEAR)
-
-    def _is_position(self, message: Message, match: re.Match[str]) -> bool:
-        span = message.span(match)
-        before, after = message.word_before(span), message.word_after(span)
-        if before in ("a", "on", "at") or after == "of":
+    def _is_stranger(self, context: Context, at: int) -> bool:
+        """Whether a token is another name: "Bob Stone" is not the saved Bob Smith."""
+        message = context.message
+        if not (message.is_proper(at) and message.is_content(at)) or message.opens_sentence(at):
             return False
-        if after.isalpha() and not self.lexicon.is_plain(after):
-            return self.cues.weight(message.terms[message.indexes(span)[1]]) > 0
-        return match[0].startswith("the") or len(message.words) <= 3
+        is_title = message.words[at] in ("mr", "mrs", "ms", "dr")
+        return not is_title and not claims(message, message.cover(at, at + 1), context.setting)
+
+    def _fit_of_common_words(self, context: Context, hit: Hit) -> float | None:
+        """An option such as "Other", "A" or "2024" is also a word of many sentences."""
+        message = context.message
+        first, end = message.indexes(hit.span)
+        word = message.words[first]
+        if word[0].isdecimal():
+            if word.isdecimal() and len(word) > 3:
+                return Fit.CLEAR
+            is_free = hit.complete or not claims(message, hit.span, context.setting) - {"date"}
+            return Fit.BARE if is_free and (hit.complete or message.is_only(hit.span)) else None
+        if not (hit.complete or len(word) == 1 or len(message.words) < 5):
+            return None
+        ends_phrase = not message.word(end).isalpha() or message.word(end) in (
+            "please",
+            "and",
+            "or",
+        )
+        is_proper = message.is_proper(first) and not message.opens_sentence(first)
+        is_named = self.cues.announcing(message, first) or self.cues.weight(message.term(end))
+        return Fit.BARE if ends_phrase or is_proper or (is_named and hit.complete) else None
+
+    def _with_positions(
+        self, context: Context, found: list[Mention], entries: list[Entry]
+    ) -> list[Mention]:
+        """Adds "the second one", "the last", "option 3" or just "2", where no name says more."""
+        message = context.message
+        places = [
+            (message.span(match), place)
+            for match in _POSITION.finditer(message.plain)
+            if (place := self._place(message, match, len(entries)))
+        ]
+        if re.fullmatch(r"#?\d\d?\.?", message.plain) and not any(
+            re.search(r"\d", e.label) for e in entries
+        ):
+            places.append((message.cover(0, len(message.words)), int(message.plain.strip("#."))))
+        for span, place in places:
+            # "First" is the class, and "the first one" the place.
+            rivals = [m for m in found if overlap(m.span, span)]
+            is_named = any(m.values and (m.fit or m.span == span) for m in rivals)
+            if 0 < place <= len(entries) and not is_named:
+                found = [mention for mention in found if mention not in rivals]
+                found.append(Mention(span, (entries[place - 1].value,)))
+        return sorted(found, key=lambda mention: mention.span)
+
+    def _place(self, message: Message, match: re.Match[str], count: int) -> int:
+        """The option's place from 1, or 0 where the words are about something else."""
+        first, end = message.indexes(message.span(match))
+        if not (match["noun"] or match["number"]):
+            if message.word(first - 1) in ("a", "on", "at") or message.word(end) == "of":
+                return 0
+            if message.is_content(end) and not self.cues.weight(message.terms[end]):
+                return 0
+            if message.word(first) != "the" and len(message.words) > 3:
+                return 0
+        named = {"last": count, "latter": count, "former": 1, "middle": 2 if count == 3 else 0}
+        if match["word"]:
+            return named[match["word"]]
+        return count - 1 if match["back"] else int(match["nth"] or match["number"])
 
     def _together(self, context: Context, found: list[Mention]) -> Iterator[Mention]:
         """Folds the mentions of a `many` slot, and any that it holds, into its new list."""
         message, setting = context.message, context.setting
+        held, entries = setting.values.get(self.name), self.catalogue(setting).entries
         is_asked = setting.asking == self.name
-        found = [
-            m for m in found if m.fit or (is_asked and (len(m.values) == 1 or len(found) == 1))
-        ]
+        if not (is_asked or held):
+            found = [mention for mention in found if mention.fit]
         everything = _ALL.search(message.plain) if is_asked else None
-        held = setting.values.get(self.name)
-        dropped = [
-            m
-            for m in found
-            if is_negated(message, m.span, removing=True)
-            and not is_asked
-            or is_negated(message, m.span)
-        ]
-        added = [m for m in found if m not in dropped]
         spans = [m.span for m in found] + ([message.span(everything)] if everything else [])
-        if not spans or any(m.problem for m in found):
+        if not spans or any(mention.problem for mention in found):
             yield from found
             return
+        # When asked which, "remove the lamp" may be the very answer.
+        dropped = [
+            mention
+            for mention in found
+            if is_negated(message, mention.span, removing=not is_asked)
+            or (message.word_before(mention.span) in ("no", "without") and mention is not found[0])
+        ]
+        added = [mention for mention in found if mention not in dropped]
         chosen: list[Json] = []
-        entries = self.catalogue(setting).entries
         if everything and not added and (everything[0] != "both" or len(entries) == 2):
             chosen = [entry.value for entry in entries]
         elif isinstance(held, list) and (dropped or message.has("additions")):
             chosen = list(held)
         chosen = [value for value in chosen if not any(value in m.values for m in dropped)]
+        # "Both shirts" takes every match, while "the shirt" needs a question.
         unclear = next((m for m in added if len(m.values) > 1 and not everything), None)
-        chosen += [value for m in added if m is not unclear for value in m.values]
+        chosen += [v for m in added if len(m.values) == 1 or everything for v in m.values]
         lists = [[*chosen, value] for value in unclear.values] if unclear else [chosen]
         span = min(start for start, _ in spans), max(end for _, end in spans)
         if lists[0]:

@@ -8,28 +8,40 @@ from handrail.slots.message import Message
 from handrail.slots.readings import Span
 from handrail.slots.scan.claims import claims
 from handrail.slots.scan.numbers import Numeral, numerals, runs
-from handrail.slots.types.base import Context, Fit, SlotType
+from handrail.slots.tokens import word_set
+from handrail.slots.types.base import Context, Fit, Mention, SlotType
 
-_OWNERS = ("my", "our", "his", "her", "their", "your", "those", "these")
-_COMPANIONS = (
-    "wife husband partner spouse friend girlfriend boyfriend colleague son daughter mother \
-father mom mum dad sister brother".split()
+_OWNERS = word_set("my our his her their your those these")
+_MORE, _FEWER = word_set("more extra additional"), word_set("less fewer")
+_COMPANIONS = word_set(
+    "wife husband partner spouse friend girlfriend boyfriend colleague son daughter mother father "
+    "mom mum dad sister brother"
 )
+_DAYS = {"week": 7, "fortnight": 14}
 
 
 def unit_after(message: Message, span: Span) -> range:
     """The tokens that say what a number counts: "double rooms", or the "us" of "4 of us"."""
-    first = end = message.indexes(span)[1]
-    if message.word(first) == "of" and message.word(first + 1) == "us":
+    word, first = message.word, message.indexes(span)[1]
+    if (word(first), word(first + 1)) == ("of", "us"):
         return range(first + 1, first + 2)
-    while message.word(first) in ("-", "more", "extra", "total") and first < end + 2:
-        first += 1
+    first += word(first) in ("-", "total") or word(first) in _MORE | _FEWER
+    # These hold a number or a small word, yet only describe the unit.
+    for adjective in (("1", "way"), ("1", "-", "way"), ("check", "in"), ("check", "-", "in")):
+        if message.words[first : first + len(adjective)] == adjective:
+            first += len(adjective) if message.is_content(first + len(adjective)) else 0
     end = first
-    while end < first + 3 and message.word(end).isalpha():
-        if message.lexicon.is_plain(message.word(end)) and message.terms[end] != "check":
-            break
+    while end < first + 3 and message.is_content(end):
         end += 1
     return range(first, end)
+
+
+def change_sign(message: Message, span: Span) -> int:
+    """1 for "two more", -1 for "one less", and 0 for a number that stands for itself."""
+    after, before = message.word_after(span), message.word_before(span)
+    if after in _FEWER or before == "remove":
+        return -1
+    return int(after in _MORE or before in ("add", "another"))
 
 
 def fit_of(kind: SlotType, context: Context, span: Span) -> float | None:
@@ -37,36 +49,45 @@ def fit_of(kind: SlotType, context: Context, span: Span) -> float | None:
     message, cues = context.message, kind.cues
     first, end = message.indexes(span)
     before = message.word(first - 1)
-    if before.isalpha() and before != "x" and message.is_glued(first):
+    if message.word(end) == "%":
+        return Fit.NAMED if cues.means("percent") else None
+    if before in ("at", "@") or (before.isalpha() and before != "x" and message.is_glued(first)):
         return None
-    if before in _OWNERS or before in ("at", "@") or message.word(end) == "%":
-        return Fit.NAMED if message.word(end) == "%" and cues.means("percent") else None
     unit = unit_after(message, span)
-    for at in unit:
-        term = message.terms[at]
-        weight = cues.weight("peopl" if term == "us" else term)
-        rival = max(other.cues.weight(term) for other in context.among)
-        if weight >= SYNONYM:
-            # In "2 bed rooms" the first word decides, and in "4 star hotel" too.
-            return Fit.NAMED + weight - 0.5 * (at - unit.start)
-        if weight >= DESCRIBED and weight == rival and context.setting.asking == kind.name:
-            return Fit.LIKELY
-        if rival >= SYNONYM or term in message.lexicon.synonyms:
-            return None
-        if message.word(at) in message.lexicon["units"]:
-            return None
+    if before in _OWNERS:
+        # "With our two kids" counts them, while "my 2 kids love it" is chat.
+        is_listed = message.word(first - 2) in ("with", "and", "for", "bring", "bringing", "plus")
+        fit = _fit_by_unit(kind, context, unit) if unit else None
+        return fit if fit and (is_listed or context.setting.asking == kind.name) else None
     if unit:
-        is_proper = message.is_capital(unit.start) and not message.text.isupper()
-        is_asked = context.setting.asking == kind.name
-        return Fit.BARE if is_asked and not (is_proper or message.is_glued(unit.start)) else None
+        return _fit_by_unit(kind, context, unit)
     if before in message.lexicon["numbered"] and not cues.announcing(message, first):
         return None
     if cues.means("people"):
-        if before == "for" or (before == "of" and message.word(first - 2) in ("family", "total")):
-            return Fit.LIKELY
-        if message.clause_before(first)[-2:] in (("we", "are"), ("were",)):
-            return Fit.LIKELY
+        lead = message.clause_before(first, limit=2)
+        if before in ("for", "were") or lead in (("we", "are"), ("family", "of"), ("will", "be")):
+            return Fit.LIKELY if lead != ("will", "be") or "we" in message.words else Fit.BARE
     return Fit.BARE
+
+
+def _fit_by_unit(kind: SlotType, context: Context, unit: range) -> float | None:
+    message, lexicon = context.message, context.message.lexicon
+    is_asked = context.setting.asking == kind.name
+    counters = [other for other in context.among if other.slot.type == kind.slot.type]
+    for at in unit:
+        term = "peopl" if message.words[at] == "us" else message.terms[at]
+        weight = kind.cues.weight(term)
+        if weight >= SYNONYM:
+            # In "2 bed rooms" the first word decides, and in "4 star hotel" too.
+            return Fit.NAMED + weight - 0.5 * (at - unit.start)
+        best = max(other.cues.weight(term) for other in counters)
+        if is_asked and weight == best >= DESCRIBED:
+            return Fit.LIKELY
+        if best >= SYNONYM or term in lexicon.synonyms or message.words[at] in lexicon["units"]:
+            return None
+    # An unknown noun may be what was asked for, unless it makes the number part of a name.
+    is_name = message.is_proper(unit.start) or message.is_glued(unit.start)
+    return Fit.BARE if is_asked and not is_name else None
 
 
 def free_numerals(context: Context) -> Iterator[Numeral]:
@@ -77,9 +98,9 @@ def free_numerals(context: Context) -> Iterator[Numeral]:
             continue
         first, end = message.indexes(numeral.span)
         # "Seven thirty" is not two counts.
-        is_half = message.word(first - 1).isdecimal() and not unit_after(message, numeral.span)
-        is_half = is_half or (message.word(end).isdecimal() and not message.word(end + 1).isalpha())
-        if not is_half:
+        is_tail = message.word(first - 1).isdecimal() and not unit_after(message, numeral.span)
+        is_head = message.word(end).isdecimal() and message.word(end + 1) != "-"
+        if not is_tail and not (is_head and not message.word(end + 1).isalpha()):
             yield numeral
     for run in message.scan(runs):
         is_read_out = 2 < len(run.groups) == len(run.digits) < 18
@@ -87,67 +108,75 @@ def free_numerals(context: Context) -> Iterator[Numeral]:
             yield Numeral(run.span, Decimal(run.digits))
 
 
-def implied_counts(kind: SlotType, context: Context) -> Iterator[tuple[Span, int, float]]:
-    """Counts with no number: "a room", "no children", "just me", "my wife and I"."""
+def implied_counts(kind: SlotType, context: Context) -> Iterator[Mention]:
+    """Counts with no number: "a room", "no children", "for a week"."""
     message, cues = context.message, kind.cues
     word, is_asked = message.word, context.setting.asking == kind.name
     for at, text in enumerate(message.words):
-        if text in ("no", "without") and cues.weight(_term(message, at + 1)) >= SYNONYM:
-            if kind.slot.min in (None, 0):
-                yield message.cover(at, at + 2), 0, Fit.CLEAR
+        if text in ("no", "without") and cues.weight(message.term(at + 1)) >= SYNONYM:
+            if not kind.slot.min:
+                yield Mention(message.cover(at, at + 2), (0,))
         elif text == "none" and is_asked:
-            yield message.cover(at, at + 1), 0, Fit.BARE
+            yield Mention(message.cover(at, at + 1), (0,), Fit.BARE)
+        elif text == "a" and word(at + 1) in _DAYS and cues.means("days"):
+            if is_asked or word(at - 1) == "for":
+                yield Mention(message.cover(at, at + 2), (_DAYS[word(at + 1)],))
         elif text in ("a", "an", "single"):
             span = message.cover(at, at + 1)
-            unit = unit_after(message, span)
-            if (
-                unit
-                and word(unit[-1])[-1] != "s"
-                and cues.weight(message.terms[unit[-1]]) >= SYNONYM
-            ):
-                # "I need a room" is a manner of speaking, unless the question was how many.
-                if is_asked or text == "single" or word(at - 1) in ("just", "only", "and", "with"):
-                    yield span, 1, Fit.BARE if is_asked else Fit.LIKELY
-            elif word(at + 1) in ("week", "fortnight") and cues.means("days"):
-                if is_asked or word(at - 1) == "for":
-                    yield message.cover(at, at + 2), 7 if word(at + 1) == "week" else 14, Fit.CLEAR
-    if cues.means("people") and (party := message.scan(_party)):
-        span, count = party
-        if is_asked or count > 1 or message.word(message.indexes(span)[0]) in ("just", "only"):
-            yield span, count, Fit.BARE if is_asked and count == 1 else Fit.LIKELY
+            nouns = [
+                i for i in unit_after(message, span) if cues.weight(message.terms[i]) >= SYNONYM
+            ]
+            is_one = bool(nouns) and word(nouns[-1])[-1] != "s" and word(nouns[-1] + 1) != "of"
+            # "I need a room" is a manner of speaking, unless the question was how many.
+            is_meant = text == "single" or word(at - 1) in ("just", "only", "and", "with")
+            if is_one and (is_asked or is_meant):
+                yield Mention(span, (1,), Fit.BARE if is_asked else Fit.LIKELY)
 
 
-def _term(message: Message, at: int) -> str:
-    return message.terms[at] if at < len(message.words) else ""
-
-
-def _party(message: Message) -> tuple[Span, int] | None:
-    """The speaker and those listed with them."""
+def listed_party(kind: SlotType, context: Context) -> Mention | None:
+    """The size of "my wife and I", or of "just me"."""
+    message = context.message
+    if not kind.cues.means("people"):
+        return None
     word = message.word
     speakers = [at for at, text in enumerate(message.words) if text in ("me", "myself", "i")]
+    has_children = any(other.cues.means("children") for other in context.among)
     for at in speakers:
-        first, end, count = at, at + 1, 1
-        while word(end) in ("and", "plus", ",", "+", "&"):
-            noun = end + 2 if word(end + 1) in ("my", "a", "our") else end + 1
-            number = end + 2 if word(end + 1) in ("my", "our") else end + 1
-            if word(noun) in _COMPANIONS:
-                end, count = noun + 1, count + 1
-            elif word(end) != "," and word(number).isdecimal() and len(word(number)) < 3:
-                noun = number + 2 if word(number + 1) in ("other", "more") else number + 1
-                end, count = min(noun + 1, len(message.words)), count + int(word(number))
-            else:
-                break
-        if word(at - 1) == "and" and word(at - 2) in _COMPANIONS:
-            first, count = at - 2, count + 1
-        if count > 1:
-            return message.cover(first, end), count
+        first, end, count = _listed_with(message, at)
+        is_mixed = has_children and any(
+            other.cues.weight(term) >= SYNONYM
+            for other in context.among
+            if other.cues.means("children")
+            for term in message.terms[first:end]
+        )
+        if count > 1 and not is_mixed:
+            return Mention(message.cover(first, end), (count,), Fit.LIKELY)
     for at in speakers:
         first = at - 1 if word(at - 1) in ("for", "by") else at
-        if word(at) != "i" and word(at + 1) not in ("and", "plus"):
-            if word(first - 1) in ("just", "only"):
-                return message.cover(first - 1, at + 1), 1
-            if word(at) == "myself" or len(message.words) <= 2:
-                return message.cover(at, at + 1), 1
+        if word(at) == "i" or word(at + 1) in ("and", "plus", "with"):
+            continue
+        if word(first - 1) in ("just", "only") or word(at + 1) == "only":
+            return Mention(message.cover(at, at + 1), (1,), Fit.LIKELY)
+        if word(at) == "myself" or len(message.words) <= 2:
+            return Mention(message.cover(at, at + 1), (1,), Fit.BARE)
     if "alone" in message.words:
-        return message.cover(at := message.words.index("alone"), at + 1), 1
+        at = message.words.index("alone")
+        return Mention(message.cover(at, at + 1), (1,), Fit.BARE)
     return None
+
+
+def _listed_with(message: Message, speaker: int) -> tuple[int, int, int]:
+    """Where a list of the speaker and their companions starts and ends, and how many it has."""
+    word, first, end, count = message.word, speaker, speaker + 1, 1
+    while word(end) in ("and", "plus", ",", "+", "&", "with"):
+        at = end + 2 if word(end + 1) in ("my", "a", "our") else end + 1
+        if word(at) in _COMPANIONS:
+            end, count = at + 1, count + 1
+        elif word(end) != "," and word(at).isdecimal() and len(word(at)) < 3:
+            noun = at + 2 if word(at + 1) in ("other", "more") else at + 1
+            end, count = noun + message.is_content(noun), count + int(word(at))
+        else:
+            break
+    while word(first - 1) in ("and", ",") and word(first - 2) in _COMPANIONS:
+        first, count = first - 2 - (word(first - 3) == "my"), count + 1
+    return first, end, count

@@ -7,9 +7,9 @@ from decimal import Decimal
 from handrail.slots.definition import Slot
 from handrail.slots.lexicon import Lexicon
 from handrail.slots.readings import Setting, Span
+from handrail.slots.scan.codes import chunks
 from handrail.slots.scan.numbers import runs
 from handrail.slots.types.base import Context, Fit, Mention
-from handrail.slots.types.pattern import chunks
 from handrail.slots.types.text import Text
 from handrail.values import Json
 

@@ -22,6 +22,7 @@ _RANGE_WORDS = ("to", "until", "through", "-")
 
 class Date(Ranged):
     nouns = "date day"
+    question = "when"
     form = "a date such as 2026-03-01, 'today' or '+90d' (also w, m and y)"
     too_low = "invalid_too_early"
     too_high = "invalid_too_late"
@@ -56,12 +57,12 @@ class Date(Ranged):
         message = context.message
         if context.setting.asking != self.name or unit_after(message, day.span):
             return False
-        is_ordinal = not message.word(message.indexes(day.span)[1] - 1).isdecimal()
-        if is_ordinal and message.word_after(day.span) not in ("1", "of"):
-            return message.word_before(day.span) != "a" and (
-                message.is_only(day.span) or message.said(day.span).lower().startswith("the")
-            )
-        return message.is_only(day.span) and message.word_before(day.span) not in ("for", "at")
+        first, end = message.indexes(day.span)
+        if message.word(first - 1) in ("a", "for", "at") and message.word(first) != "the":
+            return False
+        if message.word(first) == "the":
+            return message.word(end) not in ("1", "of") and message.said(day.span)[-3:] != "one"
+        return message.is_only(day.span) and not (message.has("repairs") or message.has("changes"))
 
     def _is_past(self, setting: Setting) -> bool:
         low, high = self.bounds(setting)
@@ -123,6 +124,11 @@ class Date(Ranged):
         if not re.match(r"\d{4}-\d\d-\d\d", text):
             raise ValueError(f"{value!r} is not a date such as 2026-03-01.")
         return datetime.fromisoformat(text).date().isoformat()
+
+    def problem(self, value: Json, setting: Setting) -> str | None:
+        # A day just gone is read as next year's, so naming one bound alone would mislead.
+        problem = super().problem(value, setting)
+        return problem and (self.range_sentence("invalid_range", setting) or problem)
 
     def is_reversed(self, setting: Setting) -> bool:
         # A fixed bound and a moving one may cross as time passes, which is no error of definition.

@@ -11,6 +11,7 @@ from handrail.values import Json
 
 _SPOKEN = {"dot": ".", "period": ".", "underscore": "_", "dash": "-", "hyphen": "-", "plus": "+"}
 _SIGNS = {**_SPOKEN, **{sign: sign for sign in _SPOKEN.values()}}
+_ATTEMPT = re.compile(r"\S{0,64}@\S{0,64}|\b\w{1,64}\.(?:com|org|net)\b")
 _LONGEST = 40  # tokens on either side of the "at"
 
 
@@ -19,22 +20,18 @@ class Email(SlotType):
 
     def find(self, context: Context) -> Iterator[Mention]:
         message = context.message
-        found = [(m.span(), m[0]) for m in EMAIL.finditer(message.text)] or self._spoken(message)
-        for (start, end), address in found[:10]:
-            start += (
-                len(address) - len(address := address.lstrip("'.")) if "'" in address[:1] else 0
-            )
+        typed = [(match.span(), match[0]) for match in EMAIL.finditer(message.text)]
+        found = typed or self._spoken(message)
+        for span, address in found[:10]:
             try:
-                yield Mention((start, end), (self.canonical(address, context.setting),))
+                yield Mention(span, (self.canonical(address.lstrip("'."), context.setting),))
             except ValueError:
-                yield self.refusal((start, end), "invalid_email", Fit.LIKELY)
-        if not found and (
-            attempt := re.search(r"\S{0,64}@\S{0,64}|\b\w{1,64}\.(?:com|org|net)\b", message.text)
-        ):
+                yield self.refusal(span, "invalid_email", Fit.LIKELY)
+        if not found and (attempt := _ATTEMPT.search(message.text)):
             yield self.refusal(attempt.span(), "invalid_email", Fit.BARE)
 
     def _spoken(self, message: Message) -> list[tuple[Span, str]]:
-        """ "Ann dot lee at example dot com"."""
+        """Addresses such as "ann dot lee at example dot com"."""
         found = []
         for at, word in enumerate(message.words):
             if word not in ("at", "@"):
@@ -44,6 +41,7 @@ class Email(SlotType):
             address = "@".join(
                 "".join(self._spelling(message, i) for i in side) for side in (name, domain)
             )
+            # "I work at example.com" has a sentence where the name would be.
             is_sentence = len(name) == 1 and self.lexicon.is_plain(message.word(name[0]))
             if name and re.search(r"@.+\.[a-z]{2,}$", address) and not (is_sentence and name[0]):
                 found.append((message.cover(name[0], domain[-1] + 1), address))

@@ -1,44 +1,28 @@
 """The type `items`: quantities of catalogue entries."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from decimal import Decimal
-from itertools import product
+from dataclasses import replace
+from itertools import islice, pairwise, product
 
-from handrail.slots.corrections import is_negated
+from handrail.slots.corrections import is_change_from, is_negated
 from handrail.slots.definition import Slot
 from handrail.slots.lexicon import Lexicon
-from handrail.slots.readings import Setting, Span, overlap
-from handrail.slots.scan.numbers import Numeral
+from handrail.slots.message import Message
+from handrail.slots.readings import Setting
 from handrail.slots.types.base import Context, Fit, Mention
-from handrail.slots.types.catalogue import Hit, Listed
-from handrail.slots.types.counting import free_numerals, unit_after
+from handrail.slots.types.catalogue import Listed
+from handrail.slots.types.counting import change_sign, free_numerals, unit_after
+from handrail.slots.types.lines import MEASURES, Line, lines_of
 from handrail.slots.types.number import to_decimal
 from handrail.values import Json
 
-_MEASURES = frozenset(
-    "x * of the more extra additional fewer less your those unit units piece pieces pcs box boxes "
-    "pack packs case cases bottle bottles bag bags copy copies order orders item items".split()
-)
-_LEADS = frozenset(
-    "x * : = - ( , to times qty quantity is be should at just only make it that".split()
-)
-_ARTICLES = ("a", "an", "another")
-_MOST_LINES = 50
-
-
-@dataclass(frozen=True)
-class Line:
-    """One entry as the customer mentioned it."""
-
-    span: Span
-    values: tuple[str, ...]
-    quantity: Decimal | None
+_Basket = dict[str, int]
 
 
 class Items(Listed):
     takes = ("options", "min", "max")
     nouns = "item quantity"
+    question = "many"
 
     def __init__(self, name: str, slot: Slot, lexicon: Lexicon) -> None:
         super().__init__(name, slot, lexicon)
@@ -52,167 +36,112 @@ class Items(Listed):
             raise self.error("min", f"`min` ({slot.min}) is above `max` ({slot.max}).")
 
     def find(self, context: Context) -> Iterator[Mention]:
-        held = context.setting.values.get(self.name)
-        basket = {k: int(str(n)) for k, n in held.items()} if isinstance(held, dict) else {}
-        lines = self._lines(context)
+        message, setting = context.message, context.setting
+        held = self.python(setting.values.get(self.name))
+        lines = lines_of(context, self.catalogue(setting))
         if not lines:
-            yield from self._new_quantity(context, basket)
+            yield from self._new_quantity(context, held)
             return
-        span = lines[0].span[0], lines[-1].span[1]
-        if any(
-            line.quantity is not None and (line.quantity % 1 or line.quantity < 0) for line in lines
+        if not message.has("additions"):
+            # Of several entries that fit, the one in the basket is meant.
+            lines = [
+                replace(line, values=tuple(v for v in line.values if v in held) or line.values)
+                for line in lines
+            ]
+        span = lines[0].span[0], max(line.span[1] for line in lines)
+        fit = (
+            Fit.CLEAR
+            if any(line.values and line.quantity is not None for line in lines)
+            else Fit.BARE
+        )
+        quantities = [line.quantity for line in lines if line.quantity is not None]
+        if (
+            not all(line.values for line in lines)
+            or sum(len(line.values) > 1 for line in lines) > 1
         ):
-            yield self.refusal(span, "invalid_quantity", Fit.CLEAR)
+            yield self.refusal(span, "invalid_item", fit, hint=self.hint(setting))
             return
-        unclear = next((line for line in lines if len(line.values) > 1), None)
-        picks = product(*(line.values if line is unclear else line.values[:1] for line in lines))
-        if sum(len(line.values) > 1 for line in lines) > 1:
-            yield self.refusal(span, "invalid_option", Fit.BARE, hint=self.hint(context.setting))
+        if any(number % 1 or number < 0 for number in quantities) or (
+            quantities == [0] and not held
+        ):
+            yield self.refusal(span, "invalid_quantity", fit)
             return
+        picks = product(*(line.values for line in lines))
         baskets = [
-            self._apply(context, basket, list(zip(lines, pick, strict=True))) for pick in picks
+            self._apply(context, held, list(zip(lines, pick, strict=True))) for pick in picks
         ]
         if isinstance(baskets[0], str):
-            fit = Fit.CLEAR if any(line.quantity for line in lines) else Fit.BARE
-            item = self.label_of(baskets[0], context.setting)
-            yield self.refusal(span, "invalid_no_quantity", fit, item=item)
-        elif any(baskets) or basket:
+            item = self.label_of(baskets[0], setting)
+            yield self.refusal(span, "invalid_no_quantity", Fit.LIKELY if held else fit, item=item)
+        elif any(baskets) or held:
             values: list[Json] = [dict(one) for one in baskets if one and not isinstance(one, str)]
             yield Mention(span, tuple(values), Fit.NAMED, whole=True)
 
-    def _lines(self, context: Context) -> list[Line]:
-        message, catalogue = context.message, self.catalogue(context.setting)
-        hits = [hit for hit in catalogue.hits(message) if self._is_entry(context, hit)][
-            :_MOST_LINES
-        ]
-        if not hits:
-            return []
-        free = [n for n in free_numerals(context) if not any(overlap(n.span, h.span) for h in hits)]
-        ends = {message.indexes(numeral.span)[1]: numeral for numeral in free}
-        starts = {message.indexes(numeral.span)[0]: numeral for numeral in free}
-        # In "apples 3 pears 2", every number follows its entry.
-        trails = not self._before(context, hits[0], ends) and self._after(context, hits[-1], starts)
-        held = context.setting.values.get(self.name)
-        lines, used = [], set()
-        for hit in hits:
-            near = [self._before(context, hit, ends), self._after(context, hit, starts)]
-            near = [n for n in (near[::-1] if trails else near) if n and n.span not in used]
-            # "Change 3 apples to 5" gives the old quantity, then the new.
-            is_change = (
-                len(near) == 2 and message.between(hit.span, near[1].span) == ("to",)
-                if near[1:] and near[1]
-                else False
+    def _dropped(self, message: Message, lines: list[Line]) -> list[Line]:
+        """The lines that the customer takes off, or swaps for another."""
+        dropped: list[Line] = []
+        for earlier, line in zip([None, *lines], lines, strict=False):
+            gap = message.between(earlier.span, line.span) if earlier else ()
+            is_listed = (
+                earlier in dropped and line.quantity is None and gap[:1] in (("and",), ("or",))
             )
-            numeral = near[-1 if is_change else 0] if near else None
-            spans = [hit.span] + ([numeral.span] if numeral else [])
-            used.update(spans)
-            values = tuple(str(entry.value) for entry in hit.entries)
-            if isinstance(held, dict) and not message.has("additions"):
-                values = tuple(value for value in values if value in held) or values
-            if numeral or hit.complete or len(values) == 1:
-                span = min(start for start, _ in spans), max(end for _, end in spans)
-                lines.append(Line(span, values, numeral.value if numeral else None))
-        return lines
-
-    def _is_entry(self, context: Context, hit: Hit) -> bool:
-        message = context.message
-        first, end = message.indexes(hit.span)
-        word, after = message.words[first], message.word(end)
-        if end - first > 1 or not (self.lexicon.is_plain(word) or word.isdecimal()):
-            return True
-        # The letter of "3 of A", but not the article of "a box".
-        is_last = not after.isalpha() or after in ("and", "please", "to", "x", "instead")
-        is_proper = message.is_capital(first) and not message.opens_sentence(first) and word != "i"
-        return len(word) == 1 and word.isalpha() and (is_last or is_proper)
-
-    def _before(self, context: Context, hit: Hit, ends: dict[int, Numeral]) -> Numeral | None:
-        message = context.message
-        first = at = message.indexes(hit.span)[0]
-        while at not in ends and at > first - 4 and message.word(at - 1) in _MEASURES:
-            at -= 1
-        if at in ends:
-            return ends[at]
-        if message.word(at - 1) in _ARTICLES or (message.word(at - 1) == "1" and at < first):
-            return Numeral(message.cover(at - 1, at), Decimal(1))
-        is_adjective = message.word(at - 1).isalpha() and not self.lexicon.is_plain(
-            message.word(at - 1)
-        )
-        return ends.get(at - 1) if is_adjective and hit.complete else None
-
-    def _after(self, context: Context, hit: Hit, starts: dict[int, Numeral]) -> Numeral | None:
-        message = context.message
-        end = at = message.indexes(hit.span)[1]
-        while at not in starts and at < end + 4 and message.word(at) in _LEADS:
-            at += 1
-        numeral = starts.get(at)
-        if numeral and message.word(end) == "," and message.word_after(numeral.span).isalpha():
-            return numeral if message.word_after(numeral.span) in ("please", "units") else None
-        return numeral
+            if is_negated(message, line.span, removing=True) or (is_listed and len(gap) <= 2):
+                dropped.append(line)
+            elif earlier and gap in (("to",), ("for",), ("with",)) and message.has("changes"):
+                dropped.append(earlier)
+        return dropped
 
     def _apply(
-        self, context: Context, held: dict[str, int], lines: list[tuple[Line, str]]
-    ) -> dict[str, int] | str:
+        self, context: Context, held: _Basket, lines: list[tuple[Line, str]]
+    ) -> _Basket | str:
         """The basket after the message, or else the entry that lacks a quantity."""
         message = context.message
-        is_replaced = context.setting.asking == self.name and not message.has("additions")
-        dropped = [line for line, _ in lines if is_negated(message, line.span, removing=True)]
-        swapped = next((held[v] for line, v in lines if line in dropped and v in held), None)
-        for line, value in lines:
-            # "Change A to B" keeps the quantity.
-            if (
-                len(lines) == 2
-                and value in held
-                and line is lines[0][0]
-                and message.has("changes")
-                and message.between(line.span, lines[1][0].span) in (("to",), ("for",), ("with",))
-            ):
-                dropped, swapped = [line], held[value]
-        basket = {} if is_replaced and not dropped else dict(held)
-        is_swap = len(dropped) < len(lines)
+        dropped = self._dropped(message, [line for line, _ in lines])
+        # An entry that takes another's place keeps its quantity.
+        swapped = next(
+            (held[value] for line, value in lines if line in dropped and value in held), None
+        )
+        is_fresh = context.setting.asking == self.name and not (dropped or message.has("additions"))
+        basket = {} if is_fresh else dict(held)
         for line, value in sorted(lines, key=lambda pair: pair[0] not in dropped):
             first, end = message.indexes(line.span)
-            words = message.clause_before(first, limit=3) + message.words[first:end]
-            quantity = None if line.quantity is None else int(line.quantity)
-            if line in dropped or {"fewer", "less"} & set(words):
-                is_partial = quantity is not None and not (
-                    is_swap and line in dropped and self.lexicon["negations"].within(words)
+            words = {*message.clause_before(first, limit=3), *message.words[first:end]}
+            quantity, had = int(line.quantity or 0), basket.get(value, 0)
+            if line in dropped or {"fewer", "less"} & words:
+                is_partial = quantity and (
+                    line not in dropped or {"remove", "drop", "take"} & words
                 )
-                basket[value] = basket.get(value, 0) - (quantity or 0) if is_partial else 0
-            elif quantity is None:
-                if {"only", "just"} & set(words) and value in held and len(lines) == 1:
-                    return {value: held[value]}
-                if (known := swapped or held.get(value)) is None:
-                    return value
+                basket[value] = had - quantity if is_partial else 0
+            elif line.quantity is not None:
+                is_added = {"add", "more", "another", "extra", "additional"} & words
+                basket[value] = had + quantity if is_added else quantity
+            elif {"only", "just"} & words and value in held and len(lines) == 1:
+                return {value: held[value]}
+            elif known := held.get(value, swapped):
                 basket[value] = known
-            elif {"add", "more", "another", "extra", "additional"} & set(words):
-                basket[value] = basket.get(value, 0) + quantity
             else:
-                basket[value] = quantity
+                return value
         return {value: quantity for value, quantity in basket.items() if quantity > 0}
 
-    def _new_quantity(self, context: Context, basket: dict[str, int]) -> Iterator[Mention]:
-        """ "Make it 30" names no entry, so it can mean any that is in the basket."""
+    def _new_quantity(self, context: Context, held: _Basket) -> Iterator[Mention]:
+        """A quantity alone, as in "make it 30", can mean any entry in the basket."""
         message = context.message
-        numbers = [n for n in free_numerals(context) if n.value > 0 and not n.value % 1][:4]
-        numbers = [
-            n
-            for n in numbers
-            if all(message.words[at] in _MEASURES for at in unit_after(message, n.span))
+        numerals = [
+            numeral
+            for numeral in islice(free_numerals(context), 4 if held else 0)
+            if numeral.value > 0 and not numeral.value % 1
+            if all(message.words[at] in MEASURES for at in unit_after(message, numeral.span))
         ]
-        old = [n.value for n in numbers if is_negated(message, n.span)]
-        entries = [value for value, quantity in basket.items() if quantity in old] or list(basket)
-        for numeral in numbers:
-            if entries and numeral.value not in old:
-                is_more = message.word_after(numeral.span) == "more" or message.word_before(
-                    numeral.span
-                ) in ("add", "another")
-                values: list[Json] = [
-                    {**basket, value: int(numeral.value) + (basket[value] if is_more else 0)}
-                    for value in entries
-                ]
-                yield Mention(
-                    numeral.span, tuple(values), Fit.LIKELY if old or is_more else Fit.BARE
-                )
+        old = [numeral.value for numeral in numerals if is_negated(message, numeral.span)]
+        old += [a.value for a, b in pairwise(numerals) if is_change_from(message, a.span, b.span)]
+        entries = [value for value, quantity in held.items() if quantity in old] or list(held)
+        for numeral in (numeral for numeral in numerals if numeral.value not in old):
+            sign, number = change_sign(message, numeral.span), int(numeral.value)
+            new = {value: held[value] + sign * number if sign else number for value in entries}
+            values: list[Json] = [{**held, value: n} for value, n in new.items() if n > 0]
+            is_marked = old or sign or unit_after(message, numeral.span)
+            if values:
+                yield Mention(numeral.span, tuple(values), Fit.LIKELY if is_marked else Fit.BARE)
 
     def canonical(self, value: Json, setting: Setting) -> Json:
         if not isinstance(value, dict) or not value:

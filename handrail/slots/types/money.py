@@ -1,5 +1,6 @@
 """The type `money`."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
@@ -7,8 +8,9 @@ from functools import cache
 from handrail.errors import suggest
 from handrail.slots.definition import Slot
 from handrail.slots.lexicon import Lexicon
+from handrail.slots.message import Message
 from handrail.slots.readings import Setting, Span
-from handrail.slots.scan.numbers import runs, sums
+from handrail.slots.scan.numbers import Numeral, runs, sums
 from handrail.slots.types.base import Context, Fit, Mention, plain_spaces
 from handrail.slots.types.counting import fit_of, free_numerals
 from handrail.slots.types.number import to_decimal
@@ -34,6 +36,7 @@ def _smallest_coin(currency: str) -> Decimal:
 class Money(Ranged):
     takes = ("min", "max", "currency")
     nouns = "amount"
+    question = "much"
     form = "an amount such as 20 or 19.99"
 
     def __init__(self, name: str, slot: Slot, lexicon: Lexicon) -> None:
@@ -60,38 +63,31 @@ class Money(Ranged):
             else:
                 found.append(self._mention(amount.span, [amount.value], Fit.CLEAR, setting))
         for numeral in free_numerals(context):
-            fit = fit_of(self, context, numeral.span)
-            if fit is None:
-                continue
-            clause = message.clause_before(message.indexes(numeral.span)[0], limit=3)
-            is_paid = self.lexicon["paying"].within(clause) and not {
-                "account",
-                "on",
-                "in",
-                "card",
-                "number",
-            } & set(clause)
-            if is_paid and clause[-1] != "to" and numeral.value < 10**6:
-                fit = max(fit, Fit.LIKELY)
-            found.append(self._mention(numeral.span, [numeral.value], fit, setting))
+            if (fit := fit_of(self, context, numeral.span)) is not None:
+                fit = max(fit, Fit.LIKELY) if self._is_paid(message, numeral) else fit
+                found.append(self._mention(numeral.span, [numeral.value], fit, setting))
         for run in message.scan(runs):
             # "Twelve fifty" is 12.50 or 1,250.
-            first, end = message.indexes(run.span)
-            if (
-                end - first == len(run.groups) == 2
-                and len(run.groups[1]) == 2
-                and len(run.digits) <= 4
+            if re.fullmatch(
+                r"\d\d? \d\d", " ".join(message.words[slice(*message.indexes(run.span))])
             ):
-                tail = next((m for m in found if m.span[0] == message.tokens[end - 1].start), None)
                 both = [Decimal(run.digits) / 100, Decimal(run.digits)]
-                if tail and tail.fit == Fit.CLEAR:
-                    found.remove(tail)
-                    found.append(
-                        self._mention((run.span[0], tail.span[1]), both, tail.fit, setting)
-                    )
-                elif message.is_only(run.span):
-                    found = [self._mention(run.span, both, Fit.BARE, setting)]
+                tail = next((m for m in found if m.span[0] < run.span[1] <= m.span[1]), None)
+                if message.is_only((run.span[0], (tail or run).span[1])):
+                    span = run.span[0], (tail or run).span[1]
+                    found = [self._mention(span, both, tail.fit if tail else Fit.BARE, setting)]
         yield from sorted(found, key=lambda mention: mention.span)
+
+    def _is_paid(self, message: Message, numeral: Numeral) -> bool:
+        """Whether a number is the object of a verb of paying: "send Bob 20"."""
+        clause = message.clause_before(message.indexes(numeral.span)[0], limit=4)
+        if not self.lexicon["paying"].within(clause) or numeral.value >= 10**6:
+            return False
+        return clause[-1] not in ("to", "from", "on", "in", "by") and not {
+            "account",
+            "card",
+            "number",
+        } & set(clause)
 
     def _mention(self, span: Span, amounts: list[Decimal], fit: float, setting: Setting) -> Mention:
         try:
@@ -125,11 +121,7 @@ class Money(Ranged):
         return f"amount in {self._currency(setting)}{self.limits(setting)}"
 
     def examples(self, setting: Setting) -> list[str]:
-        low = int(to_decimal(self.slot.min or 0))
+        low, currency = int(to_decimal(self.slot.min or 0)), self._currency(setting)
         amounts = [self.canonical(n, setting) for n in (20, 35, 50, low + 1, low + 2)]
-        return [
-            f"{amount} {self._currency(setting)}"
-            if self._currency(setting) != "USD"
-            else f"${amount}"
-            for amount in self.valid(amounts, setting)
-        ]
+        form = "${}" if currency == "USD" else f"{{}} {currency}"
+        return [form.format(amount) for amount in self.valid(amounts, setting)]

@@ -1,154 +1,194 @@
 """The type `name`: a person's."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 
 from handrail.slots.cues import Role
+from handrail.slots.message import Message
 from handrail.slots.readings import Setting, Span
 from handrail.slots.scan.claims import claims
-from handrail.slots.types.base import Context, Fit, Mention
-from handrail.slots.types.phrases import free_stretches, phrase_end, trim
+from handrail.slots.tokens import word_set
+from handrail.slots.types.base import Context, Fit, Mention, SlotType
+from handrail.slots.types.phrases import answers, is_cue, phrase_end, proper_names, trim
 from handrail.slots.types.text import Text
 from handrail.values import Json
 
 _MOST_WORDS = 6
-# Ordinary words that are also common names.
-_ALSO_NAMES = frozenset("will may can do an he so my you go good best love hope long".split())
-_PREDICATE_ENDINGS = ("ing", "ed", "ly", "ful", "ous", "ble")
+_ALSO_NAMES = word_set("will may can do an he so my you go good best love hope")
+_GIVEN, _FAMILY = word_set("1st given forename"), word_set("last family surname")
+_RELATIONS = word_set("friend brother sister son daughter wife husband mother father landlord")
+# After "I'm", such a word describes the speaker.
+_PREDICATE = re.compile(r".{4,}(?:ing|ed|ly|ful|ous|ble|ian|ish|ese|can)")
 
 
 def _is_written_like_a_name(text: str) -> bool:
-    kinds = [unicodedata.category(c)[0] for c in text if c not in " .,'’-·・\u200c\u200d"]
-    return (
-        "L" in kinds
-        and set(kinds) <= {"L", "M"}
-        and len(text.split()) <= _MOST_WORDS
-        and len(text) <= 100
-    )
+    kinds = {unicodedata.category(c)[0] for c in text if c not in " .,'’-·・\u200c\u200d"}
+    is_short = len(text.split()) <= _MOST_WORDS and len(text) <= 100
+    return is_short and "L" in kinds and kinds <= {"L", "M"}
+
+
+def _part(kind: SlotType) -> frozenset[str] | None:
+    """Whether a slot holds only the given or the family name."""
+    parts = [part for part in (_GIVEN, _FAMILY) if part.intersection(kind.cues.title)]
+    return parts[0] if len(parts) == 1 and isinstance(kind, Name) else None
 
 
 class Name(Text):
     nouns = "name"
+    question = "who"
 
-    @property
+    @cached_property
     def is_prose(self) -> bool:
         return False
+
+    def find(self, context: Context) -> Iterator[Mention]:
+        found, message = list(super().find(context)), context.message
+        parts = {_part(kind): kind.name for kind in context.among}
+        if not _part(self) or not parts.keys() >= {_GIVEN, _FAMILY}:
+            yield from found
+            return
+        # A full name, even in answer to the question for the first, fills both slots.
+        if not found and context.setting.asking == parts[_GIVEN]:
+            full = self.remainder(context, [])
+            is_wanted = parts[_FAMILY] not in context.setting.values
+            found = (
+                [replace(full, fit=Fit.LIKELY)]
+                if full and is_wanted and " " in message.said(full.span)
+                else []
+            )
+        for mention in found:
+            (start, end), text = mention.span, message.said(mention.span)
+            lead = message.clause_before(message.indexes(mention.span)[0], limit=3)
+            given, _, family = text.partition(" ")
+            if (_GIVEN | _FAMILY).intersection(lead) or (not family and _part(self) is _GIVEN):
+                yield mention
+            elif _part(self) is _GIVEN:
+                yield Mention((start, start + len(given)), (given,), mention.fit)
+            elif family := family.strip():
+                yield Mention((end - len(family), end), (family,), mention.fit)
 
     def introduced(self, context: Context, at: int) -> float | None:
         message = context.message
         word, before = message.word(at), message.word(at - 1)
-        if not word.isalpha() or word in ("name", "the", "of", "is"):
-            return None
-        is_proper = message.is_capital(at) and not message.text.isupper() and word != "i"
-        if self.lexicon.is_plain(word) and not (word in _ALSO_NAMES and is_proper):
-            return None
-        if fit := super().introduced(context, at):
-            return fit
-        if claims(message, message.cover(at, at + 1), context.setting):
+        is_proper = message.is_proper(at)
+        if not (message.is_content(at) or (word in _ALSO_NAMES and is_proper)) or word == "name":
             return None
         if self.cues.role is Role.END:
-            is_paid = before in self.lexicon["paying"] or (
-                before == "to" and (is_proper or message.has("paying"))
-            )
+            is_speaker = "my" in message.clause_before(at, limit=3) and before not in _RELATIONS
             return (
-                Fit.LIKELY
-                if is_paid
-                and (is_proper or before == "to")
-                and not any(o.cues.weight(message.terms[at]) for o in context.among)
-                else None
+                None if is_speaker else super().introduced(context, at) or self._paid(context, at)
             )
-        if size := self.lexicon["introductions"].ending(message.words, at):
-            is_explicit = (
-                "name" in message.words[at - size : at]
-                or "names" in message.words[at - size : at]
-                or before == "under"
-            )
-            if self.names_another(context, at) and before != "under":
-                return None
-            # "I'm hungry" introduces nobody.
-            if is_explicit or is_proper:
-                return Fit.CLEAR if is_explicit else Fit.LIKELY
-        return None
+        if fit := super().introduced(context, at):
+            return fit
+        size = self.lexicon["introductions"].ending(message.words, at)
+        if not size or claims(message, message.cover(at, at + 1), context.setting):
+            return None
+        if "nam" in message.terms[at - size : at]:
+            is_spoken_of = before == "name" and message.word(at - 2) == "my" and not is_proper
+            return None if is_spoken_of or self.names_another(context, at) else Fit.CLEAR
+        if before == "under":
+            return Fit.CLEAR if is_proper else Fit.LIKELY
+        is_described = _PREDICATE.fullmatch(word) and not message.is_proper(at + 1)
+        return Fit.LIKELY if is_proper and not is_described else None
+
+    def _paid(self, context: Context, at: int) -> float | None:
+        """The name in "send Raj 20" or "pay 20 to raj"."""
+        message = context.message
+        before, is_proper = message.word(at - 1), message.is_proper(at)
+        if message.words[at] in _RELATIONS or is_cue(context, at):
+            return None
+        if claims(message, message.cover(at, at + 1), context.setting):
+            return None
+        is_object = is_proper and (
+            before in self.lexicon["paying"] or before in (*_RELATIONS, "to")
+        )
+        follows_sum = (
+            before == "to"
+            and at > 1
+            and "money" in claims(message, message.cover(at - 2, at - 1), context.setting)
+        )
+        return Fit.LIKELY if is_object or follows_sum else None
 
     def mention(self, context: Context, first: int, end: int, fit: float) -> Mention | None:
         message = context.message
-        end = (
-            next(
-                (
-                    at
-                    for at in range(first, end)
-                    if message.words[at][0].isdecimal()
-                    and not message.tokens[at].spelled
-                    or (message.words[at] == "and" and at > first)
-                ),
-                end,
-            )
-            if fit
-            else end
-        )
-        first, end = trim(message, first, end, self.is_noise)
-        if first >= end:
+        if fit:
+            stops = (at for at in range(first + 1, end) if self._stops_name(message, at))
+            end = next(stops, end)
+        first, end = trim(message, first, end)
+        if first >= end or not self._is_name(message, first, end):
             return None
-        span = message.cover(first, end)
-        text = " ".join(message.said(span).split())
-        if not _is_written_like_a_name(text) or all(t.spelled for t in message.tokens[first:end]):
+        start, stop = message.cover(first, end)
+        text = re.sub(r"\s?['’]s$", "", message.text[start:stop])
+        if not _is_written_like_a_name(text):
             return None
+        return Mention((start, start + len(text)), (" ".join(text.split()),), fit)
+
+    def _stops_name(self, message: Message, at: int) -> bool:
+        word, earlier = message.words[at], message.tokens[at - 1]
+        is_owned = message.text[earlier.start : earlier.end].endswith(("'s", "’s"))
+        return is_owned or word == "and" or (word[0].isdecimal() and not message.is_proper(at))
+
+    def _is_name(self, message: Message, first: int, end: int) -> bool:
+        """Refuses ordinary words, except where capitals or their place make them names."""
+        words = message.words
+        if all(token.spelled for token in message.tokens[first:end]):
+            return False
         for at in range(first, end):
-            word = message.words[at]
-            is_name = word in _ALSO_NAMES and (message.is_capital(at) or end - first <= 2)
-            is_name = is_name or (
-                len(word) == 1 and end - first > 1 and (at > first or message.word(at + 1) == ".")
+            if not (self.lexicon.is_plain(words[at]) or words[at] in self.lexicon["not_names"]):
+                continue
+            is_initial = len(words[at]) == 1 and (at > first or message.word(at + 1) == ".")
+            is_surname = at > first and message.is_proper(at) and message.is_proper(first)
+            is_common = words[at] in _ALSO_NAMES and (message.is_capital(at) or end - first <= 2)
+            if not (is_initial or is_surname or is_common):
+                return False
+        if all(word in _ALSO_NAMES for word in words[first:end]):
+            return (
+                message.is_proper(end - 1)
+                if end - first > 1
+                else words[first] in ("will", "may", "hope")
             )
-            is_name = is_name or (
-                at > first
-                and message.is_capital(at)
-                and message.is_capital(first)
-                and not message.text.isupper()
-            )
-            if (self.lexicon.is_plain(word) or word in self.lexicon["not_names"]) and not is_name:
-                return None
-        if (
-            all(word in _ALSO_NAMES for word in message.words[first:end])
-            and message.words[first] not in ("will", "may", "hope")
-            and not (end - first > 1 and message.is_capital(end - 1))
-        ):
-            return None
-        return Mention(span, (text,), fit)
+        return True
 
     def remainder(self, context: Context, taken: Sequence[Span]) -> Mention | None:
         message = context.message
-        for stretch in free_stretches(message, taken):
-            first, end = self.core(context, *stretch)
-            if first >= end or not self._says_something(context, first, end, bool(taken)):
+        for first, end in answers(context, self, taken):
+            if message.word(first) == "my" and message.word(first + 1) in _RELATIONS:
+                first += 2
+            is_described = message.word(first - 1) in ("im", "am") and not message.is_capital(first)
+            if first >= end or (is_described and _PREDICATE.fullmatch(message.words[first])):
                 continue
-            # After "I'm", a word in lower case such as "looking" goes on with the sentence.
-            if (
-                message.word(first - 1) in ("im", "am")
-                and message.words[first].endswith(_PREDICATE_ENDINGS)
-                and not message.is_capital(first)
-            ):
-                continue
-            if (mention := self.mention(context, first, end, Fit.BARE)) and not any(
-                w in (",", ".") and len(message.word(at - 1)) > 4 and end - first > 3
-                for at, w in enumerate(message.words[first:end], first)
-            ):
-                return mention
             stop = min(end, phrase_end(context, self, first))
-            is_set_off = (
-                message.word(stop) in (",", ".", "!", "and", "here", "speaking")
-                or message.word(stop)[:1].isdecimal()
+            is_set_off = not message.word(stop).isalpha() or message.word(stop) in (
+                "and",
+                "here",
+                "speaking",
             )
-            is_proper = stop - first > 1 and message.is_capital(stop - 1)
-            if (is_set_off or is_proper) and (
-                mention := self.mention(context, first, stop, Fit.LIKELY)
-            ):
+            is_set_off = is_set_off and not message.is_glued(stop + 1)
+            is_full = stop - first > 1 and message.is_proper(stop - 1)
+            # "Lee, Ann" and "Ann marie lee" are whole names, but "Ann. I need help" is not.
+            is_whole = end - first <= 3 or not is_set_off
+            mention = self.mention(context, first, end, Fit.BARE) if is_whole else None
+            if not mention and (is_set_off or is_full):
+                mention = self.mention(context, first, stop, Fit.LIKELY)
+            for start, close in proper_names(message, first, end):
+                if (
+                    not mention
+                    and start > first
+                    and message.word(start - 1) in ("is", "be", "for", "to")
+                ):
+                    mention = (
+                        self.mention(context, start, close, Fit.LIKELY) if close == end else None
+                    )
+            if mention:
                 return mention
         return None
 
     def canonical(self, value: Json, setting: Setting) -> Json:
-        if not isinstance(value, str) or not _is_written_like_a_name(
-            name := " ".join(value.split())
-        ):
+        name = " ".join(value.split()) if isinstance(value, str) else ""
+        if not _is_written_like_a_name(name):
             raise ValueError(f"{value!r} is not a name.")
         return name
 
@@ -156,4 +196,5 @@ class Name(Text):
         return "person's name"
 
     def examples(self, setting: Setting) -> list[str]:
-        return ["Ann Lee", "Raj Patel", "Mia Novak"]
+        names = ["Ann Lee", "Raj Patel", "Mia Novak"]
+        return [name.split()[_part(self) is _FAMILY] for name in names] if _part(self) else names

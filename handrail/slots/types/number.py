@@ -6,7 +6,14 @@ from typing import Any
 
 from handrail.slots.readings import Setting, Span, overlap
 from handrail.slots.types.base import Context, Fit, Mention, plain_spaces
-from handrail.slots.types.counting import fit_of, free_numerals, implied_counts, unit_after
+from handrail.slots.types.counting import (
+    change_sign,
+    fit_of,
+    free_numerals,
+    implied_counts,
+    listed_party,
+    unit_after,
+)
 from handrail.slots.types.ranged import Ranged
 from handrail.values import Json
 
@@ -23,11 +30,17 @@ def to_decimal(value: Json) -> Decimal:
 
 class Number(Ranged):
     form = "a number"
+    question = "many"
 
     def find(self, context: Context) -> Iterator[Mention]:
+        held = context.setting.values.get(self.name)
         for numeral in free_numerals(context):
-            if (fit := fit_of(self, context, numeral.span)) is not None:
-                yield self._mention(numeral.span, numeral.value, fit, context)
+            if (fit := fit_of(self, context, numeral.span)) is None:
+                continue
+            value = numeral.value
+            if held is not None and (sign := change_sign(context.message, numeral.span)):
+                value = to_decimal(held) + sign * value
+            yield self._mention(numeral.span, value, fit, context)
 
     def _mention(self, span: Span, value: Decimal, fit: float, context: Context) -> Mention:
         try:
@@ -65,19 +78,21 @@ class Integer(Number):
     form = "a whole number"
 
     def find(self, context: Context) -> Iterator[Mention]:
-        implied = [Mention(span, (n,), fit) for span, n, fit in implied_counts(self, context)]
         counted = list(super().find(context))
-        if party := self._adults_and_children(context):
-            implied = [party]
-        # A group that lists its members covers their numbers; otherwise a number outranks "a".
-        groups = [m for m in implied[-1:] if any(overlap(m.span, c.span) for c in counted) or party]
-        counted = [c for c in counted if not any(overlap(c.span, group.span) for group in groups)]
-        is_explicit = any(mention.fit > Fit.BARE for mention in counted)
-        is_explicit = is_explicit or bool(counted and context.setting.asking == self.name)
-        yield from sorted(counted + (groups if is_explicit else implied), key=lambda m: m.span)
+        if group := self._adults_and_children(context) or listed_party(self, context):
+            # A group that lists its members covers their numbers, but a stated total outranks it.
+            counted = [mention for mention in counted if not overlap(mention.span, group.span)]
+            if not any(
+                mention.fit >= Fit.NAMED or mention.values == group.values for mention in counted
+            ):
+                counted.append(group)
+        is_asked = context.setting.asking == self.name
+        if not any(mention.fit or is_asked for mention in counted):
+            counted += implied_counts(self, context)
+        yield from sorted(counted, key=lambda mention: mention.span)
 
     def _adults_and_children(self, context: Context) -> Mention | None:
-        """ "2 adults and 2 kids" are four people, where no slot counts children apart."""
+        """Adds up "2 adults and 2 kids", where no slot counts children apart."""
         if not self.cues.means("people") or "adult" in self.cues.own:
             return None
         if any(other.cues.means("children") for other in context.among):

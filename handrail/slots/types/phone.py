@@ -1,5 +1,6 @@
 """The type `phone`."""
 
+import re
 from collections.abc import Iterator
 
 from handrail.slots.readings import Setting
@@ -27,16 +28,15 @@ class Phone(SlotType):
             has_plus = message.word(first - 1) in ("+", "plus")
             span = message.cover(first - has_plus, end)
             try:
-                number = self.canonical("+" * has_plus + run.digits, setting)
+                number = self.canonical(re.sub("^00", "+", "+" * has_plus + run.digits), setting)
             except ValueError:
                 if ":" not in message.said(span):
                     yield self.refusal(span, "invalid_phone", Fit.BARE)
                 continue
             is_full = str(number).startswith("+")
             fit = Fit.CLEAR if has_plus else Fit.LIKELY if is_full else Fit.BARE
-            is_other = message.word(first - 1) in self.lexicon["numbered"] or self.lexicon[
-                "numbered"
-            ].within(message.clause_before(first, limit=3))
+            # Ten digits after "account" or "order" are something else.
+            is_other = self.lexicon["numbered"].within(message.clause_before(first, limit=3))
             yield Mention(span, (number,), Fit.BARE if is_other and not has_plus else fit)
 
     def canonical(self, value: Json, setting: Setting) -> Json:

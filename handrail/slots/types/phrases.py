@@ -1,115 +1,146 @@
-"""Finds the edges of names and other values that have no shape. Ranges are token indexes."""
+"""Finds the edges of names and other values that have no shape."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from handrail.slots.cues import SYNONYM
 from handrail.slots.message import Message
 from handrail.slots.readings import Span
 from handrail.slots.scan.claims import claims
+from handrail.slots.tokens import word_set
 from handrail.slots.types.base import Context, SlotType
 from handrail.slots.types.counting import unit_after
 
-_ABBREVIATIONS = frozenset("mr mrs ms dr prof st jr sr mt".split())
-_SUFFIXES = frozenset("inc ltd llc co corp jr sr".split())
-_CONNECTORS = frozenset("of the de la del van von der da di du le el al bin & - '".split())
+Stretch = tuple[int, int]  # the index of a first token, and of the one after the last
+
+_ABBREVIATIONS = word_set("mr mrs ms dr prof st jr sr mt")
+_SUFFIXES = word_set("inc ltd llc co corp jr sr")
+_CONNECTORS = word_set("of the de la del van von der da di du le el al bin & - ' # .")
 _EDGES = frozenset(".,;:!?\"'-=")
 _LONGEST = 24
 
 
 def is_full_stop(message: Message, at: int) -> bool:
     """Whether a token ends a sentence, unlike the dot of "J. Smith" or "acme.com"."""
-    before = message.word(at - 1)
-    if message.word(at) != ".":
-        return message.word(at) in ("!", "?", ";")
+    word, before = message.word(at), message.word(at - 1)
+    if word != ".":
+        return word in ("!", "?", ";") or (word == "-" and not message.is_glued(at))
     is_initial = len(before) == 1 and before.isalpha()
-    return not (is_initial or before in _ABBREVIATIONS or message.is_glued(at + 1))
+    is_inner = message.is_glued(at + 1) and message.word(at + 1).isalnum()
+    return not (is_initial or is_inner or before in _ABBREVIATIONS)
 
 
-def trim(
-    message: Message, first: int, end: int, is_noise: Callable[[str], bool]
-) -> tuple[int, int]:
+def is_cue(context: Context, at: int, but: SlotType | None = None) -> bool:
+    """Whether a word in lower case names some slot."""
+    term = context.message.term(at)
+    others = (other for other in context.among if other is not but)
+    is_name = context.message.is_proper(at) and not context.message.opens_sentence(at)
+    return not is_name and any(other.cues.weight(term) >= SYNONYM for other in others)
+
+
+def trim(message: Message, first: int, end: int) -> Stretch:
+    """Drops punctuation at both ends, and a closing courtesy."""
     words = message.words
     while first < end and words[first] in _EDGES:
         first += 1
     while end > first:
-        if words[max(first, end - 2) : end] == ("thank", "you"):
+        if end - first > 2 and words[end - 2 : end] == ("thank", "you"):
             end -= 2
-        elif words[end - 1] in _EDGES or (is_noise(words[end - 1]) and end - first > 1):
+        elif words[end - 1] in _EDGES or (
+            words[end - 1] in ("please", "thanks") and end - first > 1
+        ):
             end -= 1
         else:
             break
     return first, end
 
 
+def without_lead_in(message: Message, first: int, end: int) -> int:
+    """The index after "yes, it is" and the like."""
+    lexicon, word, is_leftover = message.lexicon, message.word, first > 0
+    while first < end:
+        size = lexicon["lead_ins"].starting(message.words, first)
+        # "Yes" is an aside before a comma or a lead-in, and otherwise may open a title.
+        is_aside = word(first) in lexicon["courtesies"] and (
+            not word(first + 1).isalnum()
+            or lexicon["lead_ins"].starting(message.words, first + 1)
+            or (word(first) in ("yes", "ok", "sure", "um", "uh") and first + 1 < end)
+        )
+        is_joint = is_leftover and word(first) in ("and", "for", "with")
+        if not (size or is_aside or is_joint or word(first) in _EDGES):
+            break
+        first += size or 1
+    return min(first, end)
+
+
+def _goes_on_after_comma(message: Message, at: int) -> bool:
+    """The comma of "Acme, Inc" or "Austin, TX"."""
+    following = message.word(at + 1)
+    is_state = len(following) == 2 and message.said(message.cover(at + 1, at + 2)).isupper()
+    return following in _SUFFIXES or (is_state and following != "ok")
+
+
 def phrase_end(context: Context, kind: SlotType, first: int) -> int:
     """Where a value that starts at `first` gives way to the rest of the sentence."""
-    message, lexicon = context.message, context.message.lexicon
-    is_proper = message.is_capital(first) and not message.text.isupper()
-    is_address = "address" in kind.cues.own
-    last = min(len(message.words), first + _LONGEST)
-    for at in range(first + 1, last):
-        word, following = message.words[at], message.word(at + 1)
-        if is_full_stop(message, at):
-            return at
-        if word == ",":
-            goes_on = following in _SUFFIXES or (is_address and not lexicon.is_plain(following))
-            if not goes_on:
-                return at
-        elif word in ("and", "of", "the") and (message.is_capital(at + 1) or not is_proper):
-            is_cue = any(
-                o.cues.weight(t) >= SYNONYM
-                for o in context.among
-                for t in message.terms[at + 1 : at + 2]
-            )
-            if is_cue or lexicon.is_plain(following) or not following.isalpha():
-                return at
-        elif claims(message, message.cover(at, at + 1), context.setting) - {"address", "pronoun"}:
-            return at
-        elif (
-            word.isalpha()
-            and not message.is_glued(at)
-            and (not message.is_capital(at) or word in ("i", "im", "id"))
-        ):
-            is_initial = len(word) == 1 and following == "."
-            if (
-                word not in _CONNECTORS
-                and not is_initial
-                and (lexicon.is_plain(word) or (is_proper and not is_address))
-            ):
-                return at
-    return last
+    last = min(len(context.message.words), first + _LONGEST)
+    return next((at for at in range(first + 1, last) if _ends(context, kind, first, at)), last)
 
 
-def proper_names(message: Message, first: int, end: int) -> Iterator[tuple[int, int]]:
-    """Rows of capitalised words, with the small words that names hold."""
+def _ends(context: Context, kind: SlotType, first: int, at: int) -> bool:
+    message = context.message
+    word, is_address = message.words[at], "address" in kind.cues.own
+    is_proper = message.is_proper(first) or message.is_proper(first + 1)
+    if is_full_stop(message, at):
+        return True
+    if word == ",":
+        return not (
+            _goes_on_after_comma(message, at) or (is_address and message.is_content(at + 1))
+        )
+    if claims(message, message.cover(at, at + 1), context.setting) - {"address", "pronoun"}:
+        return True
+    if word in ("and", "of", "the"):
+        following = at + 2 if (word, message.word(at + 1)) == ("of", "the") else at + 1
+        is_alike = message.is_proper(following) or not is_proper
+        return not (is_alike and message.is_content(following)) or is_cue(context, following)
+    if not word.isalpha() or message.is_glued(at) or message.is_proper(at) or word in _CONNECTORS:
+        return False
+    if len(word) == 1 and message.word(at + 1) == ".":
+        return False  # an initial
+    if not message.is_content(at) or is_cue(context, at, but=kind):
+        return True
+    # After a capital, lower case ends a name, unless only the last word lacks its capital.
+    is_last = at == first + 1 and not message.word(at + 1).isalnum()
+    return is_proper and not is_address and not is_last
+
+
+def proper_names(message: Message, first: int, end: int) -> Iterator[Stretch]:
+    """Rows of capitalised words, with the numbers and small words that names hold."""
     at = first
     while at < end:
-        if not message.is_capital(at) or message.words[at] in ("i", "im", "id", "ill", "ive"):
+        is_numbered = message.words[at].isdecimal() and message.is_proper(at + 1)
+        is_name = message.is_proper(at) and (
+            message.is_content(at) or not message.opens_sentence(at)
+        )
+        if not (is_name or (is_numbered and not message.tokens[at].spelled)):
             at += 1
             continue
-        start = stop = at
+        start, stop = at, at + 1
         while at < end and not is_full_stop(message, at):
             word = message.words[at]
-            if (
-                message.is_capital(at)
-                and word not in ("i", "im", "id")
-                or (word.isalnum() and message.is_glued(at))
-            ):
+            is_number = word[0].isdecimal() and not message.tokens[at].spelled
+            if message.is_proper(at) or is_number or (word.isalnum() and message.is_glued(at)):
                 stop = at + 1
-            elif (
-                word not in _CONNECTORS
-                and word not in (".", "and")
-                and not (
-                    word == "," and len(message.word(at + 1)) == 2 and message.is_capital(at + 1)
-                )
+            elif not (
+                word in _CONNECTORS
+                or word == "and"
+                or (word == "," and _goes_on_after_comma(message, at))
             ):
                 break
             at += 1
-        at = max(at, start + 1)
+        at = stop
         yield start, stop
 
 
-def free_stretches(message: Message, taken: Sequence[Span]) -> Iterator[tuple[int, int]]:
+def free_stretches(message: Message, taken: Sequence[Span]) -> Iterator[Stretch]:
     """What is left of a message around some spans, and around what their numbers count."""
     at = 0
     for span in sorted(taken):
@@ -120,3 +151,28 @@ def free_stretches(message: Message, taken: Sequence[Span]) -> Iterator[tuple[in
         at = max(at, unit[0] + 1 if unit and not message.is_capital(unit[0]) else end)
     if at < len(message.words):
         yield at, len(message.words)
+
+
+def answers(context: Context, kind: SlotType, taken: Sequence[Span]) -> list[Stretch]:
+    """The stretches that could answer a slot's question, without lead-ins and dangling words."""
+    message, found = context.message, []
+    for start, end in free_stretches(message, taken):
+        first = without_lead_in(message, start, end)
+        if end < len(message.words):
+            # These lead up to the next value: "and for", "at".
+            while end > first and not _is_own(context, kind, end - 1):
+                end -= 1
+        first, end = trim(message, first, end)
+        # Beside another slot's value, its cues and mere grammar are no answer.
+        if first < end and (
+            not taken or any(_is_own(context, kind, at) for at in range(first, end))
+        ):
+            found.append((first, end))
+    return found
+
+
+def _is_own(context: Context, kind: SlotType, at: int) -> bool:
+    message = context.message
+    is_word = message.is_content(at) or message.words[at][0].isdecimal()
+    is_name = message.is_proper(at) and not message.opens_sentence(at)
+    return (is_word or is_name) and not is_cue(context, at, but=kind)

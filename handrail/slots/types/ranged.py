@@ -52,12 +52,13 @@ class Ranged(SlotType):
         return None
 
     def hint(self, setting: Setting) -> str:
+        return self.range_sentence("hint_range", setting) or super().hint(setting)
+
+    def range_sentence(self, name: str, setting: Setting) -> str | None:
         low, high = self.bounds(setting)
         if low is None or high is None:
-            return super().hint(setting)
-        return self.sentence(
-            "hint_range", min=self.show(low, setting), max=self.show(high, setting)
-        )
+            return None
+        return self.sentence(name, min=self.show(low, setting), max=self.show(high, setting))
 
     def limits(self, setting: Setting) -> str:
         """The range, for a prompt."""

@@ -2,235 +2,214 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-from handrail.slots.cues import SYNONYM, Role
+from handrail.slots.corrections import is_negated
+from handrail.slots.cues import Role
 from handrail.slots.message import Message
 from handrail.slots.readings import Setting, Span
 from handrail.slots.scan.claims import claims
-from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.slots.scan.dates import MONTH
-from handrail.slots.types.phrases import free_stretches, phrase_end, proper_names, trim
+from handrail.slots.tokens import words_of
+from handrail.slots.types.base import Context, Fit, Mention, SlotType
+from handrail.slots.types.phrases import (
+    Stretch,
+    answers,
+    phrase_end,
+    proper_names,
+    trim,
+    without_lead_in,
+)
 from handrail.values import Json
 
-LONG = 7  # words; from here on an answer is a statement, and no longer a name for something
-_COPULAS = ("is", ":", "=", "was", "be", "are", "called", "named")
-_PLACE_WORDS = {"from": Role.START, "to": Role.END, "in": None, "near": None}
+_LONG = 7  # words; from here on an answer is a statement, and no longer a name for something
+_NAMING = ("called", "named")
+_COPULAS = ("is", ":", "=", "was", "be", "are", *_NAMING)
+_JOINING = ("and", "of", "the", "for")
+_NEARBY = ("in", "near", "around")
 
 
 class Text(SlotType):
+    shapeless = True
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether the slot holds the customer's own account of something."""
+        return self.cues.is_about("prose") and not self._is_entity
+
+    @cached_property
+    def _is_entity(self) -> bool:
+        """Whether the slot holds the name of a place or thing."""
+        return any(map(self.cues.is_about, ("places", "venues", "things")))
+
     def find(self, context: Context) -> Iterator[Mention]:
         message = context.message
         if self.is_prose and context.setting.asking == self.name:
             return
-        after = 0
+        found, after = [], 0
         for at in range(1, len(message.words)):
             if at >= after and (fit := self.introduced(context, at)):
                 end = len(message.words) if self.is_prose else phrase_end(context, self, at)
-                first, end = trim(message, at, end, self.is_noise)
+                first, end = trim(message, at, end)
                 if first < end and (mention := self.mention(context, first, end, fit)):
+                    found.append(mention)
                     after = end
-                    yield mention
+        yield from found or self._replacement(context)
 
-    @property
-    def is_prose(self) -> bool:
-        """Whether the slot holds the customer's own account of something."""
-        return self.cues.is_about("prose") and not self.is_entity
-
-    @property
-    def is_entity(self) -> bool:
-        return self.cues.is_about("places") or self.cues.is_about("things")
-
-    def is_noise(self, word: str) -> bool:
-        """Whether a word at the edge of an introduced value is no part of it."""
-        return word in self.lexicon["courtesies"] and word not in ("no", "good", "great", "you")
+    def _replacement(self, context: Context) -> Iterator[Mention]:
+        """The two values of "not Ann Lee, Ann Li", known by the one that the slot holds."""
+        message, held = context.message, context.setting.values.get(self.name)
+        old = words_of(held) if isinstance(held, str) and message.has("negations") else ()
+        places = (
+            at for at in range(len(message.words)) if message.words[at : at + len(old)] == old
+        )
+        if not old or (at := next(places, None)) is None:
+            return
+        span = message.cover(at, at + len(old))
+        if not is_negated(message, span):
+            return
+        found = [Mention(span, (held,), Fit.BARE)]
+        for start in (at + len(old) + (message.word(at + len(old)) == "but"), 0):
+            first = without_lead_in(message, start, len(message.words))
+            if message.is_content(first) and not claims(
+                message, message.cover(first, first + 1), context.setting
+            ):
+                first, end = trim(message, first, phrase_end(context, self, first))
+                if (end < at or first > at) and (
+                    new := self.mention(context, first, end, Fit.BARE)
+                ):
+                    found.append(new)
+                    break
+        yield from sorted(found, key=lambda mention: mention.span)
 
     def introduced(self, context: Context, at: int) -> float | None:
         """How clearly the words before a token say that this slot's value starts there."""
         message = context.message
         before, word = message.word(at - 1), message.word(at)
-        if word in _COPULAS or word in ("not", "wrong", "incorrect"):
-            return None
         is_change = before == "to" and self.lexicon["changes"].within(message.clause_before(at))
         if before in _COPULAS or is_change or before in self.slot.cues:
-            weight = self.cues.announcing(message, at - (before in ("called", "named")))
-            is_value = (
-                self.is_prose
-                or message.is_capital(at)
-                or not self.lexicon.is_plain(word)
-                or word == "the"
+            is_value = self.is_prose or message.is_proper(at) or word == "the"
+            is_value = is_value or not (
+                self.lexicon.is_plain(word) or word in self.lexicon["not_names"]
             )
-            if weight and is_value and not self.names_another(context, at):
+            weight = self.cues.announcing(message, at - (before in _NAMING))
+            if weight and is_value and word not in _COPULAS and not self.names_another(context, at):
                 return Fit.CLEAR + weight
-        is_proper = message.is_capital(at) and word != "i" and not message.text.isupper()
-        if before in _PLACE_WORDS and is_proper and self.cues.is_about("places") and not is_change:
-            role = _PLACE_WORDS[before]
-            is_month = word[:3] in (
-                "jan",
-                "feb",
-                "mar",
-                "apr",
-                "may",
-                "jun",
-                "jul",
-                "aug",
-                "sep",
-                "oct",
-                "nov",
-                "dec",
-            ) and re.fullmatch(MONTH, word)
-            if (
-                role is self.cues.role
-                and not is_month
-                and not claims(message, message.cover(at, at + 1), context.setting)
-            ):
-                return Fit.LIKELY
-        return None
+        return Fit.LIKELY if not is_change and self._is_located(context, at) else None
+
+    def _is_located(self, context: Context, at: int) -> bool:
+        """Whether a preposition makes a proper name this slot's place: "from Boston"."""
+        message = context.message
+        before, word = message.word(at - 1), message.words[at]
+        if before not in ("from", "to", "at", *_NEARBY):
+            return False
+        is_numbered = word.isdecimal() and message.is_proper(at + 1) and before != "at"
+        if not (message.is_proper(at) or is_numbered) or re.fullmatch(MONTH, word):
+            return False
+        if claims(message, message.cover(at, at + 1), context.setting) - {"address"}:
+            return False
+        if not self.cues.is_about("places"):
+            return before == "at" and self.cues.is_about("venues")
+        if before in _NEARBY:
+            places = [other for other in context.among if other.cues.is_about("places")]
+            return not is_numbered and (self.cues.role is None or places == [self])
+        return before != "at" and self.cues.role is (Role.START if before == "from" else Role.END)
 
     def names_another(self, context: Context, at: int) -> bool:
-        """ "My name is" does not introduce a company name, nor "the company name is" a person's."""
-        clause = context.message.clause_before(at, limit=5)
-        if "name" not in clause and "names" not in clause:
-            return False
-        terms = context.message.terms[at - len(clause) : at]
-        qualifiers = [
-            t
-            for w, t in zip(clause, terms, strict=True)
-            if w.isalpha()
-            and t != "nam"
-            and not self.lexicon.is_plain(w)
-            and w not in ("full", "correct")
-        ]
-        if qualifiers:
-            return not any(self.cues.weight(term) for term in qualifiers[-2:])
-        return (
-            self.slot.type != "name"
-            and self.cues.head != ["nam"]
-            and context.setting.asking != self.name
+        """Whether "name" is someone else's: "my name" is no company's, "my dog's" no person's."""
+        message = context.message
+        clause = range(at - len(message.clause_before(at, limit=5)), at)
+        noun = next(
+            (i for i in clause if message.terms[i] == "nam" and message.words[i] != "named"), None
         )
+        if noun is None:
+            return False
+        owners = [
+            index
+            for index in (noun - 1, *range(noun + 1, at))
+            if not message.word(index - 1).isdecimal()
+            if message.is_content(index) or message.word(index) in ("1st", "last")
+            if message.words[index] not in ("full", "legal")
+        ]
+        if owners:
+            return not any(self.cues.weight(message.terms[index]) for index in owners)
+        is_mine = message.word(noun - 1) == "my" and self.slot.type != "name"
+        has_person = any(other.slot.type == "name" for other in context.among)
+        is_own = self.slot.type == "name" or self.cues.head == ["nam"]
+        is_asked = context.setting.asking == self.name
+        return not is_own and (is_mine or (has_person and not is_asked))
 
     def mention(self, context: Context, first: int, end: int, fit: float) -> Mention | None:
         span = context.message.cover(first, end)
-        return Mention(span, (context.message.said(span),), fit)
+        return Mention(span, (" ".join(context.message.said(span).split()),), fit)
 
     def remainder(self, context: Context, taken: Sequence[Span]) -> Mention | None:
         message = context.message
-        if not any(word.isalnum() for word in message.words):
-            return None
-        stretches = [self.core(context, *stretch) for stretch in free_stretches(message, taken)]
-        stretches = [
-            (first, end)
-            for first, end in stretches
-            if self._says_something(context, first, end, bool(taken))
-        ]
-        if not stretches:
-            return None
+        stretches = answers(context, self, taken)
+        if not stretches and not taken:
+            stretches = [trim(message, 0, len(message.words))]  # "no" may be all there is to say
         size = sum(word.isalnum() for first, end in stretches for word in message.words[first:end])
-        if (self.is_prose and size > 2) or (size >= LONG and not self.is_entity):
-            span = message.cover(0, len(message.words))
-            return Mention(span, (" ".join(message.said(span).split()),), Fit.NAMED, whole=True)
-        if self.is_entity and "address" not in self.cues.own:
-            names = [name for stretch in stretches for name in proper_names(message, *stretch)]
-            names = [n for n in names if not (message.opens_sentence(n[0]) and n not in stretches)]
-            if (
-                names
-                and (size > names[0][1] - names[0][0] + 1 or len(stretches) > 1)
-                and names[0][0] > stretches[0][0]
-            ):
-                stretches = names
-        return self.mention(context, *stretches[0], Fit.BARE)
+        if not size:
+            return None
+        if (self.is_prose and size > 2) or (size >= _LONG and not self._is_entity):
+            return self.mention(context, 0, len(message.words), Fit.NAMED)
+        stretch = self._entity(message, stretches) if self._is_entity else stretches[0]
+        return self.mention(context, *stretch, Fit.BARE) if stretch else None
 
-    def _says_something(self, context: Context, first: int, end: int, is_shared: bool) -> bool:
-        """Beside another slot's value, its cues and mere grammar are no answer."""
-        message = context.message
-        if not is_shared:
-            return first < end
-        return any(
-            message.words[at].isalnum()
-            and not self.lexicon.is_plain(message.words[at])
-            and not any(
-                other.cues.weight(message.terms[at]) >= SYNONYM
-                for other in context.among
-                if other is not self
-            )
-            for at in range(first, end)
+    def _entity(self, message: Message, stretches: list[Stretch]) -> Stretch | None:
+        """The name of a place or thing, without the sentence around it."""
+        first, end = stretches[0]
+        words = message.words
+        small = [at for at in range(first, end) if self._is_sentence(message, at)]
+        is_title = all(
+            words[at] in _JOINING or words[at] in self.lexicon["fillers"] for at in small
         )
-
-    def core(self, context: Context, first: int, end: int) -> tuple[int, int]:
-        """A stretch without its lead-in ("yes, it is") and its tail ("please", a dangling "at")."""
-        message, lexicon = context.message, self.lexicon
-        word = message.word
-        start, is_cut = first, end < len(message.words)
-        while first < end:
-            size = lexicon["lead_ins"].starting(message.words, first)
-            is_aside = word(first) in lexicon["courtesies"] and not word(first + 1).isalnum()
-            is_aside = is_aside or (
-                word(first) in lexicon["courtesies"]
-                and lexicon["lead_ins"].starting(message.words, first + 1) > 0
-            )
-            is_leftover = start > 0 and word(first) in ("and", "for", "with")
-            if size or is_aside or is_leftover or word(first) in (",", ".", ":", "!", "-", ";"):
-                first += size or 1
-            else:
-                break
-        if self.is_entity:
-            first, end = self._entity(message, first, end)
-        while (
-            is_cut
-            and end > first
+        is_title = (
+            is_title
+            and len(stretches) == 1
             and (
-                lexicon.is_plain(word(end - 1))
-                or not word(end - 1).isalnum()
-                or any(
-                    o.cues.weight(message.terms[end - 1]) >= SYNONYM
-                    for o in context.among
-                    if o is not self and not message.is_capital(end - 1)
-                )
+                end - first <= 2
+                or set(small) <= {first}
+                or all(words[at] in _JOINING for at in small)
             )
-        ):
-            end -= 1
-        if first >= end and not is_cut and start == 0 and not self.is_entity:
-            first = start  # "no" or "sure" may be all there is to say
-        return trim(message, first, end, lambda word: word in ("please", "thanks", "pls"))
-
-    def _entity(self, message: Message, first: int, end: int) -> tuple[int, int]:
-        """Drops the sentence around the name of a place or thing."""
-
-        def is_sentence(at: int) -> bool:
-            word = message.words[at]
-            if (
-                message.is_capital(at)
-                and not message.opens_sentence(at)
-                and word not in ("i", "im", "id", "ill")
-            ):
-                return False
-            return (
-                not word.isalnum()
-                or self.lexicon.is_plain(word)
-                or (self.cues.weight(message.terms[at]) > 0 and not message.is_capital(at))
+        )
+        if "address" in self.cues.own:
+            start = next((at for at in range(first, end) if at not in small), None)
+            return None if start is None else (start, end)
+        if is_title and not (small == [first] and end - first > 2 and words[first] != "the"):
+            return first, end
+        names = [name for stretch in stretches for name in proper_names(message, *stretch)]
+        if self.cues.is_about("places"):
+            names.sort(
+                key=lambda name: message.word(name[0] - 1) not in ("from", "to", "of", *_NEARBY)
             )
-
-        start = first
-        while first < end and is_sentence(first):
-            first += 1
-        while (
-            end > first
-            and is_sentence(end - 1)
-            and not (
-                self.cues.weight(message.terms[end - 1])
-                and end - first > 1
-                and not message.is_capital(first)
+        # A sentence's first word has a capital anyway, so any other name outranks it.
+        names.sort(
+            key=lambda name: (
+                message.opens_sentence(name[0])
+                and name[1] - name[0] == 1
+                and message.word(name[1]) not in ("is", "would", "sounds", ",", ".")
             )
-            and message.words[end - 1] != ")"
-        ):
-            end -= 1
-        # A title may open with a small word: "The Grill", "My Place".
-        if (
-            first == start + 1 < end
-            and message.is_capital(start)
-            and message.words[start] in ("the", "a", "my")
-        ):
-            first = start
-        return first, end
+        )
+        return names[0] if names else self._content(message, stretches)
+
+    def _content(self, message: Message, stretches: list[Stretch]) -> Stretch | None:
+        """With no capitals to go by: from the first word that says something to the last."""
+        for first, end in stretches:
+            inner = [
+                at
+                for at in range(first, end)
+                if message.words[at].isalnum() and not self._is_sentence(message, at)
+                if not self.cues.weight(message.terms[at])
+            ]
+            if inner and inner[-1] - inner[0] < _LONG:
+                return inner[0], inner[-1] + 1
+        return None
+
+    def _is_sentence(self, message: Message, at: int) -> bool:
+        is_name = message.is_proper(at) and not message.opens_sentence(at)
+        word = message.words[at]
+        return not is_name and (self.lexicon.is_plain(word) or word in ("?", "!", ";"))
 
     def canonical(self, value: Json, setting: Setting) -> Json:
         if value is None or isinstance(value, list | dict) or not str(value).strip():

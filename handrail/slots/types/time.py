@@ -7,7 +7,7 @@ from datetime import time
 from handrail.slots.readings import Setting
 from handrail.slots.scan.claims import claims
 from handrail.slots.scan.times import DAY, NOON, Clock, clocks
-from handrail.slots.types.base import Context, Fit, Mention, plain_spaces
+from handrail.slots.types.base import Context, Fit, Mention, SlotType, plain_spaces
 from handrail.slots.types.counting import unit_after
 from handrail.slots.types.ranged import Ranged
 from handrail.values import Json
@@ -28,8 +28,36 @@ def _nearest(candidates: list[int], target: int) -> list[int]:
     return [min(candidates, key=lambda minutes: abs(minutes - target))]
 
 
+def clock_fit(
+    kind: SlotType, context: Context, clock: Clock, has_partner: bool = False
+) -> Fit | None:
+    """How surely a clock reading is meant as a time, or None where it is something else."""
+    message = context.message
+    claimed = claims(message, clock.span, context.setting) - {"time"}
+    if clock.sure:
+        return None if claimed & {"email", "money"} else Fit.CLEAR
+    first, end = message.indexes(clock.span)
+    before, is_compact = message.word(first - 1), len(message.word(first)) > 2
+    if claimed - ({"digits"} if end - first > 1 else set()):
+        return None
+    if before in kind.lexicon["numbered"] or (before.isalpha() and message.is_glued(first)):
+        return None
+    if unit := unit_after(message, clock.span):
+        # "At 7 downtown" is a time, unlike "at 7 dollars" or "at 300 Elm".
+        noun = message.words[unit[0]]
+        if before != "at" or is_compact or noun in kind.lexicon["units"] or noun[-1] == "s":
+            return None
+    if before == "at" or has_partner:
+        return Fit.CLEAR
+    is_spoken = message.tokens[first].spelled and message.word(first + 1).isdecimal()
+    if before in _PREPOSITIONS or (is_spoken and end - first > 1):
+        return Fit.LIKELY
+    return None if is_compact and context.setting.asking != kind.name else Fit.BARE
+
+
 class Time(Ranged):
     nouns = "time hour"
+    question = "when"
     form = "a time such as '17:30'"
     too_low = "invalid_too_early"
     too_high = "invalid_too_late"
@@ -45,7 +73,7 @@ class Time(Ranged):
                 if other.sure and len(other.minutes) == 1
                 if message.between(*sorted((clock.span, other.span))) in _JOINS
             ]
-            fit = self._fit(context, clock, bool(partners))
+            fit = clock_fit(self, context, clock, bool(partners))
             if fit is None:
                 continue
             if not clock.minutes:
@@ -53,35 +81,6 @@ class Time(Ranged):
                 continue
             minutes = self._settle(context, clock, partners)
             yield Mention(clock.span, tuple(_text(one) for one in minutes), fit)
-
-    def _fit(self, context: Context, clock: Clock, has_partner: bool) -> Fit | None:
-        message = context.message
-        claimed = claims(message, clock.span, context.setting) - {"time"}
-        if clock.sure:
-            return None if claimed & {"email", "money"} else Fit.CLEAR
-        first, end = message.indexes(clock.span)
-        before = message.word(first - 1)
-        is_compound = end - first > 1
-        if claimed - ({"digits"} if is_compound else set()):
-            return None
-        unit = unit_after(message, clock.span)
-        if unit and (before != "at" or self._is_counted(context, unit[0])):
-            return None
-        if before in self.lexicon["numbered"] or (before.isalpha() and message.is_glued(first)):
-            return None
-        if before in _PREPOSITIONS or has_partner:
-            return Fit.CLEAR if before == "at" or has_partner else Fit.LIKELY
-        if len(message.word(first)) > 2 and context.setting.asking != self.name:
-            return None
-        return (
-            Fit.LIKELY
-            if is_compound and message.tokens[first].spelled and message.word(first + 1).isdecimal()
-            else Fit.BARE
-        )
-
-    def _is_counted(self, context: Context, at: int) -> bool:
-        message = context.message
-        return message.words[at] in self.lexicon["units"] or message.words[at].endswith("s")
 
     def _settle(self, context: Context, clock: Clock, partners: list[Clock]) -> list[int]:
         """Chooses between am and pm, from the firmest evidence to the weakest."""
@@ -97,8 +96,9 @@ class Time(Ranged):
         allowed = [one for one in both if not self.problem(_text(one), setting)]
         if len(allowed) == 1:
             return allowed
-        if held := setting.values.get(self.name):
-            return _nearest(both, _minutes(held))
+        held = setting.values.get(self.name)
+        if near := [one for one in both if held and abs(one - _minutes(held)) <= 4 * 60]:
+            return near
         definition = self.cues.title + self.cues.prose
         if self.lexicon["mornings"].within(definition):
             return _nearest(both, 8 * 60)
@@ -124,9 +124,7 @@ class Time(Ranged):
             return super().problem(value, setting)
         if (_minutes(value) - _minutes(low)) % DAY <= (_minutes(high) - _minutes(low)) % DAY:
             return None
-        return self.sentence(
-            "invalid_range", min=self.show(low, setting), max=self.show(high, setting)
-        )
+        return self.range_sentence("invalid_range", setting)
 
     def is_same(self, mention: Mention, value: Json) -> bool:
         return any((_minutes(one) - _minutes(value)) % NOON == 0 for one in mention.values)

@@ -1,0 +1,64 @@
+"""Cuts secrets out of a message before anything else sees it."""
+
+from collections.abc import Sequence
+
+from handrail.slots.message import Message
+from handrail.slots.placing import Settle
+from handrail.slots.readings import Cut, Found, Invalid, Span, overlap
+from handrail.slots.scan.numbers import runs
+from handrail.slots.secrets.answers import answer
+from handrail.slots.secrets.cards import cards
+from handrail.slots.secrets.cued import cued
+from handrail.slots.secrets.search import Search, between
+from handrail.slots.types.base import Context, SlotType
+from handrail.slots.types.card import card_numbers
+
+MASK = "[secret]"
+
+
+def cut(context: Context, declared: Sequence[SlotType], settle: Settle) -> Cut:
+    """`context.among` has the slots that may be filled, and `declared` all the secret ones."""
+    search = Search(context, declared, settle)
+    secrets = list(cards(search))
+    secrets += [one for one in cued(search) if not any(overlap(one.span, s.span) for s in secrets)]
+    spans = [secret.span for secret in secrets]
+    readings: list[Found | Invalid] = []
+    if search.asked:
+        attempts, reading = answer(search, search.asked, secrets)
+        spans += attempts
+        readings += [reading] if reading else []
+    for kind in search.fillable:
+        offered = [s for s in secrets if s.kind is kind and kind is not search.asked]
+        found = [r for s in offered if isinstance(r := search.read(kind, [s.span]), Found)]
+        # A guess would spend one of the customer's few tries.
+        if found and any(s.sure for s in offered) and all(r.value == found[0].value for r in found):
+            readings.append(found[0])
+    return _masked(context.message, spans, readings)
+
+
+def _masked(message: Message, spans: list[Span], readings: list[Found | Invalid]) -> Cut:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and not message.text[merged[-1][1] : start].strip(" /-"):
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    text = MASK.join(message.said(span) for span in between(merged, len(message.text)))
+    return Cut(text, tuple(readings), _spellings(message, merged, readings) if merged else ())
+
+
+def _spellings(
+    message: Message, spans: list[Span], readings: list[Found | Invalid]
+) -> tuple[str, ...]:
+    """Every form in which a tool's error might repeat what was cut."""
+    raw = [message.said(span) for span in spans]
+    numbers = [(run.span, run.digits) for run in message.scan(runs) if len(run.digits) > 2]
+    for span, digits in numbers + message.scan(card_numbers):
+        if any(overlap(span, cut) for cut in spans):
+            raw += [message.said(span), digits]
+    for reading in readings:
+        if isinstance(reading, Found):
+            value = reading.value
+            raw += map(str, value.values() if isinstance(value, dict) else [value])
+    # Longest first, so that scrubbing one leaves no part of another.
+    return tuple(sorted(dict.fromkeys(raw), key=len, reverse=True))

@@ -1,0 +1,83 @@
+"""The answer to a secret slot's question, and all that could be an attempt at it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from handrail.slots.cues import SYNONYM
+from handrail.slots.placing import place
+from handrail.slots.readings import Found, Invalid, Span, inside, overlap
+from handrail.slots.scan.claims import is_pronoun
+from handrail.slots.scan.codes import chunks
+from handrail.slots.scan.dates import MONTH
+from handrail.slots.scan.numbers import runs
+from handrail.slots.secrets.cards import CARD_WORDS
+from handrail.slots.secrets.search import Search, Secret, between, shows_as_digits
+from handrail.slots.types.base import Context, SlotType
+from handrail.slots.types.card import CardType
+
+_EXPIRY_MONTH = re.compile(rf"\b{MONTH}(?=,? (?:of )?'?\d)")
+
+
+def answer(
+    search: Search, asked: SlotType, known: Sequence[Secret]
+) -> tuple[list[Span], Found | Invalid | None]:
+    """What to mask, and the asked slot's reading."""
+    message = search.message
+    if not message.words:
+        return [], None
+    if not shows_as_digits(asked):
+        whole = message.cover(0, len(message.words))
+        named = [secret.span for secret in known if secret.kind is asked and asked.shapeless]
+        return [whole], search.read(asked, named[:1] or [whole])
+    spared = [
+        span for span in _spared(search, asked) if not any(overlap(span, s.span) for s in known)
+    ]
+    attempts = [span for span in _digits(search) if not any(inside(span, s) for s in spared)]
+    others = [secret.span for secret in known if secret.kind not in (None, asked)]
+    rest = [s for s in between(sorted(spared + others), len(message.text)) if s[0] < s[1]]
+    reading = search.read(asked, rest) if rest else None
+    if isinstance(asked, CardType):
+        return attempts + [message.span(m) for m in _EXPIRY_MONTH.finditer(message.plain)], reading
+    if isinstance(reading, Found):
+        return [*attempts, reading.span], reading
+    own = [span for span in attempts if not any(overlap(span, other) for other in others)]
+    if reading is None and own:
+        reading = Invalid(asked.name, asked.sentence("invalid_value"), own[0])
+    return attempts, reading
+
+
+def _digits(search: Search) -> Iterator[Span]:
+    """Every run of digits, with any letters that are attached to it."""
+    message = search.message
+    for run in message.scan(runs):
+        if len(run.digits) > 1 or not is_pronoun(message, message.indexes(run.span)[0]):
+            yield run.span
+    for chunk in message.scan(chunks):
+        span = message.cover(chunk.start, chunk.stop)
+        if any(character.isdigit() for character in message.said(span)):
+            yield span
+
+
+def _spared(search: Search, asked: SlotType) -> Iterator[Span]:
+    """The values of other slots that are named so clearly that they are no attempt."""
+    message = search.message
+    kinds = {kind.name: kind for kind in search.open if not kind.shapeless}
+    context = Context(message, replace(search.setting, asking=None), list(kinds.values()))
+    for reading in place(context, search.settle):
+        if not isinstance(reading, Found):
+            continue
+        kind = kinds[reading.slot]
+        first, end = message.indexes(reading.span)
+        # "$20" and "7 pm" say what they are, and so do "4 people" and "my account is".
+        is_worded = any(word.isalpha() or word in "$€£" for word in message.words[first:end])
+        is_worded = is_worded and kind.slot.type != "pattern"
+        is_worded = is_worded and not (message.is_glued(end) and message.word(end).isalnum())
+        is_counted = kind.slot.type == "integer" and kind.cues.weight(message.term(end)) >= SYNONYM
+        is_named = kind.cues.announcing(message, first) > asked.cues.announcing(message, first)
+        if isinstance(asked, CardType):
+            is_expiry = kind.slot.type == "date" and re.search(r"\d", message.said(reading.span))
+            if is_expiry or (CARD_WORDS - {"number"}).intersection(message.clause_before(first, 3)):
+                continue
+        if is_worded or is_counted or is_named:
+            yield reading.span

@@ -1,0 +1,69 @@
+"""What the ways of finding secrets share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from handrail.slots.message import Message
+from handrail.slots.placing import Settle, place
+from handrail.slots.readings import Found, Invalid, Span
+from handrail.slots.types.base import Context, Mention, SlotType
+from handrail.slots.types.custom import Custom
+
+
+@dataclass(frozen=True)
+class Secret:
+    span: Span
+    kind: SlotType | None = None  # the secret slot that it is meant for
+    sure: bool = True  # safe to use, and not only to hide
+
+
+def shows_as_digits(kind: SlotType) -> bool:
+    return kind.slot.type in ("pattern", "integer", "number", "phone", "card")
+
+
+def between(spans: Sequence[Span], length: int) -> list[Span]:
+    """The stretches of a text around some sorted spans, empty ones included."""
+    edges = [0, *(edge for span in spans for edge in span), length]
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+class Search:
+    def __init__(self, context: Context, declared: Sequence[SlotType], settle: Settle) -> None:
+        self.message, self.setting, self.settle = context.message, context.setting, settle
+        self.fillable = [kind for kind in context.among if kind.slot.secret]
+        self.open = [kind for kind in context.among if not kind.slot.secret]
+        self.declared = list(dict.fromkeys([*self.fillable, *declared]))
+        self.asked = next((k for k in declared if k.name == context.setting.asking), None)
+
+    def read(self, kind: SlotType, spans: Sequence[Span]) -> Found | Invalid | None:
+        """Reads some parts of the message as the answer to a slot's question."""
+        message = self.message
+        if kind.shapeless and not isinstance(kind, Custom):
+            reading = self.settle(kind, Mention(spans[0], (message.said(spans[0]),)))
+        else:
+            offset = spans[0][0]
+            text = ""
+            for start, end in spans:
+                # A semicolon keeps digits on either side of a gap apart.
+                gap = start - offset - len(text)
+                text += ";"[:gap].ljust(gap) + message.text[start:end]
+            setting = replace(self.setting, asking=kind.name, values={})
+            readings = place(Context(Message(text, message.lexicon), setting, [kind]), self.settle)
+            if not readings:
+                return None
+            start, end = readings[0].span
+            reading = replace(readings[0], span=(start + offset, end + offset))
+        if isinstance(reading, Found | Invalid):
+            return reading
+        # Asking which of two was meant would repeat them both.
+        return Invalid(kind.name, kind.sentence("invalid_several"), reading.span)
+
+    def is_open_value(self, span: Span) -> bool:
+        """Whether digits are a valid value of an ordinary slot that was asked for or named."""
+        first = self.message.indexes(span)[0]
+        return any(
+            isinstance(self.read(kind, [span]), Found)
+            for kind in self.open
+            if kind.slot.type in ("pattern", "phone") or isinstance(kind, Custom)
+            if kind.name == self.setting.asking or kind.cues.announcing(self.message, first)
+        )
