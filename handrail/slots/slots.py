@@ -20,6 +20,7 @@ from handrail.slots.secrets import MASK, cut
 from handrail.slots.types import build
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.slots.types.card import Card
+from handrail.slots.types.catalogue import Listed
 from handrail.slots.types.custom import Custom, as_sentence, to_json
 from handrail.slots.types.text import Text
 from handrail.values import Json
@@ -193,6 +194,12 @@ class Slots:
     def describe(self, slot: str, setting: Setting) -> str:
         """The type in a few words, for a model's prompt."""
         return self._kinds[slot].describe(setting)
+
+    def options(self, slot: str, setting: Setting) -> dict[str, Json]:
+        """The values of a `choice` or `items` slot by label, for matching by meaning."""
+        kind = self._kinds[slot]
+        entries = kind.catalogue(setting).entries if isinstance(kind, Listed) else []
+        return {entry.label: entry.value for entry in entries}
 
     def label(self, slot: str) -> str:
         return self._kinds[slot].label

@@ -29,8 +29,8 @@ def _numbered(words: str, first: int, step: int = 1) -> dict[str, int]:
 
 
 _CARDINALS = _numbered(
-    "zero/nought/naught one two three four five six seven eight nine ten eleven twelve thirteen "
-    "fourteen fifteen sixteen seventeen eighteen nineteen/ninteen",
+    "zero/nought/naught one two three/thre four/fuor five/fiev six seven/sevn eight/eigth nine ten "
+    "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen/ninteen",
     0,
 ) | _numbered("twenty thirty forty/fourty fifty sixty seventy eighty ninety/ninty", 20, 10)
 _ORDINALS = _numbered(
@@ -42,6 +42,8 @@ _ORDINALS = _numbered(
 SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _REPEATS = {"double": 2, "triple": 3, "treble": 3}
 _ZEROS = ("oh", "o")
+_DIGIT_WORD = "|".join(word for word, value in _CARDINALS.items() if value < 10)
+_RUN_TOGETHER = re.compile(f"(?:{_DIGIT_WORD}){{3,20}}")
 _STARTERS = {*_CARDINALS, *_ORDINALS, *SCALES, *_REPEATS, *_ZEROS, "a"}
 
 # Long enough that a slip of one key rarely makes another word; the exceptions follow.
@@ -193,6 +195,11 @@ def tokenize(text: str) -> list[Token]:
         if (word in _STARTERS or is_mixed) and (number := _number_at(words, at)):
             word, at = number
             tokens.append(Token(word, start, matches[at - 1].end(), spelled=True))
+            continue
+        if len(word) > 8 and _RUN_TOGETHER.fullmatch(word):
+            digits = "".join(str(_CARDINALS[name]) for name in re.findall(_DIGIT_WORD, word))
+            tokens.append(Token(digits, start, matches[at].end(), spelled=True))
+            at += 1
             continue
         if word.isdecimal() and words[at + 1] in ("st", "nd", "rd", "th"):
             is_suffix = matches[at + 1].start() == matches[at].end() or words[at + 1] == "th"

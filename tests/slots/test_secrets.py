@@ -17,6 +17,7 @@ CARD = {"number": "4242424242424242", "expiry": "12/28", "code": "123"}
         ("four one double five", "[secret]"),
         ("forty-one fifty-five", "[secret]"),
         ("pin:4155", "pin:[secret]"),
+        ("fouronefivefive", "[secret]"),
         ("pin4155", "pin[secret]"),
         ("one moment... ok it's 4155, thanks", "one moment... ok it's [secret], thanks"),
         ("4155 and send Carmen $20", "[secret] and send Carmen $20"),

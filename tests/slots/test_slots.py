@@ -172,6 +172,7 @@ def test_hints_and_descriptions_give_the_limits():
     assert "Bob Jones or Carmen" in BANK.slots.hint("payee", SETTING)
     assert BANK.slots.describe("account", SETTING) == "8 digits"
     assert STAY.slots.label("check_in") == "check in"
+    assert BANK.slots.options("payee", SETTING)["Carmen"] == "Carmen"
 
 
 def test_an_agent_overrides_words_and_sentences():

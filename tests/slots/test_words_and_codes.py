@@ -22,6 +22,8 @@ TRIP = Form(from_city={"type": "text"}, to_city={"type": "text"}, date={"type": 
         ("Omar. I have been waiting for ages", "Omar"),
         ("Omar - I'm the host", "Omar"),
         ("Omar here", "Omar"),
+        ("Omar here!", "Omar"),
+        ("It is for Omar Khan", "Omar Khan"),
         ("J. R. Hartley", "J. R. Hartley"),
         ("Will May", "Will May"),
         ("April March", "April March"),
@@ -33,6 +35,9 @@ TRIP = Form(from_city={"type": "text"}, to_city={"type": "text"}, date={"type": 
         ("12345", None),
         ("ok", None),
         ("hold on", None),
+        ("pay my bill", None),
+        ("will my card arrive", None),
+        ("perhaps", None),
         ("I'm looking", None),
         ("I'm hungry", None),
         ("what a lovely day it is", None),
@@ -133,6 +138,12 @@ def test_a_long_text_is_kept_whole():
     form = Form(what={"type": "text"}, amount={"type": "money"}, date={"type": "date"})
     text = "Someone has been taking $10 from my account every day since Friday."
     assert form.read(text, "what") == {"what": text}
+
+
+def test_even_a_short_report_keeps_its_amount():
+    form = Form(report={"type": "text"}, amount={"type": "money"})
+    assert form.read("Someone took $500", "report") == {"report": "Someone took $500"}
+    assert form.read("actually make it $50", "report") == {"amount": "50.00"}
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from handrail.slots.tokens import word_set
 
 EMAIL = re.compile(r"(?<![\w.+%'-])[\w.+%'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}")
 _DETERMINERS = word_set(
-    "that this the which each every any some no another other last next either same my your"
+    "that this the which what each every any some no another other last next either same my your"
 )
 _PAUSES = word_set("moment sec 2nd minute min thing question way time")
 
@@ -33,14 +33,15 @@ def is_pronoun(message: Message, at: int) -> bool:
         return earlier != "make" and not message.is_content(at + 1)
     if before in _DETERMINERS:
         return (earlier, before) not in (("just", "the"), ("only", "the"))
+    if message.is_content(at - 1) and earlier in ("a", "an", "the", "my"):
+        return True
     if message.is_content(at + 1):
         return False  # it counts the noun that follows
     if before == "for":
         return earlier in ("look", "looking", "search", "searching", "ask")
     if after in ("that", "which", "with", "near", "in") and before not in ("just", "only"):
         return True
-    is_ordinal = before[:1].isdecimal() and not before.isdecimal()
-    return is_ordinal or (message.is_content(at - 1) and earlier in ("a", "an", "the"))
+    return before[:1].isdecimal() and not before.isdecimal()  # "second one"
 
 
 def _addresses(message: Message) -> Iterator[Span]:

@@ -286,6 +286,9 @@ def _shift_before(message: Message, match: re.Match[str]) -> re.Match[str] | Non
     # "For a week from Friday" is a stay that starts on Friday.
     is_length = message.word_before(message.span(shift)) in ("for", "stay", "staying")
     is_length = is_length and shift["count"] not in ("the", "")
+    # So is "5 days from the 6th", though not "5 days from today".
+    is_days_from = shift["unit"] == "day" and shift[0].endswith("from ")
+    is_length = is_length or (is_days_from and not match.groupdict().get("name"))
     is_idiom = shift["unit"] in ("week", "fortnight") and shift["count"] == "a"
     return None if is_length or (shift["idiom"] is not None and not is_idiom) else shift
 

@@ -13,6 +13,7 @@ _MULTIPLES = {**SCALES, "k": 1000, "grand": 1000, "dozen": 12, "bn": 10**9}
 _FIGURES = r"""
     \d{1,3} (?: ,\d{2,3} ){0,4} ,\d{3} (?: \.\d{1,9} )?     # 1,200.50
   | \d{1,3} (?: \.\d{3} ){1,5} (?: ,\d{1,2} )?              # 1.200,50
+  | \d{1,3} (?: \ 000 ){1,4}                                # 12 000
   | \d{1,18} (?: \.\d{1,9} | ,\d{1,2} | \ point (?:\ \d{1,3}){1,6} )?
   | (?<![\w.]) \.\d{1,9}
 """
@@ -150,13 +151,20 @@ def sums(message: Message, locale: str) -> list[Sum]:
         if currencies:
             cents, end = _cents(message, end)
             value += cents
-        elif word(end) in _CENTS or (word(end) == "p" and value > 12):  # "7p" is a time
+        elif word(end) in _CENTS or _is_pence(message, first, end):
             value, end = value / 100, end + 1
         else:
             continue
         found.append(Sum(message.cover(first, end), value, currencies))
         done = end
     return found
+
+
+def _is_pence(message: Message, first: int, end: int) -> bool:
+    """Tells "50p" from the times "7p" and "7 50 p.m."."""
+    word = message.word
+    is_clock = "m" in (word(end + 1), word(end + 2)) or word(first - 1).isdecimal()
+    return word(end) == "p" and not is_clock and word(first).isdecimal() and int(word(first)) > 12
 
 
 def _opens_sum(message: Message, at: int) -> bool:

@@ -25,7 +25,7 @@ _END = r"(?![a-z\d%]|[/.,:]\d)"
 _FORMS = [
     # "quarter to six", "10 minutes past 4", "half six"
     rf"{_LEAD}(?:a\ )?(?P<offset>half|quarter|\d\d?)(?P<unit>\ min(?:ute)?s?)?"
-    rf"(?:\ (?P<way>past|after|to|before|until)|(?<=half))\ {_HOUR}{_OCLOCK}{_TAIL}{_END}",
+    rf"(?:\ (?P<way>past|after|to|before|until|(?<=quarter\ )of)|(?<=half))\ {_HOUR}{_OCLOCK}{_TAIL}{_END}",
     # "19:30", "7.30 pm", "seven oh five"
     rf"{_LEAD}{_ALONE}{_HOUR}(?P<mark>\ ?:\ ?|[.h ]|-(?=[1-5][05]\ ?[ap]m))(?P<minute>\d\d|0\ \d)"
     rf"(?::\d\d)?{_OCLOCK}{_TAIL}{_END}",
@@ -105,7 +105,7 @@ def _minute(message: Message, match: re.Match[str]) -> int | None:
     if not (offset := parts.get("offset")):
         return int((parts.get("minute") or "0").replace(" ", ""))
     minute = _OFFSETS.get(offset) or int(offset)
-    if parts["way"] not in ("to", "before", "until"):
+    if parts["way"] not in ("to", "before", "until", "of"):
         return minute
     # "From 5 to 7 pm" is a range, and "4 to 6" is no way to say 5:56.
     is_range = message.word_before(message.span(match)) in ("from", "between") and minute <= 12

@@ -32,7 +32,7 @@ class Boolean(SlotType):
             return
         answers = list(self._answers(message)) if is_asked else []
         # Consent is never inferred from a passing word.
-        stated = None if self._is_consent else self._statement(message, is_asked)
+        stated = None if self._is_consent else self._statement(context, is_asked)
         if stated and (not answers or message.word_after(answers[0].span).isalpha()):
             yield stated
         elif len({mention.values for mention in [*answers, stated] if mention}) == 1:
@@ -59,28 +59,31 @@ class Boolean(SlotType):
             elif yes or no:
                 # "I do" and "right" answer only as clauses of their own.
                 is_firm = words[at] in _FIRM or words[end - 1] in _STANCES or after in _STANCES
+                is_firm = is_firm or (end - at > 1 and after in ("for", "with", "by") and yes > no)
                 is_negated = not opens and _is_denied(message.clause_before(at, limit=3))
                 if (opens and is_firm) or (closes and not is_negated):
                     yield Mention(message.cover(at, end), (yes > no,), whole=True)
             at = end
 
-    def _place_named(self, message: Message, is_asked: bool) -> int | None:
+    def _place_named(self, context: Context, is_asked: bool) -> int | None:
         """Where the message names the slot's subject: all its words, or one when asked."""
         keys = [term for term in self.cues.head if term not in _FRAMING]
         authored = self.cues.own - set(self.cues.head)
         places: dict[str, int] = {}
-        for at, term in enumerate(message.terms):
+        for at, term in enumerate(context.message.terms):
             if term in authored and self.slot.cues:
                 return at
             for key in keys:
                 if term == key or term in self.lexicon.synonyms.get(key, ()):
                     places.setdefault(key, at)
-        is_named = keys and (len(places) == len(keys) or (is_asked and keys[0] in places))
-        return min(places.values()) if is_named else None
+        is_wanted = is_asked or self.name in context.setting.wanted
+        is_named = keys and keys[0] in places and (is_wanted or len(places) == len(keys))
+        return places[keys[0]] if is_named else None
 
-    def _statement(self, message: Message, is_asked: bool) -> Mention | None:
+    def _statement(self, context: Context, is_asked: bool) -> Mention | None:
         """A yes or no that names the thing: "with wifi", "no smoking"."""
-        if (at := self._place_named(message, is_asked)) is None:
+        message = context.message
+        if (at := self._place_named(context, is_asked)) is None:
             return None
         clause, rest = message.clause_before(at, limit=6), message.words[at + 1 : at + 4]
         if {"whether", "care", "matter"} & set(clause + rest) or message.word(at - 1) == "if":

@@ -17,7 +17,7 @@ _YEAR = r"(?P<year>20 ?\d\d|\d\d)(?!\d)"
 _EXPIRIES = [
     re.compile(rf"(?<!\d)(?P<number>\d\d?) ?(?:/|slash|\\) ?{_YEAR}"),
     re.compile(rf"\b{MONTH},? (?:of )?'?{_YEAR}"),
-    re.compile(rf"(?<!\d)(?P<number>0 \d|\d\d?) ?[-. ] ?{_YEAR}"),
+    re.compile(rf"(?<!\d)(?P<number>0 \d|\d\d?) ?[-., ] ?{_YEAR}"),
     re.compile(r"\b(?:exp|valid)[a-z :.]{0,20}(?P<number>\d ?\d) ?(?P<year>(?:20)?\d ?\d)(?!\d)"),
     re.compile(r"(?<!\d)(?P<number>0[1-9]|1[0-2])(?P<year>(?:20)?[2-4]\d)(?!\d)"),
     re.compile(r"(?<!\d)(?P<number>0 [1-9]|1 [0-2]) (?P<year>[2-4] \d)(?!\d)"),

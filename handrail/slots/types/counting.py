@@ -133,6 +133,20 @@ def implied_counts(kind: SlotType, context: Context) -> Iterator[Mention]:
                 yield Mention(span, (1,), Fit.BARE if is_asked else Fit.LIKELY)
 
 
+def listed_children(kind: SlotType, context: Context) -> Mention | None:
+    """The size of "our son and daughter", where every child is named singly."""
+    message = context.message
+    if not kind.cues.means("children") or context.setting.asking != kind.name:
+        return None
+    nouns = [at for at, term in enumerate(message.terms) if kind.cues.weight(term) >= SYNONYM]
+    is_counted = any(
+        message.word(at - 1).isdecimal() or message.word(at - 1) == "no" for at in nouns
+    )
+    if not nouns or is_counted or any(message.words[at].endswith(("s", "ren")) for at in nouns):
+        return None
+    return Mention(message.cover(nouns[0], nouns[-1] + 1), (len(nouns),), Fit.LIKELY)
+
+
 def listed_party(kind: SlotType, context: Context) -> Mention | None:
     """The size of "my wife and I", or of "just me"."""
     message = context.message

@@ -74,8 +74,8 @@ class Date(Ranged):
 
     def _is_range(self, message: Message, first: Day, second: Day) -> bool:
         gap = message.between(first.span, second.span)
-        joins = ("and",) if message.word_before(first.span) == "between" else _RANGE_WORDS
-        return len(gap) == 1 and gap[0] in joins
+        is_between = gap == ("and",) and message.word_before(first.span) == "between"
+        return is_between or (len(gap) == 1 and gap[0] in _RANGE_WORDS)
 
     def _opening(self, message: Message, day: Day, closing: Day) -> Day | None:
         """In "5 to 9 June", the first day borrows the month of the second."""

@@ -12,7 +12,7 @@ from handrail.slots.readings import Setting, Span
 from handrail.slots.scan.claims import claims
 from handrail.slots.tokens import word_set
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
-from handrail.slots.types.phrases import answers, is_cue, phrase_end, proper_names, trim
+from handrail.slots.types.phrases import Stretch, answers, is_cue, phrase_end, proper_names, trim
 from handrail.slots.types.text import Text
 from handrail.values import Json
 
@@ -20,6 +20,8 @@ _MOST_WORDS = 6
 _ALSO_NAMES = word_set("will may can do an he so my you go good best love hope")
 _GIVEN, _FAMILY = word_set("1st given forename"), word_set("last family surname")
 _RELATIONS = word_set("friend brother sister son daughter wife husband mother father landlord")
+# Word lists whose phrases open a reply or a request, and so no name.
+_OPENERS = ("yes", "no", "hedges", "changes", "removals", "paying")
 # After "I'm", such a word describes the speaker.
 _PREDICATE = re.compile(r".{4,}(?:ing|ed|ly|ful|ous|ble|ian|ish|ese|can)")
 
@@ -136,10 +138,19 @@ class Name(Text):
         words = message.words
         if all(token.spelled for token in message.tokens[first:end]):
             return False
+        is_opener = any(self.lexicon[name].starting(words, first) for name in _OPENERS)
+        if (
+            is_opener
+            and len(words[first]) > 1
+            and not (end - first > 1 and message.is_proper(end - 1))
+        ):
+            return False
         for at in range(first, end):
             if not (self.lexicon.is_plain(words[at]) or words[at] in self.lexicon["not_names"]):
                 continue
-            is_initial = len(words[at]) == 1 and (at > first or message.word(at + 1) == ".")
+            is_initial = len(words[at]) == 1 and (
+                message.word(at + 1) == "." or (at > first and message.is_capital(at))
+            )
             is_surname = at > first and message.is_proper(at) and message.is_proper(first)
             is_common = words[at] in _ALSO_NAMES and (message.is_capital(at) or end - first <= 2)
             if not (is_initial or is_surname or is_common):
@@ -160,31 +171,31 @@ class Name(Text):
             is_described = message.word(first - 1) in ("im", "am") and not message.is_capital(first)
             if first >= end or (is_described and _PREDICATE.fullmatch(message.words[first])):
                 continue
-            stop = min(end, phrase_end(context, self, first))
-            is_set_off = not message.word(stop).isalpha() or message.word(stop) in (
-                "and",
-                "here",
-                "speaking",
-            )
-            is_set_off = is_set_off and not message.is_glued(stop + 1)
-            is_full = stop - first > 1 and message.is_proper(stop - 1)
-            # "Lee, Ann" and "Ann marie lee" are whole names, but "Ann. I need help" is not.
-            is_whole = end - first <= 3 or not is_set_off
-            mention = self.mention(context, first, end, Fit.BARE) if is_whole else None
-            if not mention and (is_set_off or is_full):
-                mention = self.mention(context, first, stop, Fit.LIKELY)
-            for start, close in proper_names(message, first, end):
-                if (
-                    not mention
-                    and start > first
-                    and message.word(start - 1) in ("is", "be", "for", "to")
-                ):
-                    mention = (
-                        self.mention(context, start, close, Fit.LIKELY) if close == end else None
-                    )
-            if mention:
-                return mention
+            for stretch, fit in self._guesses(context, first, end):
+                if mention := self.mention(context, *stretch, fit):
+                    return mention
         return None
+
+    def _guesses(self, context: Context, first: int, end: int) -> Iterator[tuple[Stretch, Fit]]:
+        """Where in an answer the name may stand: all of it, its opening, or its close."""
+        message = context.message
+        stop = min(end, phrase_end(context, self, first))
+        after = message.word(stop)
+        is_inner = message.is_glued(stop + 1) and message.is_content(stop + 1)  # "ann@example"
+        is_set_off = not after.isalpha() and not is_inner
+        # "Lee, Ann" is a whole name, but "Ann. Still waiting here" is not.
+        if end - first <= 3 or not is_set_off:
+            yield (first, end), Fit.BARE
+        # One word before "my" or "I" is more often a verb: "pay my bill".
+        is_long = stop - first > 1
+        is_followed = after in ("and", "here", "speaking") or (
+            is_long and after in ("my", "i", "im")
+        )
+        if is_set_off or is_followed or (is_long and message.is_proper(stop - 1)):
+            yield (first, stop), Fit.LIKELY
+        for start, close in proper_names(message, first + 1, end):
+            if close == end and message.word(start - 1) in ("is", "be", "for", "to"):
+                yield (start, close), Fit.LIKELY
 
     def canonical(self, value: Json, setting: Setting) -> Json:
         name = " ".join(value.split()) if isinstance(value, str) else ""

@@ -11,6 +11,7 @@ from handrail.slots.types.counting import (
     fit_of,
     free_numerals,
     implied_counts,
+    listed_children,
     listed_party,
     unit_after,
 )
@@ -79,7 +80,8 @@ class Integer(Number):
 
     def find(self, context: Context) -> Iterator[Mention]:
         counted = list(super().find(context))
-        if group := self._adults_and_children(context) or listed_party(self, context):
+        group = self._adults_and_children(context) or listed_party(self, context)
+        if group := group or listed_children(self, context):
             # A group that lists its members covers their numbers, but a stated total outranks it.
             counted = [mention for mention in counted if not overlap(mention.span, group.span)]
             if not any(

@@ -98,9 +98,9 @@ def _ends(context: Context, kind: SlotType, first: int, at: int) -> bool:
     if claims(message, message.cover(at, at + 1), context.setting) - {"address", "pronoun"}:
         return True
     if word in ("and", "of", "the"):
-        following = at + 2 if (word, message.word(at + 1)) == ("of", "the") else at + 1
-        is_alike = message.is_proper(following) or not is_proper
-        return not (is_alike and message.is_content(following)) or is_cue(context, following)
+        joined = at + 2 if (word, message.word(at + 1)) == ("of", "the") else at + 1
+        is_alike = message.is_proper(joined) or not is_proper
+        return not (is_alike and message.is_content(joined)) or is_cue(context, joined)
     if not word.isalpha() or message.is_glued(at) or message.is_proper(at) or word in _CONNECTORS:
         return False
     if len(word) == 1 and message.word(at + 1) == ".":
@@ -108,7 +108,9 @@ def _ends(context: Context, kind: SlotType, first: int, at: int) -> bool:
     if not message.is_content(at) or is_cue(context, at, but=kind):
         return True
     # After a capital, lower case ends a name, unless only the last word lacks its capital.
-    is_last = at == first + 1 and not message.word(at + 1).isalnum()
+    following = message.word(at + 1)
+    is_last = not following.isalnum() or following in ("and", "my", "i", "im")
+    is_last = is_last and at == first + 1 and not word.endswith("ing")
     return is_proper and not is_address and not is_last
 
 

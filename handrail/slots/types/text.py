@@ -151,7 +151,10 @@ class Text(SlotType):
         size = sum(word.isalnum() for first, end in stretches for word in message.words[first:end])
         if not size:
             return None
-        if (self.is_prose and size > 2) or (size >= _LONG and not self._is_entity):
+        is_correction = bool(taken) and (message.has("repairs") or message.has("changes"))
+        if (self.is_prose and (size > 2 or (taken and not is_correction))) or (
+            size >= _LONG and not self._is_entity
+        ):
             return self.mention(context, 0, len(message.words), Fit.NAMED)
         stretch = self._entity(message, stretches) if self._is_entity else stretches[0]
         return self.mention(context, *stretch, Fit.BARE) if stretch else None
@@ -159,39 +162,30 @@ class Text(SlotType):
     def _entity(self, message: Message, stretches: list[Stretch]) -> Stretch | None:
         """The name of a place or thing, without the sentence around it."""
         first, end = stretches[0]
-        words = message.words
         small = [at for at in range(first, end) if self._is_sentence(message, at)]
-        is_title = all(
-            words[at] in _JOINING or words[at] in self.lexicon["fillers"] for at in small
-        )
-        is_title = (
-            is_title
-            and len(stretches) == 1
-            and (
-                end - first <= 2
-                or set(small) <= {first}
-                or all(words[at] in _JOINING for at in small)
-            )
-        )
         if "address" in self.cues.own:
             start = next((at for at in range(first, end) if at not in small), None)
             return None if start is None else (start, end)
-        if is_title and not (small == [first] and end - first > 2 and words[first] != "the"):
+        # "Best Buy" and "Bank of the West" hold small words, yet are no sentences.
+        is_title = all(message.words[at] in _JOINING for at in small) and (
+            first not in small or message.words[first] == "the"
+        )
+        is_pair = end - first <= 2 and not any(
+            message.words[at] in self.lexicon["grammar"] for at in small
+        )
+        if len(stretches) == 1 and (is_title or is_pair):
             return first, end
         names = [name for stretch in stretches for name in proper_names(message, *stretch)]
-        if self.cues.is_about("places"):
-            names.sort(
-                key=lambda name: message.word(name[0] - 1) not in ("from", "to", "of", *_NEARBY)
-            )
-        # A sentence's first word has a capital anyway, so any other name outranks it.
-        names.sort(
-            key=lambda name: (
-                message.opens_sentence(name[0])
-                and name[1] - name[0] == 1
-                and message.word(name[1]) not in ("is", "would", "sounds", ",", ".")
-            )
-        )
-        return names[0] if names else self._content(message, stretches)
+        if names:
+            return max(names, key=lambda name: self._prominence(message, *name))
+        return self._content(message, stretches)
+
+    def _prominence(self, message: Message, first: int, end: int) -> tuple[bool, bool]:
+        # A sentence's first word has a capital anyway, so it counts only as the subject.
+        is_subject = message.word(end) in ("is", "would", "sounds", ",", ".")
+        is_name = is_subject or end - first > 1 or not message.opens_sentence(first)
+        is_placed = message.word(first - 1) in ("from", "to", "of", *_NEARBY)
+        return is_name, is_placed and self.cues.is_about("places")
 
     def _content(self, message: Message, stretches: list[Stretch]) -> Stretch | None:
         """With no capitals to go by: from the first word that says something to the last."""

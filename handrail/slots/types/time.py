@@ -49,7 +49,9 @@ def clock_fit(
             return None
     if before == "at" or has_partner:
         return Fit.CLEAR
-    is_spoken = message.tokens[first].spelled and message.word(first + 1).isdecimal()
+    is_spoken = message.word(first + 1).isdecimal() and (
+        message.tokens[first].spelled or message.word(first + 1) in ("00", "15", "30", "45")
+    )
     if before in _PREPOSITIONS or (is_spoken and end - first > 1):
         return Fit.LIKELY
     return None if is_compact and context.setting.asking != kind.name else Fit.BARE
@@ -90,12 +92,15 @@ class Time(Ranged):
             return both
         if partners:
             return _nearest(both, partners[0].minutes[0])
-        morning, evening = message.has("mornings"), message.has("evenings")
-        if morning != evening:
-            return _nearest(both, 8 * 60 if morning else 18 * 60)
         allowed = [one for one in both if not self.problem(_text(one), setting)]
         if len(allowed) == 1:
             return allowed
+        ungreeted = tuple(w for at, w in enumerate(message.words) if message.word(at - 1) != "good")
+        morning, evening = (
+            self.lexicon[name].within(ungreeted) for name in ("mornings", "evenings")
+        )
+        if morning != evening:
+            return _nearest(both, 8 * 60 if morning else 18 * 60)
         held = setting.values.get(self.name)
         if near := [one for one in both if held and abs(one - _minutes(held)) <= 4 * 60]:
             return near
