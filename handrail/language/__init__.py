@@ -45,6 +45,9 @@ class Language:
     def sentence(self, name: str, /, **fields: object) -> str:
         return _FIELD.sub(lambda match: str(fields[match[1]]), self._sentences[name])
 
+    def template(self, name: str) -> str:
+        return self._sentences[name]
+
     def words(self, name: str) -> Sequence[str]:
         return self._words[name]
 

@@ -1,0 +1,117 @@
+"""Finds an agent's folder, imports its tools.py, and builds its blueprint."""
+
+import importlib.util
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterable, Mapping
+from importlib.machinery import ModuleSpec
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from handrail import settings
+from handrail.definition import validation, yaml_file
+from handrail.definition.blueprint import Blueprint, digest
+from handrail.definition.models import Definition
+from handrail.definition.source import LocatedError, Problem, Source
+from handrail.definition.toolbox import Toolbox
+from handrail.errors import DefinitionError, suggest
+from handrail.language import Language
+from handrail.slots import SlotError, Slots
+from handrail.tools.foreign import is_langchain_tool
+from handrail.tools.tool import tool
+
+AGENT_FILE = "agent.yaml"
+_importing = threading.RLock()
+
+
+def find(agent: str | PathLike[str]) -> Path:
+    """The file of an agent given by folder, by file, or by the name of a bundled agent."""
+    path, bundled = Path(agent), settings.bundled("graphs")
+    for candidate in (path, path / AGENT_FILE, bundled / path / AGENT_FILE):
+        if candidate.is_file():
+            return candidate
+    if path.is_dir():
+        raise DefinitionError(f"The folder {path} has no {AGENT_FILE}.")
+    names = [file.parent.name for file in bundled.glob(f"*/{AGENT_FILE}")]
+    raise DefinitionError(
+        f"There is no folder or bundled agent {str(path)!r}. {suggest(path.name, names)}"
+    )
+
+
+def load(agent: str | PathLike[str]) -> Blueprint:
+    file = find(agent)
+    definition, source = yaml_file.load(file, Definition)
+    folder = file.parent.resolve()
+    return build(definition, _import_code(folder), source, folder)
+
+
+def named(functions: Iterable[Any]) -> dict[str, Any]:
+    return {getattr(item, "name", None) or item.__name__: item for item in functions}
+
+
+def build(
+    definition: Definition,
+    code: Mapping[str, Callable[..., Any]],
+    source: Source | None = None,
+    folder: Path | None = None,
+) -> Blueprint:
+    source, folder = source or Source(), folder or Path.cwd()
+
+    def refuse(problems: Iterable[Problem]) -> None:
+        if found := list(dict.fromkeys(problems)):
+            raise LocatedError(source, found)
+
+    refuse(validation.settings(definition))
+    if definition.knowledge and not (folder / definition.knowledge).is_dir():
+        refuse([Problem(("knowledge",), f"There is no folder {folder / definition.knowledge}.")])
+    language = Language(definition.sentences, definition.words)
+    try:
+        slots = Slots(definition.slots, language, code)
+    except SlotError as error:
+        place = ("slots", error.slot, error.field) if error.field else ("slots", error.slot)
+        raise LocatedError(source, [Problem(place, error.message)]) from None
+    box = Toolbox(definition, code, folder)
+    refuse(box.problems)
+    blueprint = Blueprint(
+        definition, source, folder, box.tools, box.predicates, box.servers, slots, language
+    )
+    refuse(validation.structure(blueprint))
+    return blueprint
+
+
+def _import_code(folder: Path) -> dict[str, Any]:
+    """Runs tools.py afresh, in a private package, so that `from . import sibling` works."""
+    file = folder / "tools.py"
+    if not file.is_file():
+        return {}
+    package = f"_handrail_agent_{digest(str(folder))}"
+    with _importing:
+        spec = ModuleSpec(package, None, is_package=True)
+        spec.submodule_search_locations = [str(folder)]
+        sys.modules[package] = importlib.util.module_from_spec(spec)
+        module = importlib.util.module_from_spec(ModuleSpec(f"{package}.tools", None))
+        module.__file__ = str(file)
+        sys.modules[module.__name__] = module
+        try:
+            # Compiled from source, because bytecode can miss an edit made in the same second.
+            exec(compile(file.read_bytes(), file, "exec"), vars(module))
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [frame.lineno for frame in frames if frame.filename == str(file)]
+            line = lines[-1] if lines else getattr(error, "lineno", None)
+            problem = Problem((), f"{type(error).__name__}: {error}")
+            raise LocatedError(Source(file, {(): line or 1}), [problem]) from error
+    return {
+        name: item
+        for name, item in vars(module).items()
+        if is_langchain_tool(item)
+        or (callable(item) and not isinstance(item, type) and _is_users(item))
+    }
+
+
+def _is_users(function: object) -> bool:
+    """Leaves out imports such as `tool` and `Literal`, so that they are never suggested."""
+    module = (getattr(function, "__module__", None) or "").partition(".")[0]
+    return module not in sys.stdlib_module_names and function is not tool

@@ -1,0 +1,1 @@
+"""What a tool declares about itself, and how each kind of tool is run."""

@@ -1,0 +1,70 @@
+"""Runs tools beside the turn, so that the turn can stop waiting for one."""
+
+import asyncio
+import contextvars
+import inspect
+import os
+import queue
+import threading
+from collections.abc import Callable, Coroutine, Mapping
+from concurrent.futures import Future
+from functools import cache
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+_Job = tuple[Future[Any], Callable[[], Any]]
+_idle: list[queue.SimpleQueue[_Job]] = []
+_starting = threading.Lock()
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """One loop for all async tools, so that clients they keep between calls stay usable."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="handrail-async", daemon=True).start()
+    return loop
+
+
+def on_loop(coroutine: Coroutine[Any, Any, T]) -> Future[T]:
+    with _starting:
+        loop = _loop()
+    return contextvars.Context().run(asyncio.run_coroutine_threadsafe, coroutine, loop)
+
+
+def _work(jobs: queue.SimpleQueue[_Job]) -> None:
+    while True:
+        future, job = jobs.get()
+        try:
+            value = job()
+        except BaseException as error:
+            _idle.append(jobs)
+            future.set_exception(error)
+        else:
+            _idle.append(jobs)
+            future.set_result(value)
+        # The job's arguments may be secrets.
+        del future, job
+
+
+def start(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Future[Any]:
+    """Unlike an executor's, these threads are daemons: a hung tool cannot block the exit."""
+    if inspect.iscoroutinefunction(function):
+        return on_loop(function(**arguments))
+    try:
+        jobs = _idle.pop()
+    except IndexError:
+        jobs = queue.SimpleQueue()
+        threading.Thread(target=_work, args=(jobs,), name="handrail-tool", daemon=True).start()
+    future: Future[Any] = Future()
+    future.set_running_or_notify_cancel()
+    jobs.put((future, lambda: function(**arguments)))
+    return future
+
+
+def _forget_threads() -> None:
+    _idle.clear()
+    _loop.cache_clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_threads)

@@ -1,0 +1,68 @@
+"""Makes tools that know nothing of Handrail look like its own."""
+
+import inspect
+import json
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from handrail.tools.tool import Outcome, Parameter, Tool, event_name
+
+
+def is_langchain_tool(item: object) -> bool:
+    # Whoever made one has imported the module, and importing it only to find none is slow.
+    module = sys.modules.get("langchain_core.tools.base")
+    return module is not None and isinstance(item, getattr(module, "BaseTool", ()))
+
+
+def from_langchain(item: Any) -> Tool:
+    schema = item.tool_call_schema
+    schema = schema if isinstance(schema, dict) else schema.model_json_schema()
+    required = schema.get("required", ())
+    parameters = {name: Parameter(name, name in required) for name in schema.get("properties", ())}
+    # A handled error would come back as an ordinary string, and count as a success.
+    strict = item.model_copy(update={"handle_tool_error": False, "handle_validation_error": False})
+
+    async def run(**arguments: Any) -> Any:
+        from langsmith import tracing_context
+
+        # Its arguments may be secrets, so the call is kept out of every trace.
+        with tracing_context(enabled=False):
+            return await strict.ainvoke(arguments, {"callbacks": []})
+
+    return Tool(item.name, run, parameters, description=item.description.partition("\n")[0])
+
+
+def fields_of(value: Any) -> dict[str, Any]:
+    """A mapping, a model or JSON text gives its own fields. Anything else is `result`."""
+    if isinstance(value, BaseModel):
+        return value.model_dump()
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        try:
+            value = json.loads(value)
+        except ValueError:
+            return {"result": value}
+    if isinstance(value, dict):
+        return {str(key): item for key, item in value.items()}
+    return {} if value is None else {"result": value}
+
+
+def with_outcomes(
+    function: Callable[..., Any], outcomes: Sequence[str], field: str | None
+) -> Callable[..., Any]:
+    def outcome(value: Any) -> Outcome[str]:
+        if isinstance(value, Outcome):
+            return value
+        fields = fields_of(value)
+        if field is None and len(outcomes) == 1:
+            return Outcome(outcomes[0], **fields)
+        return Outcome(event_name(fields.get(field or "result")), **fields)
+
+    async def awaiting(**arguments: Any) -> Outcome[str]:
+        return outcome(await function(**arguments))
+
+    if inspect.iscoroutinefunction(function):
+        return awaiting
+    return lambda **arguments: outcome(function(**arguments))
