@@ -1,0 +1,102 @@
+"""All that a customer's message can mean. The machine accepts or refuses each."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+
+@dataclass(frozen=True)
+class SetSlot:
+    slot: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class ClearSlot:
+    """The customer wants to change a slot, and has not said to what."""
+
+    slot: str
+
+
+@dataclass(frozen=True)
+class InvalidValue:
+    slot: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class DontKnow:
+    """The customer cannot or will not give a slot: the one just asked for, unless named."""
+
+    slot: str | None = None
+
+
+@dataclass(frozen=True)
+class Start:
+    flow: str
+    values: dict[str, Any] = field(default_factory=dict)
+    request: str | None = None
+    another: bool = False
+    """A new run, even where this flow is already under way."""
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+
+
+@dataclass(frozen=True)
+class Talk:
+    """A message for the open state."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class TakeExit:
+    event: str
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class Clarify:
+    question: str
+    slot: str | None = None
+    choices: Any = None
+
+
+@dataclass(frozen=True)
+class SmallTalk:
+    sentence: str
+
+
+class Act(StrEnum):
+    """The commands that carry nothing."""
+
+    AFFIRM = "affirm"
+    DENY = "deny"
+    CANCEL = "cancel"
+    RESTART = "restart"
+    BACK = "back"
+    UNDO = "undo"
+    REDO = "redo"
+    REPEAT = "repeat"
+    WHY = "why"
+    PERSON = "person"
+    OUT_OF_SCOPE = "out_of_scope"
+    UNCLEAR = "unclear"
+
+
+Command = (
+    SetSlot
+    | ClearSlot
+    | InvalidValue
+    | DontKnow
+    | Start
+    | Question
+    | Talk
+    | TakeExit
+    | Clarify
+    | SmallTalk
+    | Act
+)

@@ -1,0 +1,150 @@
+"""What the machine wants done. It does none of it itself."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from handrail.definition.template import Reference
+from handrail.machine.snapshot import Result, Snapshot
+from handrail.tools.tool import Tool
+
+
+@dataclass(frozen=True)
+class View:
+    """A run's values at one moment, for filling templates."""
+
+    slots: Mapping[str, Any] = field(default_factory=dict)
+    results: Mapping[str, Result] = field(default_factory=dict)
+
+    def read(self, reference: Reference) -> Any:
+        """Raises LookupError where it has no value."""
+        if not reference.path:
+            return self.slots[reference.name]
+        value: Any = self.results[reference.name].fields
+        for key in reference.path:
+            if isinstance(value, list) and key.isdecimal():
+                value = value[int(key)]
+            elif isinstance(value, dict):
+                value = value[key]
+            else:
+                raise KeyError(key)
+        return value
+
+
+@dataclass(frozen=True)
+class Say:
+    """An author's sentence, verbatim."""
+
+    text: str
+    view: View
+    consent: bool = False
+
+
+@dataclass(frozen=True)
+class Ask:
+    slot: str
+    view: View
+    rephrase: bool = False
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A built-in sentence, by name."""
+
+    sentence: str
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    view: View = field(default_factory=View)
+    filler: bool = False
+    """Spoken only where the reply would otherwise be empty."""
+    question: bool = False
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    view: View
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """Say the last reply again."""
+
+
+@dataclass(frozen=True)
+class Transition:
+    state: str
+    event: str
+    target: str | None
+
+
+@dataclass(frozen=True)
+class Decision:
+    code: str
+    reason: str
+    state: str | None = None
+    subject: Any = None
+    """The rule, slot or event that it is about."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """An author's `note`, for the ledger."""
+
+    state: str
+    text: str
+    view: View
+
+
+@dataclass(frozen=True)
+class Consent:
+    state: str | None
+    given: bool
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Handoff:
+    reason: str
+    view: View
+
+
+@dataclass(frozen=True)
+class Call:
+    """Needs a result. `values` hold a marker for each secret."""
+
+    state: str | None
+    tool: Tool
+    values: Mapping[str, Any]
+    serial: int
+    undo: bool = False
+
+
+@dataclass(frozen=True)
+class Converse:
+    """Needs a result, whose outcome is one of `exits`, or STAY."""
+
+    state: str
+    message: str | None
+    view: View
+    tools: tuple[Tool, ...]
+    exits: tuple[str, ...]
+    arriving: bool
+
+
+STAY = ""
+
+Need = Call | Converse
+Effect = (
+    Say | Ask | Remark | Answer | Repeat | Transition | Decision | Note | Consent | Handoff | Need
+)
+
+
+@dataclass(frozen=True)
+class Move:
+    snapshot: Snapshot
+    effects: tuple[Effect, ...]
+
+    @property
+    def need(self) -> Need | None:
+        last = self.effects[-1] if self.effects else None
+        return last if isinstance(last, Call | Converse) else None

@@ -1,0 +1,132 @@
+"""What happens on entering any state, and the guard that enforces the rules."""
+
+from typing import Any
+
+from handrail.definition.blueprint import LIMIT
+from handrail.definition.template import references, template
+from handrail.machine import replay, runs, trail
+from handrail.machine.draft import Draft
+from handrail.machine.effects import Note, Say
+from handrail.machine.snapshot import Assignment, Phase, Secret
+
+MAX_MOVES = 1000
+
+
+def enter(draft: Draft) -> None:
+    """Leaves the run in phase ACT, unless something sends it elsewhere."""
+    run, node, state = draft.run, draft.node, draft.node.state
+    draft.snapshot.moves += 1
+    if draft.snapshot.moves > MAX_MOVES:
+        draft.decide("no-pause", f"{MAX_MOVES} states ran without a pause.")
+        draft.remark("unhandled_error", step=node.id, flow=run.flow)
+        draft.snapshot.moves = 0
+        runs.finish(draft)
+        return
+    run.trail = run.trail[: trail.first_within(run.trail, run.frames)]
+    run.stamp = draft.blueprint.stamps[node.id]
+    replaying = replay.find(draft) is not None
+    if state.limit and not replaying:
+        if draft.snapshot.counts.get(node.id, 0) >= state.limit.times:
+            run.event, run.phase = LIMIT, Phase.LEAVE
+            return
+        draft.snapshot.counts[node.id] = draft.snapshot.counts.get(node.id, 0) + 1
+    if not (replaying and node.writes) and not guard(draft):
+        return
+    if not readable(draft, state.say, state.note, *state.set.values()):
+        return
+    repeated = run.again is not None and node.kind == "collect" and not references(state.say)
+    if state.say is not None and not repeated and not replaying:
+        draft.emit(Say(state.say, draft.view))
+    if state.note is not None:
+        draft.emit(Note(node.id, state.note, draft.view))
+    if run.again is None and not replaying:
+        _clear(draft)
+    for slot in draft.blueprint.secrets.intersection(node.collects):
+        if run.slots.get(slot) == Secret.USED:
+            del run.slots[slot]
+    for slot, value in state.set.items():
+        if slot not in (run.again or ()) and not _set(draft, slot, value):
+            return
+    run.phase = Phase.ACT
+
+
+def guard(draft: Draft) -> bool:
+    """Whether the state's rules hold. Where they do not, the run has been stopped or sent back."""
+    run, rules, kept = draft.run, draft.node.rules, draft.snapshot.kept
+    broken = trail.unmet(rules, trail.holding(run, kept)) if rules else None
+    if broken is None:
+        return True
+    if trail.unmet(rules, trail.holding(run, kept, ("live", "outdated"))) is None:
+        draft.decide("ask-again", "The yes came before some of the values that it must cover.")
+        index = next(i for i, fact in enumerate(run.trail) if fact.status == "outdated")
+        trail.rewind(draft.blueprint, run, index)
+        return False
+    rule, missing = broken
+    draft.decide("blocked", f"{rule}, and {missing} does not hold.", rule)
+    draft.remark("blocked", step=run.state, flow=run.flow)
+    runs.finish(draft)
+    return False
+
+
+def readable(draft: Draft, *texts: object) -> bool:
+    """Whether every value in these templates is there. A sentence with a gap is never spoken."""
+    for reference in (reference for text in texts for reference in references(text)):
+        try:
+            draft.view.read(reference)
+        except LookupError:
+            unset(draft, str(reference))
+            return False
+    return True
+
+
+def unset(draft: Draft, name: str) -> None:
+    draft.decide("unset", f"{{{name}}} is read before it has a value.", name)
+    runs.raise_event(draft, "error")
+
+
+def evaluate(draft: Draft, value: Any) -> Any:
+    """A template that is one reference keeps the type of its value."""
+    if not isinstance(value, str):
+        return value
+    parsed, view = template(value), draft.view
+    if parsed.sole_reference:
+        return view.read(parsed.sole_reference)
+    return parsed.fill(lambda reference: str(view.read(reference)))
+
+
+def _is_frozen(draft: Draft, slot: str) -> bool:
+    if frozen := slot in draft.snapshot.frozen:
+        draft.decide("frozen", f"{slot} belongs to a kept flow, so it stays as it is.", slot)
+    return frozen
+
+
+def _clear(draft: Draft) -> None:
+    if cleared := [slot for slot in draft.node.state.clear if not _is_frozen(draft, slot)]:
+        empty(draft, cleared)
+
+
+def empty(draft: Draft, slots: list[str]) -> None:
+    filled = [slot for slot in slots if slot in draft.run.slots]
+    for slot in filled:
+        del draft.run.slots[slot]
+    trail.void(draft.blueprint, draft.run, filled)
+
+
+def _set(draft: Draft, slot: str, source: Any) -> bool:
+    run = draft.run
+    if _is_frozen(draft, slot):
+        return True
+    try:
+        value = evaluate(draft, source)
+        value = None if value is None else draft.world.accept(slot, value, draft.view)
+    except ValueError as error:
+        draft.decide("bad-value", f"{slot} cannot be set: {error}", slot)
+        runs.raise_event(draft, "error")
+        return False
+    previous = (run.slots[slot],) if slot in run.slots else ()
+    if previous != (value,):
+        trail.void(draft.blueprint, run, [slot])
+        trail.cover(run, slot, by_customer=False)
+    run.slots[slot] = value
+    run.assigned = (*run.assigned, Assignment(slot, value, previous))
+    return True

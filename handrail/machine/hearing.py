@@ -1,0 +1,318 @@
+"""Accepts or refuses the commands of one message."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from handrail.machine import retreat, runs, states
+from handrail.machine.commands import (
+    Act,
+    Clarify,
+    ClearSlot,
+    Command,
+    DontKnow,
+    InvalidValue,
+    Question,
+    SetSlot,
+    SmallTalk,
+    Start,
+    TakeExit,
+    Talk,
+)
+from handrail.machine.draft import Draft
+from handrail.machine.effects import Answer, Consent, Remark, Repeat
+from handrail.machine.snapshot import Clarifying, Phase, Run, Secret
+
+T = TypeVar("T")
+
+# Each message that leaves a question unanswered adds friction, so no question repeats for ever.
+PATIENCE = 12
+_MISS, _INVALID, _ASIDE, _QUESTION = 4, 3, 2, 1
+
+_GOING_BACK: dict[Act, Callable[[Draft], bool]] = {
+    Act.CANCEL: retreat.cancel,
+    Act.RESTART: retreat.restart,
+    Act.UNDO: retreat.undo,
+    Act.BACK: retreat.back,
+}
+
+
+class Hearing:
+    def __init__(self, draft: Draft, commands: Sequence[Command]) -> None:
+        self.draft, self.snapshot, self.commands = draft, draft.snapshot, list(commands)
+        self.friction = 0
+        self.moved = False
+        """Whether a command has been accepted that changes anything."""
+        self.unsure = bool(self._all(Clarify) or self._all(InvalidValue))
+        run = self.snapshot.run
+        self.asked = bool(run and run.phase is Phase.ASK and not self.snapshot.clarifying)
+        """Whether the current state's question is the one that this message answers."""
+
+    def _all(self, kind: type[T]) -> list[T]:
+        return [command for command in self.commands if isinstance(command, kind)]
+
+    def _refuse(self, command: object, reason: str) -> None:
+        name = command.value if isinstance(command, Act) else type(command).__name__
+        self.draft.decide("refused", f"{name}: {reason}", command)
+
+    def hear(self) -> None:
+        draft, snapshot = self.draft, self.snapshot
+        snapshot.clarifying, snapshot.moves = None, 0
+        if snapshot.handoff is not None:
+            draft.remark("with_person")
+            return
+        if Act.PERSON in self.commands:
+            draft.remark("handoff")
+            runs.hand_off(draft, "The customer asked for a person.")
+            return
+        self._asides()
+        if snapshot.retreat and self._answer_undo_question():
+            return
+        redo, snapshot.redo = snapshot.redo, None
+        if Act.REDO in self.commands and redo:
+            self.commands.append(Start(redo.flow, redo.values))
+        elif Act.REDO in self.commands:
+            draft.remark("nothing_to_redo")
+        starts = self._starts()
+        if not self._go_back() and snapshot.run:
+            self._values()
+            self._answer()
+        self._start(starts)
+        if not self.moved:
+            snapshot.redo = redo
+        self._go_on()
+
+    def _asides(self) -> None:
+        draft = self.draft
+        for command in self.commands:
+            match command:
+                case Question(text):
+                    draft.emit(Answer(text, draft.view))
+                    self.friction = max(self.friction, _QUESTION)
+                case SmallTalk(sentence):
+                    draft.remark(sentence, filler=sentence == "greeting_idle")
+                    self.friction = max(self.friction, _ASIDE)
+                case InvalidValue(_, reason):
+                    draft.emit(Remark("verbatim", {"text": reason}))
+                    self.friction = max(self.friction, _INVALID)
+                case Act.REPEAT | Act.WHY | Act.OUT_OF_SCOPE:
+                    self._explain(command)
+                    self.friction = max(self.friction, _ASIDE)
+
+    def _explain(self, act: Act) -> None:
+        draft, run = self.draft, self.snapshot.run
+        if act is Act.OUT_OF_SCOPE:
+            draft.remark("out_of_scope" if run else "out_of_scope_idle")
+        elif act is Act.REPEAT:
+            draft.emit(Repeat())
+        elif run is None:
+            draft.remark("greeting_idle")
+        elif run.asking and self.asked:
+            draft.remark("why_slot", slot=run.asking, flow=run.flow)
+        else:
+            draft.remark("why_confirm" if self.asked else "waiting", flow=run.flow)
+
+    def _answer_undo_question(self) -> bool:
+        """Whether the message is used up. A new wish drops the question and is heard as usual."""
+        draft, pending = self.draft, self.snapshot.retreat
+        assert pending is not None
+        self.asked = False
+        known = {**(draft.run.slots if self.snapshot.run else {}), **pending.values}
+        news = [c for c in self._all(SetSlot) if known.get(c.slot) != c.value]
+        repeats = Act.CANCEL if pending.goal == "cancel" else Act.UNDO
+        others = [act for act in _GOING_BACK if act in self.commands and act is not repeats]
+        denied = Act.DENY in self.commands or others == [Act.CANCEL]
+        if news or self._all(ClearSlot) or self._all(Start) or (others and not denied):
+            self.snapshot.retreat = None
+            return False
+        friction = pending.friction + (self.friction or _MISS)
+        if Act.AFFIRM in self.commands and not denied and not self.unsure:
+            draft.emit(Consent(draft.run.state if self.snapshot.run else None, True, {}))
+            self.snapshot.retreat = replace(pending, agreed=True)
+        elif denied or friction >= PATIENCE:
+            self.snapshot.retreat = None
+            draft.remark("left_as_is")
+            runs.give_floor(draft)
+        else:
+            self.snapshot.retreat = replace(pending, friction=friction)
+            retreat.ask(draft)
+        return True
+
+    def _go_back(self) -> bool:
+        act = next((act for act in _GOING_BACK if act in self.commands), None)
+        if act is None:
+            return False
+        if self.snapshot.run is None and act is not Act.UNDO:
+            self._refuse(act, "no flow is under way.")
+            self.draft.remark("nothing_to_cancel")
+        else:
+            self.moved = _GOING_BACK[act](self.draft)
+        self.friction = max(self.friction, _ASIDE)
+        return True
+
+    def _starts(self) -> list[Start]:
+        """The flows to start. Asking for the one under way only gives it values."""
+        run, found = self.snapshot.run, list[Start]()
+        under_way = run.flow if run and run.phase is not Phase.WAIT else None
+        for start in self._all(Start):
+            if start.flow not in self.draft.blueprint.startable:
+                self._refuse(start, f"the customer cannot start {start.flow!r}.")
+            elif start.flow in self.snapshot.kept:
+                self._refuse(start, f"{start.flow} is kept.")
+                self.draft.remark("already_done", flow=start.flow)
+            elif start.flow == under_way and not start.another and Act.CANCEL not in self.commands:
+                self.commands += [SetSlot(slot, value) for slot, value in start.values.items()]
+                self.friction = max(self.friction, _ASIDE)
+            else:
+                found.append(start)
+        return found
+
+    def _may_set(self, flow: str, command: SetSlot | ClearSlot) -> bool:
+        frozen, slot = self.snapshot.frozen, command.slot
+        if slot in frozen:
+            if command != SetSlot(slot, frozen[slot]):
+                self._refuse(command, f"{slot} belongs to a kept flow.")
+                self.draft.remark("frozen", slot=slot)
+                self.unsure, self.friction = True, max(self.friction, _ASIDE)
+            return False
+        if slot not in self.draft.blueprint.askable(flow):
+            self._refuse(command, f"the customer cannot set {slot!r} in {flow}.")
+            self.unsure = True
+            return False
+        return True
+
+    def _stored(self, slot: str, value: Any) -> Any:
+        return Secret.GIVEN if slot in self.draft.blueprint.secrets else value
+
+    def _values(self) -> None:
+        draft, run = self.draft, self.draft.run
+        given = [c for c in self._all(SetSlot) if self._may_set(run.flow, c)]
+        values = {c.slot: self._stored(c.slot, c.value) for c in given}
+        values = {s: v for s, v in values.items() if s not in run.slots or run.slots[s] != v}
+        withdrawn = [c.slot for c in self._all(ClearSlot) if self._may_set(run.flow, c)]
+        if values:
+            # The flow is about to move on, and must not do so with a value that was taken back.
+            frozen, askable = self.snapshot.frozen, draft.blueprint.askable(run.flow)
+            bad = [c.slot for c in self._all(InvalidValue)]
+            withdrawn += [slot for slot in bad if slot in askable and slot not in frozen]
+        cleared = [slot for slot in withdrawn if slot in run.slots and slot not in values]
+        if not values and not cleared:
+            return
+        awaited = {run.asking, *(s for f in run.trail if f.event == "unable" for s in f.rests)}
+        if not cleared and not draft.public(values) and awaited.isdisjoint(values):
+            # A secret offered early changes nothing, and is there if this turn gets to its tool.
+            run.slots |= values
+            return
+        self.unsure = True
+        self.moved = retreat.change(draft, values, cleared)
+        self.friction = max(self.friction, _ASIDE)
+
+    def _answer(self) -> None:
+        draft, run, node = self.draft, self.draft.run, self.draft.node
+        agreed, denied = Act.AFFIRM in self.commands, Act.DENY in self.commands
+        listening = self.asked and run.phase is Phase.ASK and not self.snapshot.retreat
+        if node.kind == "open" and run.phase in (Phase.ASK, Phase.ACT):
+            self._in_open_state(run)
+        elif node.kind == "confirm" and listening and agreed != denied and not self.unsure:
+            rests = node.reads | draft.blueprint.covered(run.frames)
+            values = {slot: value for slot, value in run.slots.items() if slot in rests}
+            draft.emit(Consent(node.id, agreed, draft.public(values)))
+            run.event, run.phase = "yes" if agreed else "no", Phase.LEAVE
+            self.moved = True
+        elif run.asking and self.asked and not self.snapshot.retreat and not agreed:
+            # "No" passes over a slot only where there is another way to go on.
+            may_skip = draft.blueprint.definition.slots[run.asking].optional or len(node.groups) > 1
+            unknown = [command.slot or run.asking for command in self._all(DontKnow)]
+            for slot in unknown or [run.asking] * (denied and may_skip):
+                if slot not in run.slots and (slot == run.asking or slot in node.collects):
+                    self._give_up(run, slot)
+        elif agreed:
+            self._refuse(Act.AFFIRM, "a yes must answer the question just asked, and only that.")
+        for command in self._all(TakeExit) if node.kind != "open" else ():
+            self._refuse(command, f"{node.id} is not an open state.")
+
+    def _in_open_state(self, run: Run) -> None:
+        if self.snapshot.retreat:
+            return
+        for command in self._all(TakeExit):
+            if command.event in self.draft.node.events:
+                run.request, run.may_exit = command.text, False
+                run.event, run.phase, self.moved = command.event, Phase.LEAVE, True
+                return
+            self._refuse(command, f"{run.state} has no exit {command.event!r}.")
+        for talk in self._all(Talk)[:1]:
+            run.request, run.may_exit, run.phase, self.moved = talk.text, True, Phase.ACT, True
+
+    def _give_up(self, run: Run, slot: str | None) -> None:
+        """The customer cannot or will not answer the question."""
+        draft = self.draft
+        self.moved, run.friction, run.phase = True, 0, Phase.ACT if run.stamp else Phase.ENTER
+        if slot and draft.blueprint.definition.slots[slot].optional:
+            states.fill_default(draft, slot)
+        elif slot in draft.node.collects:
+            run.declined |= {str(slot)}
+        else:
+            runs.raise_event(draft, "unable")
+
+    def _start(self, starts: Sequence[Start]) -> None:
+        draft, snapshot, current = self.draft, self.snapshot, self.snapshot.run
+        chosen: list[Run] = []
+        for start in starts:
+            given = [SetSlot(slot, value) for slot, value in start.values.items()]
+            allowed = [c for c in given if self._may_set(start.flow, c)]
+            values = {c.slot: self._stored(c.slot, c.value) for c in allowed}
+            same = [r for r in snapshot.runs if r.flow == start.flow and r.phase is not Phase.WAIT]
+            same = [r for r in same if r is not current and not start.another]
+            if same and all(same[-1].slots.get(s) == v for s, v in values.items()):
+                snapshot.runs = [run for run in snapshot.runs if run is not same[-1]]
+                chosen.append(same[-1])
+            elif len(snapshot.runs) + len(chosen) >= runs.MAX_RUNS:
+                self._refuse(start, f"{runs.MAX_RUNS} runs are already open.")
+                draft.remark("too_many")
+            else:
+                draft.decide("started", f"The customer asked for {start.flow}.", start.flow)
+                chosen.append(runs.new_run(draft, start.flow, values, start.request))
+        if not chosen:
+            return
+        self.moved = True
+        # An answer, a secret or a pending undo belongs to the current run, which then goes first.
+        busy = current is not None and (
+            current.phase is Phase.LEAVE
+            or snapshot.retreat is not None
+            or Secret.GIVEN in (current.slots.get(slot) for slot in draft.blueprint.secrets)
+        )
+        position = len(snapshot.runs) - busy
+        snapshot.runs[position:position] = reversed(chosen)
+        for run in snapshot.runs[:-1]:
+            run.suspended = run.phase is not Phase.WAIT
+
+    def _go_on(self) -> None:
+        draft, snapshot, run = self.draft, self.snapshot, self.snapshot.run
+        if snapshot.retreat or snapshot.handoff is not None:
+            return
+        clarify = next(iter(self._all(Clarify)), None)
+        waiting = run is None or run.phase is Phase.WAIT
+        if run and not self.moved and not waiting and draft.node.kind != "open":
+            missed = not self.friction and not clarify
+            run.friction += self.friction or (_INVALID if clarify else _MISS)
+            if run.friction >= PATIENCE:
+                draft.decide("gave-up", "The question was put too often without an answer.")
+                self._give_up(run, run.asking)
+                return
+            if missed:
+                draft.remark("need_yes_or_no" if draft.node.kind == "confirm" else "not_understood")
+        if clarify and not (run and run.phase is Phase.LEAVE):
+            snapshot.clarifying = Clarifying(clarify.slot, clarify.choices)
+            draft.emit(Remark("verbatim", {"text": clarify.question}, question=True))
+            return
+        runs.give_floor(draft)
+        if waiting and not self.moved:
+            self._fill_silence(run)
+
+    def _fill_silence(self, run: Run | None) -> None:
+        if Act.DENY in self.commands or Act.AFFIRM in self.commands:
+            self.draft.remark("acknowledged", filler=True)
+        elif run:
+            self.draft.remark("waiting", filler=True, flow=run.flow)
+        else:
+            self.draft.remark("not_understood_idle", filler=True)

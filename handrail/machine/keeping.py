@@ -1,0 +1,61 @@
+"""Ends that last for the whole conversation, and the slots that they freeze."""
+
+from dataclasses import replace
+
+from handrail.definition.blueprint import flow_of
+from handrail.machine import trail
+from handrail.machine.draft import Draft
+from handrail.machine.snapshot import Kept, Run
+
+
+def keep(draft: Draft, end: str, start: int) -> None:
+    """Keeps the flow that has just ended. Its facts begin at `start`."""
+    run, flow, blueprint = draft.run, draft.node.flow, draft.blueprint
+    facts = run.trail[start:]
+    used = {slot for fact in facts for slot in (*fact.rests, *(a.slot for a in fact.assigned))}
+    used.update(slot for node in blueprint.reach(flow) for slot in node.collects)
+    calls = {blueprint.nodes[fact.frames[-1]].state.call for fact in facts}
+    facts = tuple(replace(fact, kept=True, rests=frozenset()) for fact in facts)
+    run.trail = (*run.trail[:start], *facts)
+    depth = len(run.frames) - 1
+    kept = draft.snapshot.kept[flow] = Kept(
+        end,
+        draft.public({s: v for s, v in run.slots.items() if s in used and v is not None}),
+        {tool: result for tool, result in run.results.items() if tool in calls},
+        tuple(
+            replace(
+                fact,
+                frames=fact.frames[depth:],
+                # A yes is for one write of one run, however long its flow is kept.
+                status="spent" if trail.is_yes(blueprint, fact) else fact.status,
+                assigned=(),
+                result=None,
+                write=None,
+            )
+            for fact in facts
+        ),
+    )
+    others = [other for other in draft.snapshot.runs[:-1] if other.flow != flow]
+    for other in others:
+        _adopt(draft, other, flow, kept)
+    draft.snapshot.runs = [*others, run]
+
+
+def _adopt(draft: Draft, run: Run, flow: str, kept: Kept) -> None:
+    """A suspended run stops running the kept flow itself, and gives up values that differ."""
+    inside = [flow_of(frame) for frame in run.frames]
+    if flow in inside:
+        frames = run.frames[: inside.index(flow)]
+        run.trail = run.trail[: trail.first_within(run.trail, frames)]
+        run.move(frames)
+        run.again = frozenset()
+    changed = {slot for slot, value in kept.slots.items() if run.slots.get(slot) != value}
+    for index in range(trail.after_last_write(run.trail), len(run.trail)):
+        if changed & run.trail[index].rests:
+            trail.rewind(draft.blueprint, run, trail.widen(draft.blueprint, run.trail, index))
+            break
+    trail.void(draft.blueprint, run, changed)
+    for slot in changed:
+        trail.cover(run, slot, by_customer=True)
+    run.slots |= kept.slots
+    run.results |= kept.results

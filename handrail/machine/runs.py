@@ -1,0 +1,104 @@
+"""Which run has the floor: starting, suspending, resuming, ending, and handing off."""
+
+from typing import Any
+
+from handrail.machine import trail
+from handrail.machine.draft import Draft
+from handrail.machine.effects import Handoff
+from handrail.machine.snapshot import Finished, Phase, Request, Run
+
+MAX_RUNS = 20
+MAX_FINISHED = 10
+
+
+def new_run(draft: Draft, flow: str, values: dict[str, Any], request: str | None) -> Run:
+    start = (draft.blueprint.start(flow),)
+    run = Run(draft.serial(), start, slots=dict(values), opening=request, request=request)
+    for kept in draft.snapshot.kept.values():
+        run.slots |= kept.slots
+        run.results |= kept.results
+    return run
+
+
+def bring_forward(draft: Draft, run: Run) -> None:
+    draft.snapshot.runs = [*(other for other in draft.snapshot.runs if other is not run), run]
+
+
+def give_floor(draft: Draft) -> None:
+    """Lets the latest run that is not waiting go on. One that had asked something asks again."""
+    ready = [run for run in draft.snapshot.runs if run.phase is not Phase.WAIT]
+    if not ready:
+        return
+    run = ready[-1]
+    bring_forward(draft, run)
+    if draft.snapshot.handoff is not None:
+        if run.phase is not Phase.UNSETTLED:
+            hold(run)
+        return
+    if run.suspended:
+        draft.remark("resuming" if run.stamp or run.trail else "next_request", flow=run.flow)
+    run.suspended = run.woken = False
+    if run.phase in (Phase.ASK, Phase.HELD):
+        run.phase = Phase.ACT if run.stamp else Phase.ENTER
+
+
+def hold(run: Run) -> None:
+    run.phase, run.friction, run.declined = Phase.HELD, 0, frozenset()
+
+
+def hand_off(draft: Draft, reason: str) -> None:
+    draft.snapshot.handoff = reason
+    draft.snapshot.retreat = draft.snapshot.clarifying = None
+    if (run := draft.snapshot.run) and run.phase not in (Phase.WAIT, Phase.UNSETTLED):
+        hold(run)
+    draft.emit(Handoff(reason, draft.view))
+
+
+def request_of(draft: Draft, run: Run) -> Request:
+    askable = draft.blueprint.askable(run.flow)
+    values = {slot: value for slot, value in run.slots.items() if slot in askable}
+    return Request(run.flow, draft.public(values))
+
+
+def finish(draft: Draft) -> None:
+    """Ends the run that has the floor. Its writes stand."""
+    run = draft.snapshot.runs.pop()
+    if written := trail.own_writes((*run.trail, *run.replay)):
+        since = run.trail[trail.first_within(run.trail, written[0].frames) :]
+        nodes = (draft.blueprint.nodes[fact.frames[-1]] for fact in since)
+        record = Finished(
+            request_of(draft, run),
+            tuple(fact.write for fact in written if fact.write),
+            any(node.kind in ("wait", "handoff") for node in nodes),
+        )
+        draft.snapshot.finished = (*draft.snapshot.finished, record)[-MAX_FINISHED:]
+    give_floor(draft)
+
+
+def handler(draft: Draft, event: str) -> int:
+    """How many frames remain where a reserved event is handled, or 0 where nothing handles it."""
+    frames = draft.run.frames
+    depths = range(len(frames), 0, -1)
+    return next((n for n in depths if event in draft.blueprint.nodes[frames[n - 1]].targets), 0)
+
+
+def raise_event(draft: Draft, event: str) -> None:
+    """A reserved event goes to the current state, then to its callers, then to the default."""
+    run, step = draft.run, draft.run.state
+    if depth := handler(draft, event):
+        run.frames, run.event, run.phase = run.frames[:depth], event, Phase.LEAVE
+        return
+    draft.decide("unhandled", f"Nothing handles {event!r}, so the default applies.", event)
+    draft.remark(f"unhandled_{event}", step=step, flow=run.flow)
+    if event == "unknown":
+        run.phase = Phase.UNSETTLED
+        hand_off(draft, f"It is unknown whether {step} wrote.")
+    elif event == "unable":
+        hand_off(draft, f"The customer could not answer at {step}.")
+    else:
+        finish(draft)
+
+
+def mark_others_stale(draft: Draft, writer: Run | None) -> None:
+    for run in draft.snapshot.runs:
+        run.stale = run.stale or (run is not writer and bool(run.trail))

@@ -1,0 +1,141 @@
+"""Carries a conversation over to an edited definition.
+
+A trail stands for as long as the new definition could have produced it. From the first fact that
+it could not, the run goes on again with its slots, and its writes are stashed so that they are
+recognised and never repeated.
+"""
+
+from collections.abc import Sequence
+
+from handrail.definition.blueprint import RESERVED_EVENTS, Frames
+from handrail.machine import replay, runs, trail
+from handrail.machine.draft import Draft
+from handrail.machine.effects import View
+from handrail.machine.snapshot import DESCENT, Fact, Phase, Run
+
+
+def upgrade(draft: Draft) -> None:
+    snapshot, flows = draft.snapshot, draft.blueprint.definition.flows
+    draft.decide("upgraded", f"The definition went from {snapshot.version} to this one.")
+    snapshot.version = draft.blueprint.version
+    snapshot.redo = snapshot.clarifying = None
+    if pending := snapshot.retreat:
+        snapshot.retreat = None
+        if pending.agreed:
+            runs.hand_off(draft, "The definition changed while writes were being undone.")
+        elif snapshot.run and snapshot.run.phase is Phase.ASK:
+            snapshot.run.phase = Phase.ACT
+    # A flow can rest on a kept flow that it ran, and those were kept first.
+    for name, kept in list(snapshot.kept.items()):
+        valid = name in flows and kept.end in flows[name].keep
+        if not valid or _walk(draft, name, kept.facts)[0] < len(kept.facts):
+            draft.decide("went-back", f"{name} has changed, so {name}.{kept.end} is not kept.")
+            del snapshot.kept[name]
+    snapshot.finished = tuple(f for f in snapshot.finished if f.request.flow in flows)
+    for run in list(snapshot.runs):
+        if run.flow in flows:
+            _carry_over(draft, run)
+        else:
+            _drop(draft, run)
+    ready = [run for run in snapshot.runs if run.phase is not Phase.WAIT]
+    if ready and (ready[-1] is not snapshot.run or snapshot.handoff is not None):
+        runs.give_floor(draft)
+
+
+def _drop(draft: Draft, run: Run) -> None:
+    draft.snapshot.runs = [other for other in draft.snapshot.runs if other is not run]
+    draft.decide("went-back", f"The flow {run.flow} no longer exists.")
+    draft.remark("flow_gone")
+    if trail.own_writes(run.trail) or run.phase in (Phase.CALL, Phase.UNSETTLED):
+        draft.remark("needs_person")
+        runs.hand_off(draft, f"The flow {run.flow} was removed after it wrote.")
+    else:
+        runs.give_floor(draft)
+
+
+def _walk(draft: Draft, flow: str, facts: Sequence[Fact]) -> tuple[int, Frames]:
+    """How many facts the new definition could have produced, and where that leads."""
+    blueprint = draft.blueprint
+    frames: Frames = (blueprint.start(flow),)
+    returned = False
+    for index, fact in enumerate(facts):
+        bubbled = fact.event in RESERVED_EVENTS and frames[: len(fact.frames)] == fact.frames
+        if not (frames == fact.frames or bubbled) or not _means_the_same(draft, fact, returned):
+            # The facts of a kept flow no longer say what they rest on, so it runs again whole.
+            while index and facts[index].kept:
+                index, frames = index - 1, facts[index - 1].frames
+            return index, frames
+        node = blueprint.nodes[fact.frames[-1]]
+        returned = node.kind == "end"
+        if fact.event == DESCENT:
+            frames = (*frames, blueprint.start(str(node.state.run)))
+        else:
+            frames = fact.frames[:-1] + (() if returned else (node.targets[fact.event],))
+    return len(facts), frames
+
+
+def _means_the_same(draft: Draft, fact: Fact, returned: bool) -> bool:
+    blueprint = draft.blueprint
+    node = blueprint.nodes[fact.frames[-1]]
+    if fact.stamp != blueprint.stamps[node.id]:
+        return False
+    if node.kind == "end" or fact.event == DESCENT:
+        return True
+    if fact.event not in node.targets:
+        return False
+    if node.kind == "run" and not returned and fact.event not in (*RESERVED_EVENTS, "limit"):
+        return node.state.run in draft.snapshot.kept
+    if fact.status == "live" and not fact.kept and trail.is_yes(blueprint, fact):
+        return blueprint.covered(fact.frames) <= fact.rests | fact.covers
+    return True
+
+
+def _carry_over(draft: Draft, run: Run) -> None:
+    blueprint = draft.blueprint
+    valid, frames = _walk(draft, run.flow, run.trail)
+    intact = valid == len(run.trail) and frames == run.frames
+    intact = intact and run.stamp in ("", blueprint.stamps[frames[-1]])
+    _revalidate(draft, run, run.trail[:valid])
+    if intact:
+        return
+    # Entering a state again cuts what it ran, so that goes to the stash too.
+    valid = min(valid, trail.first_within(run.trail, frames))
+    draft.decide("went-back", f"{run.flow} goes on from {frames[-1]}, the last valid point.")
+    cut = run.trail[valid:]
+    if run.phase in (Phase.CALL, Phase.UNSETTLED):
+        draft.snapshot.runs = [other for other in draft.snapshot.runs if other is not run]
+        draft.remark("needs_person")
+        runs.hand_off(draft, f"The definition changed while {run.state} was writing.")
+        return
+    done = cut[: trail.after_last_write(cut)]
+    outside = [fact for fact in cut[len(done) :] if _is_outside_event(draft, fact)]
+    stashed = [f for f in (*done, *outside) if f.write or (f.status != "void" and not f.kept)]
+    replay.stash(draft, run, (f for f in stashed if f.write or not _is_plumbing(draft, f)))
+    run.trail = run.trail[:valid]
+    run.move(frames)
+    run.slots |= draft.snapshot.frozen
+
+
+def _is_outside_event(draft: Draft, fact: Fact) -> bool:
+    node = draft.blueprint.nodes.get(fact.frames[-1])
+    return node is not None and node.kind in ("wait", "handoff")
+
+
+def _is_plumbing(draft: Draft, fact: Fact) -> bool:
+    """States that run flows or end them are cheap to pass again, and must be to keep the stack."""
+    node = draft.blueprint.nodes.get(fact.frames[-1])
+    return node is None or node.kind in ("run", "end")
+
+
+def _revalidate(draft: Draft, run: Run, standing: Sequence[Fact]) -> None:
+    """Drops values that their slot no longer accepts, unless a standing fact vouches for them."""
+    vouched = {slot for fact in standing for slot in fact.rests} | draft.snapshot.frozen.keys()
+    for slot, value in list(run.slots.items()):
+        if slot not in draft.blueprint.definition.slots or slot in draft.blueprint.secrets:
+            del run.slots[slot]
+        elif slot not in vouched and value is not None:
+            try:
+                run.slots[slot] = draft.world.accept(slot, value, View(run.slots, run.results))
+            except ValueError:
+                draft.decide("cleared", f"{slot} no longer accepts its value.", slot)
+                del run.slots[slot]
