@@ -1,0 +1,1 @@
+"""Conversations and their ledgers, in one database."""

@@ -1,0 +1,57 @@
+"""One entry of a ledger."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Step:
+    """What `details` holds depends on `kind`. Those of a tool call are attributes too."""
+
+    number: int
+    at: datetime
+    kind: str
+    state: str | None
+    details: Mapping[str, Any]
+    hash: str = ""
+
+    @property
+    def tool(self) -> str | None:
+        return self.details.get("tool")
+
+    @property
+    def input(self) -> Any:
+        return self.details.get("input")
+
+    @property
+    def output(self) -> Any:
+        return self.details.get("output")
+
+    @property
+    def status(self) -> str | None:
+        return self.details.get("status")
+
+    def to_json(self) -> dict[str, Any]:
+        head = {"number": self.number, "at": self.at.isoformat(), "kind": self.kind}
+        return {**head, "state": self.state, **self.details, "hash": self.hash}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        details = dict(data)
+        number, at, kind, state, digest = map(
+            details.pop, ("number", "at", "kind", "state", "hash")
+        )
+        return cls(number, datetime.fromisoformat(at), kind, state, details, digest)
+
+
+def encode(at: datetime, kind: str, state: str | None, details: Mapping[str, Any]) -> bytes:
+    body = [at.isoformat(), kind, state, details]
+    return json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def decode(number: int, body: bytes, digest: str) -> Step:
+    at, kind, state, details = json.loads(body)
+    return Step(number, datetime.fromisoformat(at), kind, state, details, digest)
