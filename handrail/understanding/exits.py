@@ -1,0 +1,50 @@
+"""Matches a message to the exits of an open state, by meaning."""
+
+import retrieval
+from handrail.definition.blueprint import Node
+from handrail.machine.commands import Act
+from handrail.understanding import clauses, consent, repairs
+from handrail.understanding.clauses import Mood
+from handrail.understanding.situation import Situation
+
+_STATED, _ASKED, _PARAPHRASED = 0.42, 0.5, 0.5
+
+
+def _paraphrases(situation: Situation, text: str) -> list[str]:
+    """A short reply such as "no thanks" is nothing like the words that describe it."""
+    language = situation.language
+    talk = repairs.small_talk(language, text)
+    verdict = consent.verdict(language, clauses.split(language, text), ())
+    if repairs.asks_for_person(language, text):
+        return list(language.words("exit_person"))
+    declines = verdict is Act.DENY and not clauses.leftover(
+        language, text, "no", "goodbye", "cancel"
+    )
+    if declines or (talk and talk.sentence in ("goodbye", "thanks") and verdict is None):
+        return list(language.words("exit_closing"))
+    return list(language.words("exit_agreeing")) if verdict is Act.AFFIRM else []
+
+
+def match(situation: Situation, node: Node, text: str) -> str | None:
+    language = situation.language
+    described = [
+        (event, language.pattern("exit_subjects").sub("", wording).strip() or wording)
+        for event, wordings in node.exits.items()
+        for wording in wordings
+    ]
+    if not described:
+        return None
+    found = clauses.split(language, text)
+    spoken = list(dict.fromkeys([text, *(clause.text for clause in found[:5])]))
+    paraphrases = _paraphrases(situation, text)
+    encode = retrieval.default_encoder().encode
+    scores = encode([*spoken, *paraphrases]) @ encode([wording for _, wording in described]).T
+    if paraphrases:
+        best = scores.max(axis=0)
+        return described[int(best.argmax())][0] if best.max() >= _PARAPHRASED else None
+    negated = bool(language.pattern("no").search(text))
+    agreeing = [bool(language.pattern("no").search(wording)) == negated for _, wording in described]
+    best = scores.max(axis=0) - [0 if agrees else 0.2 for agrees in agreeing]
+    asked = any(clause.mood in (Mood.QUESTION, Mood.PROPOSAL) for clause in found)
+    least = max(_ASKED, situation.look_up(text).confidence - 0.05) if asked else _STATED
+    return described[int(best.argmax())][0] if best.max() >= least else None

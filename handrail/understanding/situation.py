@@ -1,0 +1,85 @@
+"""All that a message is understood against."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from handrail.definition.blueprint import Blueprint, Node
+from handrail.language import Language
+from handrail.machine.snapshot import Phase, Snapshot
+from handrail.slots import Setting
+from handrail.understanding.manuals import Lookup, Manuals
+from handrail.understanding.scene import Scene
+from handrail.understanding.wording import Wording
+
+if TYPE_CHECKING:
+    from retrieval import Recollection
+
+LookupKey = tuple[str, tuple[str, ...]]
+
+
+@dataclass
+class Situation:
+    scene: Scene
+    snapshot: Snapshot
+    manuals: Manuals
+    history: Sequence[tuple[str, str]] = ()
+    earlier: Sequence[tuple[str, str]] = ()
+    question: str = ""
+    recent_steps: Sequence[str] = ()
+    recall: "Callable[[str], Sequence[Recollection]]" = lambda query: ()
+    lookups: dict[LookupKey, Lookup] = field(default_factory=dict)
+    """A turn looks a question up to decide what it is, and again to answer it."""
+
+    @property
+    def blueprint(self) -> Blueprint:
+        return self.scene.blueprint
+
+    @property
+    def language(self) -> Language:
+        return self.blueprint.language
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.scene)
+
+    @cached_property
+    def setting(self) -> Setting:
+        return self.scene.setting_of(self.snapshot)
+
+    @cached_property
+    def node(self) -> Node | None:
+        run = self.snapshot.run
+        return self.blueprint.nodes[run.state] if run else None
+
+    @property
+    def flow(self) -> str | None:
+        return self.snapshot.run.flow if self.snapshot.run else None
+
+    @property
+    def active(self) -> bool:
+        """Whether a flow is waiting for the customer, and not for an outside event."""
+        return self.snapshot.run is not None and self.snapshot.run.phase is not Phase.WAIT
+
+    @property
+    def among(self) -> tuple[str, ...]:
+        return self.blueprint.askable(self.flow) if self.flow else ()
+
+    @property
+    def confirming(self) -> bool:
+        return self.snapshot.retreat is not None or (
+            self.node is not None and self.node.kind == "confirm"
+        )
+
+    @property
+    def asked_type(self) -> str | None:
+        asking = self.snapshot.asking
+        return self.blueprint.definition.slots[asking].type if asking else None
+
+    def look_up(self, question: str) -> Lookup:
+        scope = self.node.scope if self.node else ()
+        if (question, scope) not in self.lookups:
+            history = [text for _, text in self.history]
+            self.lookups[question, scope] = self.manuals.look_up(question, scope, history)
+        return self.lookups[question, scope]
