@@ -1,0 +1,1 @@
+"""Runs the machine: as LangGraph nodes, with real tools, manuals, a model and a ledger."""

@@ -1,0 +1,191 @@
+"""Makes the tool calls that the machine asks for. A write is claimed, run, then recorded."""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Mapping
+from datetime import date, time
+from functools import lru_cache
+from typing import Any
+
+from pydantic import ConfigDict, PydanticUserError, TypeAdapter, ValidationError
+from pydantic_core import to_jsonable_python
+
+from handrail.machine.effects import Call
+from handrail.machine.snapshot import Result
+from handrail.runtime import privacy
+from handrail.runtime.thread import RECENT_STEPS, Thread
+from handrail.runtime.turn import Turn
+from handrail.slots import MASK, Card
+from handrail.store.step import Step
+from handrail.tools.execution import Attempt, execute
+from handrail.tools.tool import Tool
+
+MAX_RESULT_CHARACTERS = 1_000_000
+
+
+def perform(turn: Turn, thread: Thread, call: Call) -> Result:
+    """Tries the tool, then each fallback for as long as the failure is certain."""
+    for tool in call.tool.chain:
+        step = _call_one(turn, thread, call, tool)
+        if step.status != "error":
+            break
+    return result_of(step)
+
+
+def result_of(step: Step) -> Result:
+    fallback = step.tool if step.details.get("fallback_for") else None
+    return Result(step.details["outcome"], step.output, step.details.get("shown", {}), fallback)
+
+
+def _key(thread: Thread, call: Call, tool: Tool, shown: Mapping[str, Any]) -> str:
+    """The arguments count too, so that a host that forks a conversation cannot reuse a key."""
+    parts = [thread.nonce, call.serial, tool.name, call.undo, shown]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> Step:
+    blueprint = turn.scene.blueprint
+    values = {
+        name: call.values[parameter.source]
+        for name, parameter in tool.parameters.items()
+        if parameter.source in call.values
+        and (parameter.required or call.values[parameter.source] is not None)
+    }
+    secret = {
+        name: slot
+        for name in values
+        if (slot := tool.parameters[name].source) in blueprint.secrets and values[name] is not None
+    }
+    shown = values | dict.fromkeys(secret, MASK)
+    key = _key(thread, call, tool, shown)
+    entry: dict[str, Any] = {"tool": tool.name, "input": shown, "key": key, "serial": call.serial}
+    entry |= {"undo": True} if call.undo else {}
+    entry |= {"fallback_for": call.tool.name} if tool is not call.tool else {}
+
+    earlier = [] if tool.read_only else turn.record.find(key)
+    if (
+        earlier
+        and earlier[-1].kind != "claim"
+        and not (call.undo and _was_refused(earlier[-1], tool))
+    ):
+        turn.output.steps.append(earlier[-1])
+        return earlier[-1]
+    interrupted = bool(earlier) and earlier[-1].kind == "claim"
+    if not turn.secrets.keys() >= set(secret.values()):
+        lost = "The turn was interrupted, and the secret that this call needs is gone."
+        attempt = Attempt("unknown" if interrupted else "error", error=lost)
+    elif interrupted and not tool.idempotent:
+        attempt = Attempt("unknown", error="The turn was interrupted after this write was claimed.")
+    else:
+        values |= {name: turn.secrets[slot] for name, slot in secret.items()}
+        arguments = _arguments(turn, tool, values, key)
+        if not tool.read_only:
+            turn.log("claim", call.state, key, **entry)
+            turn.save_progress(thread)
+        attempt = execute(tool, arguments)
+        if interrupted:
+            outcome = "unknown" if attempt.outcome == "error" else attempt.outcome
+            attempt = dataclasses.replace(attempt, outcome=outcome, retries=attempt.retries + 1)
+    step = _record(turn, call, tool, entry, attempt)
+    summary = f"{tool.name}({json.dumps(shown, ensure_ascii=False)[:150]}) -> {attempt.outcome} "
+    summary += json.dumps(step.output, ensure_ascii=False)[:300]
+    if not tool.read_only:
+        turn.record.save(turn.clock(), with_checkpoint=False)
+    thread.recent_steps = [*thread.recent_steps, summary][-RECENT_STEPS:]
+    return step
+
+
+def _was_refused(step: Step, undo: Tool) -> bool:
+    """An undo that certainly did nothing can be tried again when the customer asks again."""
+    return step.details["outcome"] not in (undo.success, "unknown")
+
+
+def _record(turn: Turn, call: Call, tool: Tool, entry: dict[str, Any], attempt: Attempt) -> Step:
+    mask = privacy.masker(turn.secret_forms, MASK)
+    output = mask(plain(attempt.fields))
+    if len(json.dumps(output)) > MAX_RESULT_CHARACTERS:
+        error = f"Its result is over the limit of {MAX_RESULT_CHARACTERS:,} characters."
+        attempt, output = Attempt("error" if tool.read_only else "unknown", error=error), {}
+    shown = {
+        name: turn.wording.moment(value)
+        for name, value in attempt.fields.items()
+        if isinstance(value, date | time) and output[name] != MASK
+    }
+    details = entry | {
+        "outcome": mask(attempt.outcome)
+        if attempt.outcome not in tool.outcomes
+        else attempt.outcome,
+        "output": output,
+        "status": attempt.status,
+        "seconds": round(attempt.seconds, 6),
+        "retries": attempt.retries,
+        "error": attempt.error and privacy.scrub_error(attempt.error, turn.secret_forms)[:2000],
+    }
+    is_predicate = turn.scene.blueprint.predicates.get(tool.name) is tool
+    reference = None if tool.read_only else entry["key"]
+    details |= {"shown": shown} if shown else {}
+    step = turn.log("branch" if is_predicate else "tool", call.state, reference, **details)
+    if not is_predicate:
+        turn.output.steps.append(step)
+    return step
+
+
+def plain(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """As JSON, whatever was returned: a write has happened by now, so this must not fail."""
+
+    def convert(value: Any) -> Any:
+        try:
+            data = to_jsonable_python(
+                value, fallback=str, bytes_mode="base64", inf_nan_mode="strings"
+            )
+            return json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))
+        except (ValueError, TypeError, RecursionError):
+            return ascii(value)
+
+    return {name: MASK if isinstance(v, Card) else convert(v) for name, v in fields.items()}
+
+
+def _arguments(turn: Turn, tool: Tool, values: Mapping[str, Any], key: str) -> dict[str, Any]:
+    reserved = {"user": turn.record.user, "idempotency_key": key}
+    arguments = {}
+    for name, parameter in tool.parameters.items():
+        if parameter.source in reserved:
+            arguments[name] = reserved[parameter.source]
+        elif name in values and tool.takes_json:
+            arguments[name] = values[name]
+        elif name in values:
+            arguments[name] = _typed(turn, parameter.source, values[name], parameter.annotation)
+    return arguments
+
+
+def _typed(turn: Turn, source: str, value: Any, annotation: Any) -> Any:
+    """The slot's Python value, or what the tool's annotation asks for instead."""
+    blueprint, python = turn.scene.blueprint, value
+    if source in blueprint.definition.slots:
+        try:
+            python = blueprint.slots.python(source, value)
+        except (ValueError, TypeError, ArithmeticError):
+            # An undo can take a result's field that only shares its name with a slot.
+            python = value
+    adapter = _adapter(annotation) if annotation is not None else None
+    if adapter is None:
+        return python
+    as_text = " ".join(value.values()) if isinstance(python, Card) else value
+    for candidate, strict in ((python, True), (value, False), (as_text, False)):
+        try:
+            return adapter.validate_python(candidate, strict=strict)
+        except ValidationError:
+            continue
+    return python
+
+
+@lru_cache(maxsize=256)
+def _adapter(annotation: Any) -> TypeAdapter[Any] | None:
+    lenient = ConfigDict(coerce_numbers_to_str=True, arbitrary_types_allowed=True)
+    for config in (lenient, None):
+        try:
+            return TypeAdapter(annotation, config=config)
+        except PydanticUserError:
+            continue
+    return None

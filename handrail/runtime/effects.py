@@ -1,0 +1,121 @@
+"""Carries out a move's effects: says its sentences, answers its questions, writes the ledger."""
+
+from functools import partial
+
+from handrail.machine.effects import (
+    Answer,
+    Ask,
+    Call,
+    Consent,
+    Converse,
+    Decision,
+    Handoff,
+    Move,
+    Note,
+    Remark,
+    Repeat,
+    Say,
+    Transition,
+    View,
+)
+from handrail.runtime import calls, conversing, privacy
+from handrail.runtime.services import Services
+from handrail.runtime.thread import Thread
+from handrail.runtime.turn import Turn
+from handrail.understanding import answers
+
+
+def carry_out(services: Services, turn: Turn, thread: Thread, move: Move) -> Transition | None:
+    """Also gets each result that the machine needs. Returns the transition taken, if any."""
+    taken = None
+    while True:
+        _note_personal(turn, thread, move)
+        thread.snapshot = move.snapshot
+        turn.state = move.snapshot.run.state if move.snapshot.run else None
+        for effect in move.effects:
+            if isinstance(effect, Transition):
+                taken = effect
+                turn.log("transition", effect.state, event=effect.event, target=effect.target)
+            elif not isinstance(effect, Call | Converse):
+                _apply(services, turn, thread, effect)
+        match move.need:
+            case Call() as call:
+                result = calls.perform(turn, thread, call)
+            case Converse() as converse:
+                result = conversing.converse(services, turn, thread, converse)
+            case None:
+                return taken
+        move = turn.machine.resolve(thread.snapshot, result)
+
+
+def _apply(
+    services: Services,
+    turn: Turn,
+    thread: Thread,
+    effect: Say | Ask | Remark | Answer | Repeat | Decision | Note | Consent | Handoff,
+) -> None:
+    wording = turn.wording
+    match effect:
+        case Say(text, view, consent):
+            turn.say(wording.fill(text, view), question=consent)
+        case Ask():
+            turn.say(wording.ask(effect), question=True)
+        case Remark():
+            turn.say(wording.remark(effect), question=effect.question, filler=effect.filler)
+        case Repeat():
+            for text in thread.said:
+                turn.say(text)
+        case Answer(question, view):
+            situation = services.situation(turn, thread, turn.heard)
+            consult = partial(services.consult, turn) if services.may_consult(turn) else None
+            answered = answers.answer(situation, view, question, consult)
+            if not conversing.deliver(turn, question, answered):
+                turn.say(wording.sentence("no_answer" if turn.state else "no_answer_idle"))
+        case Decision(code, reason, state):
+            turn.log("decision", state, code=code, reason=reason)
+        case Note(state, text, view):
+            turn.log("decision", state, code="note", reason=wording.fill(text, view))
+        case Consent(state, given, values):
+            shown, reply = thread.question, turn.message
+            turn.log("consent", state, given=given, shown=shown, values=values, reply=reply)
+        case Handoff(reason, view):
+            turn.output.summary = _summary(turn, thread, reason, view)
+            turn.log("handoff", turn.state, summary=turn.output.summary)
+
+
+def _summary(turn: Turn, thread: Thread, reason: str, view: View) -> str:
+    """All of it is on record already, so no model words it."""
+    wording, snapshot, blueprint = turn.wording, thread.snapshot, turn.scene.blueprint
+    node = blueprint.nodes.get(turn.state or "")
+    authored = node is not None and node.state.handoff == reason
+    lines = [f"Reason: {wording.fill(reason, view) if authored else reason}"]
+    lines += [f"Wants to: {wording.flow(run.flow)} (at {run.state})" for run in snapshot.runs[::-1]]
+    lines += [f"Established: {flow}.{kept.end}" for flow, kept in snapshot.kept.items()]
+    lines += [
+        f"{blueprint.slots.label(slot).capitalize()}: {wording.value(slot, value, view)}"
+        for slot, value in view.slots.items()
+        if slot not in blueprint.secrets and slot in blueprint.definition.slots
+    ]
+    lines += [f"Step: {step}" for step in thread.recent_steps]
+    said = [text for speaker, text in thread.history if speaker == "customer"][-3:]
+    return "\n".join([*lines, *(f"Said: {text}" for text in [*said, turn.message] if text)])
+
+
+def _note_personal(turn: Turn, thread: Thread, move: Move) -> None:
+    """Lists each new personal value as it is stored and as it is shown, for masking exports."""
+    personal = turn.scene.blueprint.personal
+    if not personal:
+        return
+    before = [run.slots for run in thread.snapshot.runs]
+    views = [View(run.slots, run.results) for run in move.snapshot.runs]
+    views += [view for effect in move.effects if (view := getattr(effect, "view", None))]
+    forms = {
+        form
+        for view in views
+        for slot in personal
+        if (value := view.slots.get(slot)) is not None and not isinstance(value, bool)
+        if not any(slots.get(slot) == value for slots in before)
+        for form in (*privacy.strings_in(value), turn.wording.value(slot, value, view))
+    }
+    if forms:
+        turn.log("personal", turn.state, forms=sorted(forms))

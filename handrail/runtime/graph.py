@@ -1,0 +1,181 @@
+"""Compiles a blueprint to a LangGraph: a node for each state, and three nodes of plumbing."""
+
+import json
+import uuid
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Annotated, Any, TypedDict, cast
+
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import END, START, StateGraph, add_messages
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime
+
+from handrail.definition.blueprint import Node
+from handrail.errors import HandrailError, InputError
+from handrail.machine.entering import MAX_MOVES
+from handrail.runtime import listening, turns
+from handrail.runtime import thread as threads
+from handrail.runtime.effects import carry_out
+from handrail.runtime.services import Services
+from handrail.runtime.thread import Thread
+from handrail.runtime.turn import Turn
+
+UNDERSTAND, RESUME, REPLY = "understand", "resume", "reply"
+# Labels of the edges into plumbing. The brackets keep them apart from any event.
+PAUSED, ELSEWHERE = "(pause)", "(resume)"
+WINDOW = 20
+Graph = CompiledStateGraph[Any, Any, Any, Any]
+
+
+def _window(old: list[AnyMessage], new: Any) -> list[AnyMessage]:
+    """The ledger has the whole conversation. A checkpoint that held it would grow for ever."""
+    return cast(list[AnyMessage], add_messages(cast(Any, old), new))[-WINDOW:]
+
+
+class Input(TypedDict, total=False):
+    messages: Annotated[list[AnyMessage], _window]
+
+
+class Output(Input, total=False):
+    reply: dict[str, Any]
+
+
+class State(Output, total=False):
+    saved: str
+    """The conversation at rest."""
+    working: str
+    """The conversation in mid-turn."""
+    edge: str
+    turn: str
+
+
+def _labels(edges: Mapping[str, str]) -> dict[str, str]:
+    """Each event's label. LangGraph draws one edge to a target, so events that share one join."""
+    return {
+        event: " / ".join(other for other in edges if edges[other] == target)
+        for event, target in edges.items()
+    }
+
+
+class _Nodes:
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self.hosted: dict[str, Turn] = {}
+        """Turns run by a host that passes no `Turn` as its context."""
+
+    @contextmanager
+    def _turn(self, state: State, runtime: Runtime[Any]) -> Iterator[tuple[Turn, Thread]]:
+        own = runtime.context if isinstance(runtime.context, Turn) else None
+        turn = own or self.hosted.get(state.get("turn", ""))
+        if turn is None or not state.get("working"):
+            raise HandrailError("A turn begins at `understand`. Send a message to start one.")
+        try:
+            yield turn, threads.load(state["working"])
+        except BaseException:
+            self.hosted.pop(state.get("turn", ""), None)
+            raise
+
+    def _onward(self, turn: Turn, thread: Thread) -> str:
+        """Makes the undo calls that are due, which belong to no state, and names what runs next."""
+        turns.reread_request(self.services, turn, thread)
+        while thread.snapshot.undoing:
+            carry_out(self.services, turn, thread, turn.machine.advance(thread.snapshot))
+        return thread.snapshot.due_state or REPLY
+
+    def understand(self, state: State, config: RunnableConfig, runtime: Runtime[Any]) -> State:
+        services, update = self.services, State()
+        turn = runtime.context if isinstance(runtime.context, Turn) else self._host(state, config)
+        if turn.record.pending:
+            thread = turns.recover(services, turn)
+        else:
+            thread = turns.load(turn, state.get("saved"))
+            turns.begin(services, turn, thread)
+        if turn.hosted:
+            self.hosted[update.setdefault("turn", uuid.uuid4().hex)] = turn
+        if turn.message is not None or turn.hosted:
+            # A host has put the raw message in its state. The same id replaces it.
+            identity = state["messages"][-1].id if turn.hosted else None
+            update["messages"] = [HumanMessage(turn.message or "…", id=identity)]
+        return update | State(working=threads.dump(thread))
+
+    def _host(self, state: State, config: RunnableConfig) -> Turn:
+        last = state["messages"][-1] if state.get("messages") else None
+        if not isinstance(last, HumanMessage):
+            raise InputError("The last of `messages` must be the customer's.")
+        names = config.get("configurable", {})
+        saved = state.get("saved")
+        unnamed = threads.load(saved).nonce if saved else uuid.uuid4().hex
+        turn = self.services.turn(self.services.store.read(str(names.get("thread_id", unnamed))))
+        turn.raw, turn.hosted = listening.checked(str(last.text)), True
+        return turn
+
+    def resume(self, state: State, runtime: Runtime[Any]) -> State:
+        with self._turn(state, runtime) as (turn, thread):
+            edge = self._onward(turn, thread)
+            return State(working=threads.dump(thread), edge=edge)
+
+    def state(self, node: Node) -> Callable[..., State]:
+        labels = _labels(self.services.blueprint.edges(node))
+
+        def run(state: State, runtime: Runtime[Any]) -> State:
+            with self._turn(state, runtime) as (turn, thread):
+                if thread.snapshot.due_state != node.id:
+                    raise HandrailError(f"{node.id} cannot run: the conversation is not there.")
+                taken = carry_out(
+                    self.services, turn, thread, turn.machine.advance(thread.snapshot)
+                )
+                snapshot = thread.snapshot
+                if taken and taken.target and taken.target == snapshot.due_state:
+                    edge = labels[taken.event]
+                else:
+                    more = (
+                        not snapshot.at_rest
+                        or snapshot.asking in turn.scene.blueprint.dynamic_slots
+                    )
+                    edge = ELSEWHERE if more else PAUSED
+                return State(working=threads.dump(thread), edge=edge)
+
+        return run
+
+    def reply(self, state: State, runtime: Runtime[Any]) -> State:
+        with self._turn(state, runtime) as (turn, thread):
+            if not thread.snapshot.at_rest:
+                raise HandrailError("The turn cannot end: a state is still due to run.")
+            reply = turns.finish(self.services, turn, thread)
+            if self.hosted.pop(state.get("turn", ""), None):
+                turn.record.save(turn.clock(), with_checkpoint=False)
+            # Checkpointers hold no integer beyond 64 bits.
+            shown = json.loads(json.dumps(reply.to_json()), parse_int=_storable)
+            messages: list[AnyMessage] = [AIMessage(reply.text)] if reply.text else []
+            saved = threads.dump(thread)
+            return State(messages=messages, reply=shown, saved=saved, working="", turn="")
+
+
+def _storable(digits: str) -> int | str:
+    return int(digits) if len(digits) < 19 else digits
+
+
+def _edge(state: State) -> str:
+    return state["edge"]
+
+
+def compile_graph(services: Services, checkpointer: BaseCheckpointSaver[Any] | None) -> Graph:
+    blueprint, nodes = services.blueprint, _Nodes(services)
+    builder = StateGraph(State, input_schema=Input, output_schema=Output)
+    builder.add_node(UNDERSTAND, nodes.understand)
+    builder.add_node(RESUME, nodes.resume)
+    builder.add_node(REPLY, nodes.reply)
+    builder.add_edge(START, UNDERSTAND)
+    builder.add_edge(UNDERSTAND, RESUME)
+    builder.add_conditional_edges(RESUME, _edge, [*blueprint.nodes, REPLY])
+    builder.add_edge(REPLY, END)
+    for node in blueprint.nodes.values():
+        builder.add_node(node.id, nodes.state(node))
+        edges = blueprint.edges(node)
+        paths: dict[Hashable, str] = {label: edges[e] for e, label in _labels(edges).items()}
+        builder.add_conditional_edges(node.id, _edge, paths | {PAUSED: REPLY, ELSEWHERE: RESUME})
+    graph = builder.compile(checkpointer, name=blueprint.definition.name)
+    return graph.with_config(recursion_limit=MAX_MOVES * 100)

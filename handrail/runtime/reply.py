@@ -1,0 +1,35 @@
+"""What the agent says at the end of a turn, and where the conversation then stands."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, Self
+
+from handrail.store.step import Step
+from retrieval import Excerpt
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    state: str | None
+    """Where the conversation rests, as `flow.STATE`. None outside every flow."""
+    status: Literal["idle", "active", "waiting", "handed_off"]
+    asking: str | None = None
+    slots: dict[str, Any] = field(default_factory=dict)
+    sources: tuple[Excerpt, ...] = ()
+    """The excerpts that this reply's answer rests on."""
+    steps: tuple[Step, ...] = ()
+    """This turn's tool calls."""
+    model_calls: int = 0
+    conversation: str = ""
+    summary: str | None = None
+    """For the person who takes over, in the turn that hands off."""
+
+    def to_json(self) -> dict[str, Any]:
+        sources = [asdict(excerpt) for excerpt in self.sources]
+        return {**vars(self), "sources": sources, "steps": [s.to_json() for s in self.steps]}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        sources = tuple(Excerpt(**excerpt) for excerpt in data["sources"])
+        steps = tuple(Step.from_json(step) for step in data["steps"])
+        return cls(**{**data, "sources": sources, "steps": steps})

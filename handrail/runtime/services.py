@@ -1,0 +1,153 @@
+"""The parts that an agent's turns share: its store, manuals, memory, model and clock."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+
+import retrieval
+from handrail import settings
+from handrail.definition.blueprint import Blueprint
+from handrail.machine.snapshot import Snapshot
+from handrail.runtime.thread import Thread
+from handrail.runtime.turn import Turn
+from handrail.store.record import Record
+from handrail.store.store import Store
+from handrail.understanding.intents import Intents
+from handrail.understanding.manuals import Manuals
+from handrail.understanding.model import Model, ModelError, Prompt
+from handrail.understanding.scene import Scene
+from handrail.understanding.situation import Situation
+from handrail.understanding.wording import in_words
+from retrieval import RetrievalError
+
+if TYPE_CHECKING:
+    from langchain_core.retrievers import BaseRetriever
+
+    from retrieval import Index, Memory, Recollection
+
+Output = TypeVar("Output", bound=BaseModel)
+log = logging.getLogger("handrail")
+
+
+@dataclass
+class Services:
+    blueprint: Blueprint
+    store: Store
+    home: Path
+    model: Model | None
+    retriever: "BaseRetriever | None"
+    clock: Callable[[], datetime]
+
+    def now(self) -> datetime:
+        """In the agent's zone. A clock without a zone is taken to be in it."""
+        moment, name = self.clock(), self.blueprint.definition.timezone
+        if name is None:
+            return moment if moment.tzinfo else moment.astimezone()
+        zone = ZoneInfo(name)
+        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+
+    @cached_property
+    def manuals(self) -> Manuals:
+        knowledge = self.blueprint.definition.knowledge
+
+        def index() -> "Index":
+            return retrieval.Index(
+                self.blueprint.folder / str(knowledge),
+                self.home,
+                chroma_url=settings.chroma_url(),
+                embeddings=settings.embeddings(),
+                rerank=settings.rerank(),
+            )
+
+        return Manuals(index if knowledge else None, self.retriever)
+
+    @cached_property
+    def memory(self) -> "Memory":
+        return retrieval.Memory(
+            self.home,
+            self.blueprint.definition.name,
+            chroma_url=settings.chroma_url(),
+            embeddings=settings.embeddings(),
+        )
+
+    @cached_property
+    def intents(self) -> Intents:
+        flows = self.blueprint.definition.flows
+        return Intents(
+            {
+                name: [*flows[name].examples, flows[name].description or in_words(name)]
+                for name in self.blueprint.startable
+            }
+        )
+
+    def turn(self, record: Record) -> Turn:
+        return Turn(Scene(self.blueprint, self.now()), record, self.now)
+
+    def situation(self, turn: Turn, thread: Thread, snapshot: Snapshot | None = None) -> Situation:
+        @cache
+        def recall(query: str) -> "Sequence[Recollection]":
+            user, now = turn.record.user, turn.scene.now
+            if user is None or turn.private or not self.blueprint.definition.memory:
+                return ()
+            try:
+                return self.memory.recall(user, query, now=now, exclude=turn.record.id)
+            except RetrievalError as error:
+                log.warning("Long-term memory cannot be read: %s", error)
+                return ()
+
+        return Situation(
+            turn.scene,
+            snapshot or thread.snapshot,
+            self.manuals,
+            thread.history,
+            thread.earlier,
+            thread.question,
+            thread.recent_steps,
+            recall,
+            turn.lookups,
+        )
+
+    def remember(self, turn: Turn) -> None:
+        user, text = turn.record.user, turn.message
+        if user and text and turn.memorable and self.blueprint.definition.memory:
+            try:
+                self.memory.remember(user, turn.record.id, text, turn.scene.now)
+            except RetrievalError as error:
+                log.warning("Long-term memory cannot be written: %s", error)
+
+    def may_consult(self, turn: Turn) -> bool:
+        """A model that has failed is not waited for a second time in one turn."""
+        return self.model is not None and not turn.private and not turn.model_failed
+
+    def consult(self, turn: Turn, purpose: str, prompt: Prompt, schema: type[Output]) -> Output:
+        assert self.model is not None
+        turn.output.model_calls += 1
+        started = turn.elapsed
+        try:
+            output, tokens = self.model.ask(prompt, schema)
+        except ModelError as error:
+            turn.model_failed = True
+            log.warning("%s This turn uses embedded mode.", error)
+            details = {"status": "error", "error": str(error), "fallback": "embedded"}
+            turn.log(
+                "model", turn.state, purpose=purpose, seconds=turn.elapsed - started, **details
+            )
+            raise
+        seconds = turn.elapsed - started
+        turn.log("model", turn.state, purpose=purpose, seconds=seconds, status="ok", **tokens)
+        return output
+
+    def close(self) -> None:
+        for server in self.blueprint.servers.values():
+            server.close()
+        for name in ("manuals", "memory"):
+            if opened := vars(self).pop(name, None):
+                opened.close()
+        self.store.close()

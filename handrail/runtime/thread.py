@@ -1,0 +1,56 @@
+"""What is saved of a conversation between turns."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from pydantic import TypeAdapter, ValidationError
+
+from handrail.errors import StoreError
+from handrail.machine.snapshot import Snapshot
+
+FORMAT = 1
+HISTORY = 8
+EARLIER = 6
+RECENT_STEPS = 5
+
+
+@dataclass
+class Thread:
+    snapshot: Snapshot
+    format: int = FORMAT
+    nonce: str = field(default_factory=lambda: secrets.token_hex(12))
+    """In every idempotency key, so that a reused conversation id never reuses a key."""
+    turns: int = 0
+    disclosed: bool = False
+    history: list[tuple[str, str]] = field(default_factory=list)
+    """The last utterances, each with its speaker."""
+    earlier: list[tuple[str, str]] = field(default_factory=list)
+    """What the customer stated outside any flow, each with its time, for the next flow."""
+    recent_steps: list[str] = field(default_factory=list)
+    said: list[str] = field(default_factory=list)
+    """The last reply, without its question."""
+    question: str = ""
+    """The last question, in the words that the customer saw."""
+    reread: list[str] = field(default_factory=list)
+    """Choices, by run, that the opening request has been searched for."""
+
+    def add_utterance(self, speaker: str, text: str) -> None:
+        self.history = [*self.history, (speaker, text[:600])][-HISTORY:]
+
+
+_adapter = TypeAdapter(Thread)
+
+
+def dump(thread: Thread) -> str:
+    """Text, because checkpointers differ in which numbers and characters they can hold."""
+    return _adapter.dump_json(thread).decode()
+
+
+def load(text: str) -> Thread:
+    try:
+        thread = _adapter.validate_json(text)
+    except ValidationError:
+        thread = None
+    if thread is None or thread.format != FORMAT:
+        raise StoreError("This conversation was saved by a newer Handrail, or has been altered.")
+    return thread

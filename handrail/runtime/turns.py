@@ -1,0 +1,108 @@
+"""The beginning and the end of a turn. What lies between is the graph's to run."""
+
+from handrail.machine.commands import SetSlot
+from handrail.machine.snapshot import Phase
+from handrail.runtime import listening
+from handrail.runtime import thread as threads
+from handrail.runtime.effects import carry_out
+from handrail.runtime.reply import Reply
+from handrail.runtime.services import Services
+from handrail.runtime.thread import Thread
+from handrail.runtime.turn import Line, Turn
+from handrail.slots import Found
+from handrail.understanding.scene import view_of
+
+
+def load(turn: Turn, saved: str | None) -> Thread:
+    thread = threads.load(saved) if saved else Thread(turn.machine.begin())
+    if not turn.hosted and thread.turns != turn.record.turns:
+        # A checkpointer of the caller's is ahead of the ledger, so its last reply was never sent.
+        thread.snapshot = turn.machine.unask(thread.snapshot)
+    return thread
+
+
+def prepare(services: Services, turn: Turn, thread: Thread) -> None:
+    if thread.snapshot.version != services.blueprint.version:
+        carry_out(services, turn, thread, turn.machine.upgrade(thread.snapshot))
+    turn.state = thread.snapshot.run.state if thread.snapshot.run else None
+    disclosure = services.blueprint.definition.disclosure
+    if disclosure and not thread.disclosed:
+        turn.output.lines.insert(0, Line(disclosure, disclosure=True))
+        thread.disclosed = True
+
+
+def recover(services: Services, turn: Turn) -> Thread:
+    """Goes on with a turn that stopped after it claimed a write."""
+    thread = turn.restore_progress()
+    # It may come back to the very question that the interrupted message answered.
+    turn.output.asks_something_new = True
+    thread.snapshot = turn.machine.forget_secrets(thread.snapshot)
+    turn.log("decision", turn.state, code="recovered", reason="An interrupted turn is finished.")
+    prepare(services, turn, thread)
+    return thread
+
+
+def begin(services: Services, turn: Turn, thread: Thread) -> None:
+    prepare(services, turn, thread)
+    if turn.output.asks_something_new:
+        thread.snapshot = turn.machine.unask(thread.snapshot)
+    turn.heard = thread.snapshot
+    if turn.outside:
+        move = turn.outside(turn, thread.snapshot)
+    else:
+        raw, turn.raw = str(turn.raw), None
+        commands = listening.listen(services, turn, thread, raw)
+        move = turn.machine.hear(thread.snapshot, commands)
+    carry_out(services, turn, thread, move)
+
+
+def reread_request(services: Services, turn: Turn, thread: Thread) -> None:
+    """A choice whose options have only now arrived may have been made in the opening request."""
+    run, slot = thread.snapshot.run, thread.snapshot.asking
+    if not (run and run.phase is Phase.ASK and run.opening and thread.snapshot.clarifying is None):
+        return
+    if slot not in services.blueprint.dynamic_slots or f"{run.id}:{slot}" in thread.reread:
+        return
+    thread.reread = [*thread.reread[-20:], f"{run.id}:{slot}"]
+    setting = turn.scene.setting(view_of(thread.snapshot))
+    for reading in services.blueprint.slots.read(run.opening, [str(slot)], setting):
+        if isinstance(reading, Found):
+            turn.output.lines = [line for line in turn.output.lines if not line.question]
+            move = turn.machine.hear(thread.snapshot, [SetSlot(reading.slot, reading.value)])
+            carry_out(services, turn, thread, move)
+
+
+def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
+    """Words the reply and records it. Whoever holds the record saves it."""
+    snapshot, output, record = thread.snapshot, turn.output, turn.record
+    lines = output.spoken()
+    thread.said = [line.text for line in lines if not line.question and not line.disclosure]
+    question = next((line.text for line in reversed(lines) if line.question), "")
+    output.asks_something_new |= question != thread.question
+    thread.question = question
+    text = "\n".join(line.text for line in lines)
+    if turn.message is not None:
+        thread.add_utterance("customer", turn.message)
+    thread.add_utterance("agent", " ".join([*thread.said, thread.question]).strip())
+    secrets = services.blueprint.secrets
+    output.reply = reply = Reply(
+        text,
+        turn.state,
+        snapshot.status,
+        snapshot.asking,
+        {s: v for s, v in view_of(snapshot).slots.items() if s not in secrets and v is not None},
+        tuple(output.sources),
+        tuple(output.steps),
+        output.model_calls,
+        record.conversation,
+        output.summary,
+    )
+    details = {"text": text, "status": reply.status, "asking": reply.asking}
+    # All of it is kept only where the message can come again.
+    whole = {"reply": reply.to_json()} if turn.message_id is not None else {}
+    reference = None if turn.message_id is None else f"message {turn.message_id}"
+    turn.log("reply", turn.state, reference, **details, seconds=turn.elapsed, **whole)
+    record.turns = thread.turns = record.turns + 1
+    record.pending, record.due, record.status = None, snapshot.timer, snapshot.status
+    turn.secrets, turn.secret_forms = {}, []
+    return reply
