@@ -1,0 +1,42 @@
+"""`handrail chat`."""
+
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from handrail.cli import jsonl, knowledge
+from handrail.cli.arguments import AgentName
+from handrail.errors import InputError
+
+
+def chat(
+    name: AgentName = "reservation",
+    conversation: Annotated[
+        str | None, typer.Option(metavar="ID", help="Carry on with this conversation.")
+    ] = None,
+    now: Annotated[
+        str | None, typer.Option(metavar="ISO", help="Hold the clock at this date and time.")
+    ] = None,
+    user: Annotated[
+        str | None, typer.Option(metavar="ID", help="Who is talking, for long-term memory.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Read and write JSON Lines.")] = False,
+) -> None:
+    """Talk to an agent, after indexing its manuals where they are new or changed."""
+    try:
+        moment = None if now is None else datetime.fromisoformat(now)
+    except ValueError:
+        raise InputError(f"--now is {now!r}. Write it as 2026-03-01T19:30.") from None
+    # Before the agent's own code is imported, since that may print.
+    replies = jsonl.claim_stdout() if as_json else None
+
+    from handrail.agent import Agent
+    from handrail.cli.dialogue import Dialogue
+
+    with Agent.load(name, clock=(lambda: moment) if moment else None) as agent:
+        agent._services.manuals.index(knowledge.ingest_with_progress)
+        if replies:
+            jsonl.serve(agent, replies, conversation, user)
+        else:
+            Dialogue(agent, name, conversation, user).run()

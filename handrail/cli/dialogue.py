@@ -1,0 +1,118 @@
+"""`handrail chat` for a person at a terminal."""
+
+import contextlib
+import secrets
+import shlex
+import sys
+import textwrap
+from collections.abc import Iterator
+from shutil import get_terminal_size
+
+import typer
+
+from handrail import settings
+from handrail.agent import Agent
+from handrail.cli import jsonl
+from handrail.cli.terminal import printable
+from handrail.cli.timeline import timeline
+from handrail.errors import HandrailError, InputError, suggest
+from handrail.runtime.reply import Reply
+
+_COMMANDS = {
+    "/event": "NAME sends an outside event",
+    "/steps": "shows the ledger",
+    "/resume": "picks up the last conversation",
+    "/quit": "leaves",
+}
+
+
+def _quietly(text: str) -> None:
+    typer.secho(printable(text), dim=True)
+
+
+class Dialogue:
+    def __init__(self, agent: Agent, name: str, conversation: str | None, user: str | None) -> None:
+        self.agent, self.name, self.user = agent, name, user
+        self.services = agent._services
+        self.conversation = conversation or secrets.token_hex(3)
+        self.interactive = sys.stdin.isatty() and sys.stdout.isatty()
+
+    def run(self) -> None:
+        self._introduce()
+        with contextlib.suppress(EOFError, KeyboardInterrupt):
+            for line in self._lines():
+                try:
+                    text = line if isinstance(line, str) else jsonl.decode(line)
+                    if text.strip() in ("/quit", "/exit"):
+                        break
+                    self._handle(text)
+                except HandrailError as error:
+                    typer.secho(printable(f"error: {error}"), fg="red", err=True)
+        if self.services.store.read(self.conversation).exists:
+            again = ["handrail", "chat", self.name, "--conversation", self.conversation]
+            _quietly(f"\nTo carry on, type /resume next time, or run: {shlex.join(again)}")
+
+    def _lines(self) -> Iterator[str | bytes | None]:
+        if not self.interactive:
+            yield from jsonl.lines(sys.stdin.buffer)
+            return
+        # Importing it gives `input` line editing. Its history stays in memory.
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401
+        while True:
+            try:
+                yield input("\nyou> ")
+            except UnicodeDecodeError:
+                yield b"\xff"
+
+    def _introduce(self) -> None:
+        blueprint = self.services.blueprint
+        mode = settings.model() or "embedded mode"
+        typer.secho(printable(f"{blueprint.definition.name} ({mode})"), bold=True)
+        if not settings.model():
+            _quietly("To use a model, set HANDRAIL_MODEL=openai:gpt-4.1-mini and OPENAI_API_KEY.")
+        _quietly("; ".join(f"{command} {does}" for command, does in _COMMANDS.items()) + ".")
+        examples = [blueprint.definition.flows[flow].examples[0] for flow in blueprint.startable]
+        if examples:
+            _quietly("Try: " + ", or ".join(f'"{example}"' for example in examples[:3]))
+        if blueprint.definition.hint:
+            _quietly(blueprint.definition.hint)
+        self._recap()
+
+    def _recap(self) -> None:
+        steps = self.agent.steps(self.conversation, personal=True)
+        if last := next((step for step in reversed(steps) if step.kind == "reply"), None):
+            _quietly(f"\nCarrying on with conversation {self.conversation}.")
+            self._show(Reply(last.details["text"], last.state, last.details["status"]))
+
+    def _handle(self, text: str) -> None:
+        command, _, argument = text.strip().partition(" ")
+        if not (command.startswith("/") and command[1:].isalpha()):
+            self._show(self.agent.send(self.conversation, text, user=self.user))
+        elif command == "/event":
+            self._show(self.agent.signal(self.conversation, argument.strip() or "?"))
+        elif command == "/steps":
+            _quietly("\n".join(timeline(self.agent.steps(self.conversation))))
+        elif command == "/resume":
+            others = [c for c in self.services.store.conversations() if c != self.conversation]
+            if not others:
+                raise InputError("There is no other conversation.")
+            self.conversation = others[-1]
+            self._recap()
+        else:
+            raise InputError(f"There is no command {command}. {suggest(command, _COMMANDS)}")
+
+    def _show(self, reply: Reply) -> None:
+        width = min(get_terminal_size().columns, 100)
+        for line in printable(reply.text).splitlines():
+            typer.secho(textwrap.fill(line, width) if self.interactive else line, fg="cyan")
+        notes = [
+            reply.state or "no flow",
+            *([] if reply.status in ("idle", "active") else [reply.status]),
+        ]
+        notes += [f"{step.tool}: {step.details['outcome']}" for step in reply.steps]
+        notes += dict.fromkeys(source.document for source in reply.sources)
+        _quietly(f"  [{' · '.join(notes)}]")
+        if reply.summary:
+            _quietly(textwrap.indent(reply.summary, "  | "))
+            _quietly("  Nobody is there in this terminal. /event resume hands it back.")

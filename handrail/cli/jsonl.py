@@ -1,0 +1,76 @@
+"""`handrail chat --json`: one reply a request, in JSON Lines."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from typing import IO, TYPE_CHECKING, Any
+
+from handrail.errors import HandrailError, InputError, suggest
+
+if TYPE_CHECKING:
+    from handrail.agent import Agent
+
+MAX_LINE_BYTES = 1_000_000
+_FIELDS = ("conversation", "text", "event", "user", "message_id")
+
+
+def claim_stdout() -> IO[str]:
+    """Keeps standard output for replies. Whatever else is printed goes to standard error."""
+    sys.stdout.flush()
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="utf-8")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    return replies
+
+
+def lines(stream: IO[bytes]) -> Iterator[bytes | None]:
+    """None stands for a line over the limit, which is skipped without being held in memory."""
+    while line := stream.readline(MAX_LINE_BYTES):
+        whole = line.endswith(b"\n") or len(line) < MAX_LINE_BYTES
+        yield line if whole else None
+        while not whole and line and not line.endswith(b"\n"):
+            line = stream.readline(MAX_LINE_BYTES)
+
+
+def decode(line: bytes | None) -> str:
+    if line is None:
+        raise InputError(f"The line is too long: the limit is {MAX_LINE_BYTES:,} bytes.")
+    try:
+        return line.decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise InputError("The line is binary data, not UTF-8 text.") from None
+
+
+def _request(line: bytes | None) -> dict[str, Any]:
+    try:
+        request = json.loads(decode(line))
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "it nests too deeply, or has too long a number")
+        raise InputError(f"The request is not JSON: {cause}.") from None
+    if not isinstance(request, dict):
+        raise InputError('A request is an object, such as {"conversation": "c1", "text": "Hi"}.')
+    for field in request.keys() - set(_FIELDS):
+        raise InputError(f"A request has no field {field[:50]!r}. {suggest(field[:50], _FIELDS)}")
+    if (request.get("text") is None) == (request.get("event") is None):
+        raise InputError("A request needs either `text` or `event`.")
+    return request
+
+
+def serve(agent: "Agent", replies: IO[str], conversation: str | None, user: str | None) -> None:
+    for line in lines(sys.stdin.buffer):
+        if line is not None and not line.strip():
+            continue
+        try:
+            request = {"conversation": conversation, "user": user} | _request(line)
+            name: Any = request["conversation"]
+            if request.get("event") is not None:
+                reply = agent.signal(name, str(request["event"]))
+            else:
+                text: Any = request["text"]
+                reply = agent.send(
+                    name, text, user=request["user"], message_id=request.get("message_id")
+                )
+            answer = reply.to_json()
+        except HandrailError as error:
+            answer = {"error": str(error)}
+        print(json.dumps(answer), file=replies, flush=True)

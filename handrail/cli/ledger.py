@@ -1,0 +1,108 @@
+"""The commands that read or act on stored conversations."""
+
+import json
+from datetime import timedelta
+from typing import Annotated
+
+import typer
+
+from handrail.cli.arguments import AgentName, ConversationId
+from handrail.cli.terminal import printable
+from handrail.errors import InputError, StoreError
+
+
+def steps(
+    name: AgentName,
+    conversation: ConversationId,
+    as_json: Annotated[bool, typer.Option("--json", help="Export JSON Lines.")] = False,
+    personal: Annotated[
+        bool, typer.Option("--personal", help="Do not mask personal values.")
+    ] = False,
+) -> None:
+    """Show a conversation's ledger."""
+    from handrail.agent import Agent
+    from handrail.cli.timeline import timeline
+
+    with Agent.load(name, model="") as agent:
+        ledger = agent.steps(conversation, personal=personal)
+    if not ledger:
+        raise InputError(f"There is no conversation {conversation!r}.")
+    for line in (json.dumps(step.to_json()) for step in ledger) if as_json else timeline(ledger):
+        print(printable(line))
+
+
+def verify(
+    name: AgentName,
+    conversation: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="Without it, every conversation.")
+    ] = None,
+) -> None:
+    """Check the hash chains of ledgers. Exit 1 if one is broken."""
+    from handrail.agent import Agent
+
+    broken = False
+    with Agent.load(name, model="") as agent:
+        for each in [conversation] if conversation else agent._services.store.conversations():
+            try:
+                length = agent.verify(each)
+                print(
+                    printable(
+                        f"{each}: {length} entries, intact, ending {agent.steps(each)[-1].hash}"
+                    )
+                )
+            except StoreError as error:
+                broken = True
+                print(printable(f"{each}: {error}"))
+    raise typer.Exit(int(broken))
+
+
+def settle(
+    name: AgentName,
+    conversation: ConversationId,
+    outcome: Annotated[
+        str,
+        typer.Argument(
+            metavar="OUTCOME", help="One of the tool's outcomes, or `error` if it did not write."
+        ),
+    ],
+    fields: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FIELD=VALUE]...", help="What the tool would have returned."),
+    ] = None,
+) -> None:
+    """Say how a write whose result is unknown really ended, and let the conversation go on."""
+    from handrail.agent import Agent
+
+    if bad := [field for field in fields or () if "=" not in field]:
+        raise InputError(f"Write {bad[0]!r} as FIELD=VALUE.")
+    values = dict(field.split("=", 1) for field in fields or ())
+    with Agent.load(name) as agent:
+        print(printable(agent.settle(conversation, outcome, **values).text or "Settled."))
+
+
+def erase(
+    name: AgentName,
+    conversation: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="One conversation.")
+    ] = None,
+    user: Annotated[
+        str | None, typer.Option(metavar="ID", help="All of one user's, and their memory.")
+    ] = None,
+    older_than: Annotated[
+        str | None,
+        typer.Option(metavar="AGE", help="All that have been idle this long, as in 90d."),
+    ] = None,
+) -> None:
+    """Erase conversations for good, with their ledgers and what was remembered of them."""
+    from handrail.agent import Agent
+    from handrail.definition.models import seconds
+
+    try:
+        age = None if older_than is None else timedelta(seconds=seconds(older_than))
+    except (ValueError, OverflowError) as error:
+        raise InputError(str(error)) from None
+    with Agent.load(name, model="") as agent:
+        erased = agent.erase(conversation, user=user, older_than=age)
+    if conversation and not erased:
+        raise InputError(f"There is no conversation {conversation!r}.")
+    print(f"Erased {erased} conversation{'' if erased == 1 else 's'}.")
