@@ -1,0 +1,1 @@
+"""The sample agents. Each package exports its LangGraph as `graph`."""
