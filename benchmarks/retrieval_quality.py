@@ -1,6 +1,6 @@
 """Retrieval, answers and ingestion on doc2dial, beside the stock LangChain and Chroma pipeline.
 
-Both read the same files and use the same encoder. Needs the `dev` extra.
+Both use the same encoder. Needs the `dev` extra.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from langchain_core.documents import Document
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 from retrieval_corpus import Page, Question, load, out_of_scope, write
 
-from retrieval import Index, default_encoder, quote
+from retrieval import Encoder, Index, default_encoder, quote
 
 Search = Callable[[Question], list[tuple[str, str]]]
 
@@ -35,7 +35,7 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, "pages")
         write(pages, folder)
-        stock, home = ingest_both(folder, Path(scratch), max(arguments.rounds, 1))
+        stock, home = ingest_both(pages, folder, Path(scratch), max(arguments.rounds, 1))
         with Index(folder, home) as index:
             report("Opening, stock", opening, stock_search(stock, lambda q: q.text))
             report("Opening, Handrail", opening, our_search(index))
@@ -49,14 +49,16 @@ def main() -> None:
                 report("Opening, Handrail with reranker", opening, our_search(index))
 
 
-def ingest_both(folder: Path, scratch: Path, rounds: int) -> tuple[Chroma, Path]:
+def ingest_both(pages: list[Page], folder: Path, scratch: Path, rounds: int) -> tuple[Chroma, Path]:
     """In turns, so that a busy machine slows both alike."""
-    default_encoder().encode(["Loads the model"])
+    encoder = Encoder()  # The same model, with a cache of its own.
+    for each in (encoder, default_encoder()):
+        each.encode(["Loads the model"])
     Chroma("warm", persist_directory=str(scratch / "warm"), client_settings=_settings())
     for number in range(rounds):
         home = scratch / f"home{number}"
         times = [_clocks()]
-        stock = ingest_stock(folder, scratch / f"stock{number}")
+        stock = ingest_stock(pages, encoder, scratch / f"stock{number}")
         times.append(_clocks())
         for _ in range(2):
             with Index(folder, home) as index:
@@ -71,15 +73,13 @@ def ingest_both(folder: Path, scratch: Path, rounds: int) -> tuple[Chroma, Path]
     return stock, home
 
 
-def ingest_stock(folder: Path, home: Path) -> Chroma:
-    documents = [
-        Document(path.read_text("utf-8"), metadata={"source": path.name})
-        for path in sorted(folder.iterdir())
-    ]
+def ingest_stock(pages: list[Page], encoder: Encoder, home: Path) -> Chroma:
+    # Without the title line, which its splitter often turns into a chunk that answers nothing.
+    documents = [Document(page.text, metadata={"source": page.file}) for page in pages]
     splitter = RecursiveCharacterTextSplitter(chunk_size=1000, chunk_overlap=200)
     return Chroma.from_documents(
         splitter.split_documents(documents),
-        default_encoder(),
+        encoder,
         persist_directory=str(home),
         client_settings=_settings(),
     )

@@ -42,9 +42,10 @@ def _lines(
     excerpt: Excerpt,
 ) -> Iterator[tuple[int, Literal["caption", "sentence", "item", "row"], str]]:
     lines = _unwrapped(excerpt.text)
+    headings = {excerpt.title, *excerpt.headings} - {""}
     header: list[str] = []
     for number, line in enumerate(lines):
-        following = lines[number + 1] if number + 1 < len(lines) else ""
+        following = next(filter(None, lines[number + 1 : number + 3]), "")
         if line.startswith("|"):
             cells = [cell.strip() for cell in line.removeprefix("|").removesuffix("|").split("|")]
             if header and not _TABLE_RULE.fullmatch(line):
@@ -54,9 +55,7 @@ def _lines(
         header = []
         if marker := _MARKDOWN_HEADING.match(line):
             yield number, "caption", line[marker.end() :]
-        elif (line and line in (excerpt.title, *excerpt.headings)) or _announces(
-            line, following or "".join(lines[number + 2 : number + 3])
-        ):
+        elif line in headings or _announces(line, following):
             yield number, "caption", line
         elif line:
             yield number, "item" if LIST_ITEM.match(line) else "sentence", line

@@ -23,6 +23,8 @@ _LEGACY = [
 ]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _LINE_END = re.compile(r"\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_SIGN_IN_WORD = re.compile(r"[a-z][£¥¹³¼½¾¿±¶][a-z]")
+_NUL_OR_COLOUR = re.compile(r"\x00|\x1b\[[\d;]*m")
 _NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0]{3}|[a-z][À-ÖØ-ÞŽŠŒ¹³¿ˆ‡•ƒ]|[A-Za-z][¹³¿ˆ‡ƒ][a-z]")
 
 
@@ -34,7 +36,8 @@ def decode(data: bytes, declared: str | None = None) -> str:
     sample = text[:65536]
     if len(_CONTROL.findall(sample)) > 2 + len(sample) // 100:
         raise UnreadableError("binary data, not text")
-    return unicodedata.normalize("NFC", _LINE_END.sub("\n", text)).replace("\ufeff", "")
+    text = _LINE_END.sub("\n", _NUL_OR_COLOUR.sub("", text))
+    return unicodedata.normalize("NFC", text).replace("\ufeff", "")
 
 
 def _decode(data: bytes, declared: str | None) -> str:
@@ -72,11 +75,8 @@ def _guess(data: bytes) -> str:
         if len(_NOT_WESTERN.findall(western)) <= len(western) // 5000:
             return western
     if matches := list(from_bytes(data, cp_isolation=_LEGACY)):
-        # Among equally good readings, the commoner code page is the likelier.
-        best = matches[0]
-        tied = [m for m in matches if m.chaos <= best.chaos and m.coherence >= best.coherence]
-        names = {name for match in tied for name in match.could_be_from_charset}
-        return data.decode(next((name for name in _LEGACY if name in names), best.encoding))
+        # Latin code pages differ in a few letters, which the wrong one shows as signs inside words.
+        return min(map(str, matches), key=lambda text: len(_SIGN_IN_WORD.findall(text)))
     with suppress(UnicodeError):
         return data.decode("cp1252")
     raise UnreadableError("binary data, or text in an unknown encoding; save it as UTF-8")

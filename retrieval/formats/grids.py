@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from retrieval.formats import limits
 from retrieval.formats.blocks import Block, Paragraph, Table
@@ -36,14 +37,13 @@ def table(rows: Sequence[Sequence[str]], page: int | None = None) -> Iterator[Bl
     """One table, after any title rows above its header."""
     grid = _trimmed([[cell.strip() for cell in row] for row in rows])
     widest = max(map(_filled, grid), default=0)
-    start = next(
-        (at for at, row in enumerate(grid[:_LONGEST_PREAMBLE]) if not _is_title(row, widest)), 0
-    )
+    pairs = enumerate(pairwise(grid[:_LONGEST_PREAMBLE]))
+    start = next((at for at, (row, below) in pairs if not _is_title(row, below, widest)), 0)
     if start:
         yield _lines(grid[:start], page)
     grid = _trimmed(grid[start:])
     if len(grid) > 1 and widest > 1 and _is_header(grid[0]):
-        yield Table(grid, page)
+        yield Table(_one_header(grid), page)
     elif grid:
         yield _lines(grid, page)
 
@@ -59,10 +59,21 @@ def _starts_anew(group: list[_Row], before: list[_Row]) -> bool:
     return _filled(first) > widest or (_has_digits(group[1]) and _has_digits(before[-1]))
 
 
-def _is_title(row: _Row, widest: int) -> bool:
-    if row[0] and widest > 1 and len(set(row) - {""}) == 1:  # Merged cells repeat their text.
-        return True
-    return widest > 2 and (_filled(row) == 1 or (_filled(row) == 2 and widest > 3 and bool(row[0])))
+def _is_title(row: _Row, below: _Row, widest: int) -> bool:
+    if len(set(row) - {""}) > 1:  # Merged cells repeat their text.
+        return _filled(row) == 2 and widest > 3 and bool(row[0])
+    has_empty_corner = not row[0] and bool(below[0]) and _filled(below) == _filled(row) + 1
+    return widest > 1 and not has_empty_corner
+
+
+def _one_header(grid: list[_Row]) -> list[_Row]:
+    """Where a merged cell heads several columns, their own names are in the row below."""
+    top, second, *rest = grid
+    spans = any(cell and cell == beside for cell, beside in pairwise(top))
+    if spans and rest and not _has_digits(second):
+        names = zip(top, second, strict=True)
+        return [[" ".join(filter(None, dict.fromkeys(pair))) for pair in names], *rest]
+    return grid
 
 
 def _is_header(row: _Row) -> bool:

@@ -41,9 +41,11 @@ def _rows(sheet: Any, package: ZipFile) -> list[list[str]]:
     rows: list[list[str]] = []
     cells = 0
     for row in sheet.iter_rows():
-        cells += len(row) + 1
+        used = max((at + 1 for at, cell in enumerate(row) if cell.value is not None), default=0)
+        # Rows are often coloured out to the last column, and those empty cells cost little.
+        cells += 1 + used + len(row) // 20
         limits.require(cells, limits.CELLS, "cells")
-        rows.append([_shown(cell.value, cell.number_format or "") for cell in row])
+        rows.append([_shown(cell.value, cell.number_format or "") for cell in row[:used]])
     # Streaming does not report merged cells, and a row must keep the label that it shares.
     for area in _MERGE.findall(package.read(sheet._worksheet_path)):
         left, top, right, bottom = (edge or 1 for edge in range_boundaries(area.decode()))

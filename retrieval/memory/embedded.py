@@ -130,9 +130,12 @@ class _Folder:
             pending = [n for n in self.journal() if not erasure.covers(n.conversation, n.at)]
             self._erase_stored(erasure)
             if pending or self.conversations():
-                # Written even when no note is covered, to drop any unfinished line.
-                replace_file(self._journal, "".join(map(_line, pending)))
-                (self._path / "about.draft").unlink(missing_ok=True)
+                # Compared as bytes, so that an unfinished line goes too.
+                kept = "".join(map(_line, pending))
+                if self._journal.exists() and self._journal.read_bytes() != kept.encode():
+                    replace_file(self._journal, kept)
+                for draft in self._path.glob("*.draft"):
+                    draft.unlink()
                 return
         shutil.rmtree(self._path)
 

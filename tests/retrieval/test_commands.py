@@ -54,9 +54,9 @@ def test_search_answers_each_line_and_survives_bad_ones(run, folder):
 
 
 def test_documents_stay_text_in_the_terminal(run, folder):
-    (folder / "odd\x1b[2J.txt").write_text("[red]Gift cards[/red] never \x1b[31mexpire.")
+    (folder / "odd\x1b[2J.txt").write_text("[red]Gift cards[/red] never \x1b[2Jexpire.")
     output = run("search", folder, "gift cards", "-k", 1, color=True).stdout
-    assert "[red]Gift cards[/red] never [31mexpire." in output
+    assert "[red]Gift cards[/red] never [2Jexpire." in output
     assert "\x1b[2J" not in output
 
 
