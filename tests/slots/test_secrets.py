@@ -138,6 +138,13 @@ def test_a_secret_text_is_the_whole_message():
         assert (cut.text, summary(cut.readings)) == ("[secret]", {"first_pet": "Mr. Biscuit 2!"})
 
 
+def test_a_secret_with_letters_is_hidden_whole_and_taken_as_typed():
+    form = Form(passcode={"type": "pattern", "pattern": r"\S{8,}", "secret": True})
+    for text, value in (("hunter22!", "hunter22!"), ("short", INVALID)):
+        cut = form.cut(text, "passcode")
+        assert (cut.text, summary(cut.readings)) == ("[secret]", {"passcode": value})
+
+
 def test_a_validators_reason_cannot_repeat_the_secret():
     def strong(pin):
         raise ValueError(f"{pin} is too easy")

@@ -25,7 +25,8 @@ _END = r"(?![a-z\d%]|[/.,:]\d)"
 _FORMS = [
     # "quarter to six", "10 minutes past 4", "half six"
     rf"{_LEAD}(?:a\ )?(?P<offset>half|quarter|\d\d?)(?P<unit>\ min(?:ute)?s?)?"
-    rf"(?:\ (?P<way>past|after|to|before|until|(?<=quarter\ )of)|(?<=half))\ {_HOUR}{_OCLOCK}{_TAIL}{_END}",
+    r"(?:\ (?P<way>past|after|to|before|until|(?<=quarter\ )of)|(?<=half))"
+    rf"\ {_HOUR}{_OCLOCK}{_TAIL}{_END}",
     # "19:30", "7.30 pm", "seven oh five"
     rf"{_LEAD}{_ALONE}{_HOUR}(?P<mark>\ ?:\ ?|[.h ]|-(?=[1-5][05]\ ?[ap]m))(?P<minute>\d\d|0\ \d)"
     rf"(?::\d\d)?{_OCLOCK}{_TAIL}{_END}",

@@ -28,8 +28,9 @@ def answer(
         return [], None
     if not shows_as_digits(asked):
         whole = message.cover(0, len(message.words))
-        named = [secret.span for secret in known if secret.kind is asked and asked.shapeless]
-        return [whole], search.read(asked, named[:1] or [whole])
+        named = [secret.span for secret in known if secret.kind is asked]
+        reading = search.read(asked, named[:1] or [whole])
+        return [whole], reading or Invalid(asked.name, asked.sentence("invalid_value"), whole)
     spared = [
         span for span in _spared(search, asked) if not any(overlap(span, s.span) for s in known)
     ]

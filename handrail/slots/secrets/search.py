@@ -8,6 +8,7 @@ from handrail.slots.placing import Settle, place
 from handrail.slots.readings import Found, Invalid, Span
 from handrail.slots.types.base import Context, Mention, SlotType
 from handrail.slots.types.custom import Custom
+from handrail.slots.types.pattern import Pattern
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,10 @@ class Secret:
 
 
 def shows_as_digits(kind: SlotType) -> bool:
-    return kind.slot.type in ("pattern", "integer", "number", "phone", "card")
+    """Whether any attempt at a slot's value can be told from the words around it."""
+    if isinstance(kind, Pattern):
+        return not kind.has_letters
+    return kind.slot.type in ("integer", "number", "phone", "card")
 
 
 def between(spans: Sequence[Span], length: int) -> list[Span]:

@@ -41,6 +41,10 @@ class Pattern(SlotType):
         shared = takewhile(lambda column: len(set(column)) == 1, columns)
         return "".join(column[0] for column in shared if column[0].isalpha())
 
+    @cached_property
+    def has_letters(self) -> bool:
+        return not self._samples or any(map(str.isalpha, "".join(self._samples)))
+
     def _fitted(self, text: str) -> str | None:
         """The text in a form that matches: as typed, or with its case and separators put right."""
         if len(text) > _LONGEST:
@@ -71,6 +75,12 @@ class Pattern(SlotType):
 
     def find(self, context: Context) -> Iterator[Mention]:
         message = context.message
+        typed = message.text.strip()
+        # In a password, every character counts as it was typed.
+        is_password = self.slot.secret and self.has_letters and 0 < len(typed) <= _LONGEST
+        if is_password and self._pattern.fullmatch(typed):
+            yield Mention(message.cover(0, len(message.words)), (typed,), whole=True)
+            return
         found = [m for row in message.scan(rows_of) if (m := self._in_row(context, row))]
         if not any(mention.values for mention in found):
             found = list(self._words(context)) or found
@@ -119,7 +129,7 @@ class Pattern(SlotType):
     def _words(self, context: Context) -> Iterator[Mention]:
         """A code with no digit looks like any word, so it must stand out or stand alone."""
         message = context.message
-        if self._digit_count() or not any(map(message.is_content, range(len(message.words)))):
+        if not self.has_letters or not any(map(message.is_content, range(len(message.words)))):
             return
         whole = message.text.strip().rstrip(".!")
         if len(whole) <= _LONGEST and self._pattern.fullmatch(whole):

@@ -26,6 +26,7 @@ def is_full_stop(message: Message, at: int) -> bool:
         return word in ("!", "?", ";") or (word == "-" and not message.is_glued(at))
     is_initial = len(before) == 1 and before.isalpha()
     is_inner = message.is_glued(at + 1) and message.word(at + 1).isalnum()
+    is_inner = is_inner and not message.is_capital(at + 1)
     return not (is_initial or is_inner or before in _ABBREVIATIONS)
 
 
@@ -95,8 +96,8 @@ def _ends(context: Context, kind: SlotType, first: int, at: int) -> bool:
         return not (
             _goes_on_after_comma(message, at) or (is_address and message.is_content(at + 1))
         )
-    if claims(message, message.cover(at, at + 1), context.setting) - {"address", "pronoun"}:
-        return True
+    if claimed := claims(message, message.cover(at, at + 1), context.setting) - {"pronoun"}:
+        return "address" not in claimed
     if word in ("and", "of", "the"):
         joined = at + 2 if (word, message.word(at + 1)) == ("of", "the") else at + 1
         is_alike = message.is_proper(joined) or not is_proper

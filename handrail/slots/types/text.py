@@ -92,6 +92,8 @@ class Text(SlotType):
             is_value = is_value or not (
                 self.lexicon.is_plain(word) or word in self.lexicon["not_names"]
             )
+            # "A city would be nice" is a wish, and names none.
+            is_value = is_value and (message.word(at - 2) != "would" or message.is_proper(at))
             weight = self.cues.announcing(message, at - (before in _NAMING))
             if weight and is_value and word not in _COPULAS and not self.names_another(context, at):
                 return Fit.CLEAR + weight
