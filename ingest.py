@@ -5,4 +5,4 @@ import sys
 from handrail.cli import main
 
 if __name__ == "__main__":
-    sys.exit(main(["ingest", *sys.argv[1:]]))
+    main(["ingest", *sys.argv[1:]])

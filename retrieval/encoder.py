@@ -11,16 +11,14 @@ from langchain_core.embeddings import Embeddings
 from numpy.typing import NDArray
 
 from retrieval.errors import RetrievalError, first_line
-from retrieval.hub import Model
+from retrieval.hub import ENCODER
+from retrieval.words import encodable
 
 if TYPE_CHECKING:
     from tokenizers import CompiledTokenizer
 
 Vectors = NDArray[np.float32]
 
-MODEL = Model(
-    "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", "HANDRAIL_ENCODER"
-)
 DIMENSIONS = 384
 MAX_TOKENS = 256
 # Well past what MAX_TOKENS can hold, and spares tokenising a megabyte to keep its first page.
@@ -33,7 +31,7 @@ _REMEMBERED = 4096
 class Encoder(Embeddings):
     """Turns texts into unit vectors. Thread-safe, and loads its model on first use."""
 
-    model = MODEL.repository
+    model = ENCODER.repository
 
     def __init__(self, folder: Path | None = None) -> None:
         """`folder` holds `tokenizer.json` and `model.onnx`, for machines without a network."""
@@ -76,6 +74,10 @@ class Encoder(Embeddings):
             vectors[batch] = (states * mask[..., None].astype(np.float32)).sum(axis=1)
         return unit(vectors)
 
+    def knows(self, word: str) -> bool:
+        """Whether a lower-case word is common enough to be in the model's vocabulary."""
+        return self._load()[0].token_to_id(word) is not None
+
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
         return [vector.tolist() for vector in self.encode_once(texts)]
 
@@ -86,8 +88,8 @@ class Encoder(Embeddings):
         with self._loading:
             if self._runtime is None:
                 self._runtime = _open(
-                    MODEL.file("tokenizer.json", self._folder),
-                    MODEL.file("onnx/model.onnx", self._folder),
+                    ENCODER.file("tokenizer.json", self._folder),
+                    ENCODER.file("onnx/model.onnx", self._folder),
                 )
             return self._runtime
 
@@ -103,11 +105,6 @@ def default_encoder() -> Encoder:
 def unit(vectors: Vectors) -> Vectors:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
-
-
-def encodable(text: str) -> str:
-    """Without lone surrogates, which JSON and file names allow and native libraries refuse."""
-    return text.encode("utf-8", "replace").decode()
 
 
 def _open(vocabulary: Path, weights: Path) -> "tuple[CompiledTokenizer, Any]":

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from retrieval.encoder import Vectors, encodable
-from retrieval.words import terms
+from retrieval.encoder import Vectors
+from retrieval.words import encodable, terms
 
 _UTTERANCES = 8
 _CHARACTERS = 600

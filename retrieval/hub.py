@@ -44,3 +44,13 @@ class Model:
                 f"({first_line(error.__cause__ or error)}). Check the connection, "
                 f"or set {self.variable} to a folder that holds the model."
             ) from error
+
+
+ENCODER = Model(
+    "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", "HANDRAIL_ENCODER"
+)
+RERANKER = Model(
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    "HANDRAIL_RERANKER",
+)

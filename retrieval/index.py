@@ -6,27 +6,30 @@ import re
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from filelock import FileLock
-from langchain_core.embeddings import Embeddings
 
 from retrieval import chroma
-from retrieval.embedder import Embedder
-from retrieval.encoder import encodable
 from retrieval.errors import RetrievalError
 from retrieval.excerpt import Excerpt
 from retrieval.folder import documents
 from retrieval.generations import EmbeddedGenerations, Generations, ServerGenerations
-from retrieval.ingestion import ingest
+from retrieval.hub import ENCODER
 from retrieval.manifest import Manifest
-from retrieval.ranking import Ranking
-from retrieval.report import Progress, Report
+from retrieval.report import Progress, Report, compare
 from retrieval.survey import survey
+from retrieval.words import encodable
 
+# Imported where they are used, so that checking an unchanged folder loads no NumPy or LangChain.
 if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
     from langchain_core.retrievers import BaseRetriever
+
+    from retrieval.embedder import Embedder
+    from retrieval.ranking import Ranking
 
 MAX_QUERY_CHARACTERS = 20_000
 _REBUILD = "`handrail ingest --rebuild` makes it afresh."
@@ -41,7 +44,7 @@ class Index:
         home: Path,
         *,
         chroma_url: str | None = None,
-        embeddings: Embeddings | str | None = None,
+        embeddings: "Embeddings | str | None" = None,
         rerank: bool = False,
     ) -> None:
         self.folder = Path(folder).resolve()
@@ -51,7 +54,8 @@ class Index:
             ServerGenerations(chroma_url, name) if chroma_url else EmbeddedGenerations(self._root)
         )
         self._advice = "" if chroma_url else _REBUILD
-        self._embedder = Embedder(embeddings)
+        self._embeddings = embeddings
+        self._model = self._embedder.name if embeddings else ENCODER.repository
         self._rerank = rerank
         self._switching = threading.Lock()
         self._resources = ExitStack()
@@ -65,6 +69,10 @@ class Index:
             with FileLock(self._root / "ingest.lock"):
                 live = None if rebuild else self._live()
                 found = survey(files, self._root / "hashes.json")
+                if live and live.matches(found):
+                    return compare(live.entries, live.entries, embedded=0, changed=False)
+                from retrieval.ingestion import ingest
+
                 return ingest(files, found, live, self._store, self._embedder, progress)
 
     def search(
@@ -102,6 +110,12 @@ class Index:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @cached_property
+    def _embedder(self) -> "Embedder":
+        from retrieval.embedder import Embedder
+
+        return Embedder(self._embeddings or None)
+
     def _ranked(
         self, query: str, scope: tuple[str, ...], k: int, history: Sequence[str]
     ) -> list[Excerpt]:
@@ -115,7 +129,9 @@ class Index:
                     if self._store.revision() == revision:
                         raise
 
-    def _ranking(self, revision: object) -> Ranking:
+    def _ranking(self, revision: object) -> "Ranking":
+        from retrieval.ranking import Ranking
+
         with self._switching:
             if self._loaded and self._loaded[0] == revision:
                 return self._loaded[1]
@@ -134,10 +150,10 @@ class Index:
 
     def _live(self) -> Manifest | None:
         live = self._store.live()
-        if live and live.embeddings != self._embedder.name:
+        if live and live.embeddings != self._model:
             raise RetrievalError(
                 f"The index of {self.folder} was built with the embedding model "
-                f"{live.embeddings}, not {self._embedder.name}. Use that model, or switch with "
+                f"{live.embeddings}, not {self._model}. Use that model, or switch with "
                 "`handrail ingest --rebuild`."
             )
         return live

@@ -16,7 +16,7 @@ from retrieval.excerpt import Excerpt
 from retrieval.formats import load, parse
 from retrieval.generations import Generations, new_generation
 from retrieval.manifest import Entry, Manifest
-from retrieval.report import Progress, Report
+from retrieval.report import Progress, Report, compare
 from retrieval.survey import version_of
 
 if TYPE_CHECKING:
@@ -36,8 +36,6 @@ def ingest(
 ) -> Report:
     """`found` is the survey of `files`. The caller holds the index's ingestion lock."""
     before = live.entries if live else {}
-    if live and _identities(found) == _identities(before):
-        return _report(before, before, embedded=0, changed=False)
     build = _Build(embedder, progress)
     if live and not build.recycle(store, live):
         before = {}
@@ -45,7 +43,7 @@ def ingest(
     with store.create(generation) as collection:
         build.fill(collection, build.chunks(files, found, before))
     store.publish(Manifest(generation, embedder.name, build.entries))
-    return _report(before, build.entries, build.embedded, changed=True)
+    return compare(before, build.entries, build.embedded, changed=True)
 
 
 class _Build:
@@ -117,27 +115,3 @@ class _Build:
         fresh = dict(zip(new, self._embedder.documents(new), strict=True)) if new else {}
         self.embedded += len(new)
         return np.array([fresh[t] if t in fresh else self._old_vectors[t] for t in texts])
-
-
-def _identities(entries: dict[str, Entry]) -> dict[str, str]:
-    return {name: entry.version or entry.cause for name, entry in entries.items()}
-
-
-def _report(
-    before: dict[str, Entry], after: dict[str, Entry], embedded: int, changed: bool
-) -> Report:
-    old, new = (
-        {name: entry.version for name, entry in entries.items() if not entry.cause}
-        for entries in (before, after)
-    )
-    unchanged = len(old.items() & new.items())
-    return Report(
-        added=len(new.keys() - old.keys()),
-        updated=len(new.keys() & old.keys()) - unchanged,
-        removed=len(old.keys() - new.keys()),
-        unchanged=unchanged,
-        chunks=sum(entry.chunks for entry in after.values()),
-        embedded=embedded,
-        skipped=tuple((name, entry.cause) for name, entry in after.items() if entry.cause),
-        changed=changed,
-    )

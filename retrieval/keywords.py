@@ -36,6 +36,9 @@ class Keywords:
         damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * relative)
         self._weights = (counts / (counts + damping)).astype(np.float32)
 
+    def __contains__(self, term: object) -> bool:
+        return term in self._numbers
+
     def scores(self, query: str) -> NDArray[np.float32]:
         """One a text, in units of a word that only that text has, whatever the number of texts."""
         numbers = np.array([self._numbers.get(term, 0) for term in terms(query)], np.int64)

@@ -33,6 +33,13 @@ class Manifest:
     def chunks(self) -> int:
         return sum(entry.chunks for entry in self.entries.values())
 
+    def matches(self, found: dict[str, Entry]) -> bool:
+        """Whether a survey found the same files, with the same content or the same fault."""
+        return found.keys() == self.entries.keys() and all(
+            (entry.version or entry.cause) == (found[name].version or found[name].cause)
+            for name, entry in self.entries.items()
+        )
+
     def dumps(self) -> str:
         entries = {name: vars(entry) for name, entry in self.entries.items()}
         return json.dumps({"format": FORMAT, **vars(self), "entries": entries})

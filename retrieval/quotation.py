@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from retrieval.encoder import Vectors, default_encoder, unit
 from retrieval.excerpt import Excerpt
 from retrieval.followups import leans_on_history, recent
 from retrieval.passages import passage
+from retrieval.spelling import respelled
 from retrieval.statements import Statement, statements
 from retrieval.words import terms
 
@@ -21,12 +23,14 @@ _SHARED_WORDS = 0.15
 _KIND = 0.06
 _NAMED = 0.25
 _OPENING = 0.03
+_BROAD = 0.15
 _RANK = 0.03
 _CONVERSATION = 0.4
 # Each further word gives a long question another chance to resemble something by accident.
 _PER_WORD, _MOST_FOR_WORDS = 0.015, 0.06
 _RELATED = 0.33
 _MAX_STATEMENTS = 120
+_MAX_QUESTION_CHARACTERS = 2000
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class _Candidate:
     rank: int
     statement: Statement
 
-    @property
+    @cached_property
     def text(self) -> str:
         topic = self.statement.topic
         return labelled_by_kind(f"{topic}: {self.statement.text}" if topic else self.statement.text)
@@ -53,32 +57,29 @@ def quote(
     question: str, excerpts: Sequence[Excerpt], *, history: Sequence[str] = ()
 ) -> Quotation | None:
     """The few sentences of `excerpts`, best first, that answer. None where they do not."""
+    question = question[:_MAX_QUESTION_CHARACTERS]
     candidates = _candidates(question, excerpts)
     follows = bool(history) and leans_on_history(question)
     if not candidates or not (terms(question) or follows):
         return None
-    vectors = default_encoder().encode([question, *(each.text for each in candidates)])
-    asked, vectors = vectors[0], vectors[1:]
-    coverage = _coverage(question, candidates)
-    texts = [each.statement.text for each in candidates]
-    kinds = np.array([gives_what_is_asked(question, text) for text in texts])
-    named = np.array([is_all_that_is_asked(question, text) for text in texts])
-    confidence = vectors @ asked + _SHARED_WORDS * coverage + _NAMED * named
-    scores = confidence + _KIND * kinds + np.array([_prior(each) for each in candidates])
     said, weights = recent(history, question)
+    question = respelled(question, {term for each in candidates for term in terms(each.text)})
+    vectors = default_encoder().encode([each.text for each in candidates])
+    confidence = _match(question, candidates, vectors)
+    kinds = np.array([gives_what_is_asked(question, each.statement.text) for each in candidates])
+    scores = confidence + _KIND * kinds + _priors(question, candidates)
     if said:
         conversation = default_encoder().encode(said)
-        scores = scores + _CONVERSATION * (vectors @ unit(weights @ conversation))
+        scores += _CONVERSATION * (vectors @ unit(weights @ conversation))
         if follows:
             # Only the last exchange can be what "it" refers to.
             subject = unit(conversation[:2].sum(axis=0))
+            scores += _CONVERSATION * (vectors @ subject)
             # The follow-up must itself point at the statement, or any remark would be answered.
-            pointed = (coverage > 0.5) if terms(question) else kinds
+            pointed = _coverage(question, candidates) > 0.5 if terms(question) else kinds
             linked = (pointed | (confidence >= _RELATED)) & (vectors @ subject >= _RELATED)
-            joint = vectors @ unit(asked + subject) + _SHARED_WORDS * pointed
-            scores = scores + _CONVERSATION * (vectors @ subject)
-            confidence = np.where(linked, np.maximum(confidence, joint), confidence)
-    confidence = confidence - min(_PER_WORD * max(len(terms(question)) - 2, 0), _MOST_FOR_WORDS)
+            joint = vectors @ unit(default_encoder().encode([question])[0] + subject)
+            confidence = np.maximum(confidence, linked * (joint + _SHARED_WORDS * pointed))
     if confidence.max() < MIN_CONFIDENCE:
         return None
     best = int(np.where(confidence >= MIN_CONFIDENCE, scores, -np.inf).argmax())
@@ -87,6 +88,15 @@ def quote(
     found = [candidates[row].statement for row in rows]
     text = passage(found, scores[rows].tolist(), rows.index(best), question)
     return Quotation(text, (excerpts[rank],), min(float(confidence[best]), 1.0))
+
+
+def _match(question: str, candidates: Sequence[_Candidate], vectors: Vectors) -> Vectors:
+    """How well each candidate answers, judged by the question alone."""
+    named = np.array([is_all_that_is_asked(question, each.statement.text) for each in candidates])
+    length = min(_PER_WORD * max(len(terms(question)) - 2, 0), _MOST_FOR_WORDS)
+    cosines = vectors @ default_encoder().encode([question])[0]
+    shared = _SHARED_WORDS * _coverage(question, candidates)
+    return np.asarray(cosines + shared + _NAMED * named - length, np.float32)
 
 
 def _candidates(question: str, excerpts: Sequence[Excerpt]) -> list[_Candidate]:
@@ -109,6 +119,15 @@ def _coverage(question: str, candidates: Sequence[_Candidate]) -> Vectors:
     return np.array(counts, np.float32) / np.float32(max(len(asked), 1))
 
 
-def _prior(candidate: _Candidate) -> float:
+def _priors(question: str, candidates: Sequence[_Candidate]) -> Vectors:
     """Writers lead with the rule, and the retriever saw more than one sentence."""
-    return _OPENING * candidate.statement.opens - _RANK * min(candidate.rank, 3)
+    asked = set(terms(question))
+
+    def prior(candidate: _Candidate) -> float:
+        statement = candidate.statement
+        # Asked only for a heading, the shortest sentence under it would look the most alike.
+        broad = bool(asked) and asked <= set(terms(statement.topic))
+        leads = statement.opens and statement.kind == "sentence"
+        return leads * (_OPENING + _BROAD * broad) - _RANK * min(candidate.rank, 3)
+
+    return np.array([prior(candidate) for candidate in candidates], np.float32)

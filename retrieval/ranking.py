@@ -18,6 +18,7 @@ from retrieval.excerpt import Excerpt
 from retrieval.followups import recent
 from retrieval.keywords import Keywords
 from retrieval.scopes import in_scope
+from retrieval.spelling import respelled
 
 if TYPE_CHECKING:
     from chromadb import Collection
@@ -60,6 +61,8 @@ class Ranking:
         if (shelf := self._shelf(scope)) is None:
             return []
         said, weights = recent(history, query)
+        if self._embedder.embedded:
+            query = respelled(query, shelf.keywords)
         vectors = self._embed([query, *said])
         cosines = self._cosines(shelf, vectors[0], k)
         alone = cosines + _KEYWORDS * _relative(shelf.keywords.scores(query))

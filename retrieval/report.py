@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from retrieval.manifest import Entry
+
 Progress = Callable[[int, int, str], None]
 """Called with the documents done, the documents to read, and the one in hand."""
 
@@ -25,3 +27,23 @@ class Report:
     @property
     def documents(self) -> int:
         return self.added + self.updated + self.unchanged
+
+
+def compare(
+    before: dict[str, Entry], after: dict[str, Entry], embedded: int, changed: bool
+) -> Report:
+    old, new = (
+        {name: entry.version for name, entry in entries.items() if not entry.cause}
+        for entries in (before, after)
+    )
+    unchanged = len(old.items() & new.items())
+    return Report(
+        added=len(new.keys() - old.keys()),
+        updated=len(new.keys() & old.keys()) - unchanged,
+        removed=len(old.keys() - new.keys()),
+        unchanged=unchanged,
+        chunks=sum(entry.chunks for entry in after.values()),
+        embedded=embedded,
+        skipped=tuple((name, entry.cause) for name, entry in after.items() if entry.cause),
+        changed=changed,
+    )

@@ -16,13 +16,8 @@ from retrieval.chunks import searchable
 from retrieval.encoder import Vectors
 from retrieval.errors import RetrievalError, first_line
 from retrieval.excerpt import Excerpt
-from retrieval.hub import Model
+from retrieval.hub import RERANKER
 
-MODEL = Model(
-    "cross-encoder/ms-marco-MiniLM-L6-v2",
-    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
-    "HANDRAIL_RERANKER",
-)
 CANDIDATES = 10
 # Its logits span about 20. It adds to the first score, which alone knows the conversation.
 _WEIGHT = 0.03
@@ -42,7 +37,7 @@ def rerank(query: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
 
 class CrossEncoder:
     def __init__(self) -> None:
-        vocabulary, weights = MODEL.file("tokenizer.json"), MODEL.file("model.safetensors")
+        vocabulary, weights = RERANKER.file("tokenizer.json"), RERANKER.file("model.safetensors")
         try:
             tokenizer = Tokenizer.from_file(str(vocabulary))
             loaded = load_file(weights)

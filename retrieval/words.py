@@ -31,6 +31,14 @@ def words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning."""
-    kept = [word for word in words(text) if word not in STOP_WORDS]
+    return stems([word for word in words(text) if word not in STOP_WORDS])
+
+
+def stems(found: list[str]) -> list[str]:
     with _STEMMING:
-        return list(_STEMMER.stemWords(kept))
+        return list(_STEMMER.stemWords(found))
+
+
+def encodable(text: str) -> str:
+    """Without lone surrogates, which JSON and file names allow and native libraries refuse."""
+    return text.encode("utf-8", "replace").decode()

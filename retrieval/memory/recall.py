@@ -9,13 +9,13 @@ from langchain_core.embeddings import Embeddings
 
 from retrieval import chroma
 from retrieval.embedder import Embedder
-from retrieval.encoder import default_encoder, encodable
+from retrieval.encoder import default_encoder
 from retrieval.errors import RetrievalError
 from retrieval.memory.embedded import EmbeddedStorage
 from retrieval.memory.notes import Erasure, Note, Recollection, Storage, digest, from_metadata
 from retrieval.memory.periods import Period, find_period
 from retrieval.memory.server import ServerStorage
-from retrieval.words import terms
+from retrieval.words import encodable, terms
 
 if TYPE_CHECKING:
     from chromadb import Collection

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from retrieval import Encoder, RetrievalError, default_encoder
-from retrieval.encoder import MODEL
+from retrieval.hub import ENCODER
 
 
 def test_similar_texts_get_similar_unit_vectors():
@@ -39,12 +39,12 @@ def test_a_caller_cannot_corrupt_the_cache():
 def test_a_local_folder_replaces_the_download(tmp_path):
     with pytest.raises(RetrievalError, match=r"has no tokenizer\.json"):
         Encoder(tmp_path).encode(["hello"])
-    (tmp_path / "tokenizer.json").symlink_to(MODEL.file("tokenizer.json"))
+    (tmp_path / "tokenizer.json").symlink_to(ENCODER.file("tokenizer.json"))
     (tmp_path / "model.onnx").write_bytes(b"cut short")
     with pytest.raises(RetrievalError, match="cannot be loaded"):
         Encoder(tmp_path).encode(["hello"])
     (tmp_path / "model.onnx").unlink()
-    (tmp_path / "model.onnx").symlink_to(MODEL.file("onnx/model.onnx"))
+    (tmp_path / "model.onnx").symlink_to(ENCODER.file("onnx/model.onnx"))
     assert Encoder(tmp_path).embed_query("hello") == default_encoder().embed_query("hello")
 
 

@@ -92,3 +92,11 @@ def test_an_faq_gives_its_answer_and_not_its_question(chunks_of):
     assert quote("is there wifi", chunks_of("faq.txt", faq)).text == (
         "Yes. The password is on your receipt."
     )
+
+
+def test_a_question_that_names_a_heading_gets_its_first_sentence(chunks_of):
+    manual = (
+        "# Visiting\n## Parking\nGuests leave their cars in the Mill Street garage for up to three "
+        "hours. Ask the host for a stamp. There is no valet. There are bicycle racks."
+    )
+    assert quote("is there parking", chunks_of("a.md", manual)).text.startswith("Guests leave")
