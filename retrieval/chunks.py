@@ -108,10 +108,10 @@ def _sentences(text: str) -> Iterator[_Piece]:
 def _rows(table: Table) -> Iterator[_Piece]:
     header, *rows = table.rows
     top = _row(header)
-    if not rows:
+    if not any(map(any, rows)):
         yield from _sentences(" ".join(header))
     opened = False
-    for row in rows:
+    for row in filter(any, rows):
         line = _row(row)
         if len(top) + len(line) < MAX_CHARACTERS:
             yield _Piece("\n", line, f"{top}\n") if opened else _Piece("\n\n", f"{top}\n{line}")

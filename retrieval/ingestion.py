@@ -50,6 +50,7 @@ class _Build:
     def __init__(self, embedder: Embedder, progress: Progress | None) -> None:
         self.entries: dict[str, Entry] = {}
         self.embedded = 0
+        self._done = 0
         self._embedder = embedder
         self._progress = progress or (lambda done, total, document: None)
         self._old_chunks: dict[str, list[Excerpt]] = {}
@@ -76,19 +77,16 @@ class _Build:
             for name, entry in found.items()
             if entry.version and (name not in before or before[name].version != entry.version)
         }
-        done = 0
         for name, entry in found.items():
             if name in stale:
-                self._progress(done, len(stale), name)
+                self._progress(self._done, len(stale), name)
                 yield from self._read(name, files[name], entry.version)
-                done += 1
+                self._done += 1
             elif entry.version:
                 self.entries[name] = before[name]
                 yield from self._old_chunks.get(name, ())
             else:
                 self.entries[name] = entry
-        if stale:
-            self._progress(done, len(stale), "")
 
     def fill(self, collection: "Collection", chunks: Iterable[Excerpt]) -> None:
         remaining = iter(chunks)
@@ -96,6 +94,8 @@ class _Build:
         while batch := list(islice(remaining, _BATCH)):
             records.write(collection, written, batch, self._vectors(batch))
             written += len(batch)
+        if self._done:
+            self._progress(self._done, self._done, "")
 
     def _read(self, name: str, path: Path, version: str) -> list[Excerpt]:
         try:

@@ -67,7 +67,7 @@ def quote(
     vectors = default_encoder().encode([each.text for each in candidates])
     confidence = _match(question, candidates, vectors)
     kinds = np.array([gives_what_is_asked(question, each.statement.text) for each in candidates])
-    scores = confidence + _KIND * kinds + _priors(question, candidates)
+    scores = confidence + _KIND * kinds
     if said:
         conversation = default_encoder().encode(said)
         scores += _CONVERSATION * (vectors @ unit(weights @ conversation))
@@ -82,7 +82,8 @@ def quote(
             confidence = np.maximum(confidence, linked * (joint + _SHARED_WORDS * pointed))
     if confidence.max() < MIN_CONFIDENCE:
         return None
-    best = int(np.where(confidence >= MIN_CONFIDENCE, scores, -np.inf).argmax())
+    led = scores + _priors(question, candidates)
+    best = int(np.where(confidence >= MIN_CONFIDENCE, led, -np.inf).argmax())
     rank = candidates[best].rank
     rows = [row for row, each in enumerate(candidates) if each.rank == rank]
     found = [candidates[row].statement for row in rows]
