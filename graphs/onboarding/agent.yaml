@@ -114,12 +114,13 @@ flows:
         wait: 3d
         knowledge: [review.md]
         on: {approved: ACTIVATE, rejected: REJECT, timeout: EXPIRE}
-      ACTIVATE: {call: activate_seller, on: {ok: APPROVED}}
+      ACTIVATE: {call: activate_seller, on: {ok: APPROVED, withdrawn: WITHDRAWN}}
       REJECT: {call: reject_application, on: {ok: REJECTED}}
       EXPIRE: {call: expire_application, on: {ok: EXPIRED}}
       APPROVED: {say: "Application {application} is approved. {company_name} can start selling.", end: approved}
       REJECTED: {say: "I'm sorry, application {application} was rejected. The reviewer will email you the reason.", end: rejected}
       EXPIRED: {say: "Application {application} expired without a decision. You are welcome to apply again.", end: expired}
+      WITHDRAWN: {say: "Application {application} was withdrawn before the decision came.", end: withdrawn}
       DUPLICATE: {say: "{company_name} has already applied, so I submitted nothing new.", end: duplicate}
       STOP: {say: "Without your consent I can't apply, so nothing was submitted.", end: stopped}
       LOCKED: {say: "I can't sign you in, so I can't register a company in this conversation.", end: locked}
@@ -129,6 +130,6 @@ flows:
     rules:
       - {before: REGISTRY, require: [AUTH.verified]}
       - {before: SUBMIT, require: [AUTH.verified, REGISTRY.listed, CONSENT.yes]}
-      - {before: ACTIVATE, require: [SUBMIT.submitted, APPROVAL.approved]}
-      - {before: REJECT, require: [SUBMIT.submitted, APPROVAL.rejected]}
-      - {before: EXPIRE, require: [SUBMIT.submitted, APPROVAL.timeout]}
+      - {before: ACTIVATE, require: [APPROVAL.approved]}
+      - {before: REJECT, require: [APPROVAL.rejected]}
+      - {before: EXPIRE, require: [APPROVAL.timeout]}

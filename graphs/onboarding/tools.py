@@ -89,12 +89,15 @@ def check_registry(
     return "listed" if email.casefold() == officer else "not_listed"
 
 
-def _close(application: str, status: str) -> None:
+def _close(application: str, status: str) -> str:
+    """The status that it has afterwards. Only a pending application changes."""
     with _market() as db:
         db.execute(
             "UPDATE applications SET status = ? WHERE reference = ? AND status = 'pending'",
             (status, application),
         )
+        query = "SELECT status FROM applications WHERE reference = ?"
+        return str(db.execute(query, (application,)).fetchone()[0])
 
 
 @tool(idempotent=True)
@@ -127,10 +130,10 @@ def submit_application(
     return Outcome("submitted", application=application)
 
 
-@tool(idempotent=True)
-def activate_seller(application: str) -> Literal["ok"]:
-    _close(application, "approved")
-    return "ok"
+@tool(idempotent=True, unchanged=["withdrawn"])
+def activate_seller(application: str) -> Literal["ok", "withdrawn"]:
+    # A withdrawal whose answer was lost leaves the conversation waiting for a decision.
+    return "ok" if _close(application, "approved") == "approved" else "withdrawn"
 
 
 @tool(idempotent=True)
