@@ -20,6 +20,7 @@ slots:
   birth_date: {type: date, max: today, personal: true, label: date of birth, cues: [born, birthday], ask: "What is your date of birth?"}
   maiden_name: {type: name, secret: true, label: "mother's maiden name", ask: "What is your mother's maiden name?"}
   pet_name: {type: name, secret: true, label: "pet's name", ask: "What was your first pet called?"}
+  reporter: {type: text, personal: true}
   report: {type: text, label: description, ask: "Please describe what happened."}
 
 flows:
@@ -49,7 +50,7 @@ flows:
         on: {maiden_name: CHECK, pet_name: CHECK, unable: FAILED}
       CHECK: {call: check_answers, on: {ok: ANSWERED, wrong: RETRY}}
       RETRY: {say: That does not match., next: ASK, limit: {times: 1, then: FAILED}}
-      ANSWERED: {set: {account: "{check_answers.account}"}, end: answered}
+      ANSWERED: {set: {reporter: "{check_answers.account}"}, end: answered}
       FAILED: {end: failed}
     rules:
       - {before: ANSWERED, require: [CHECK.ok]}
@@ -109,7 +110,8 @@ flows:
       - I think my account was hacked
     knowledge: [security.md]
     states:
-      AUTH: {run: verify, on: {verified: DESCRIBE, failed: QUESTIONS, unable: QUESTIONS}}
+      AUTH: {run: verify, on: {verified: KNOWN, failed: QUESTIONS, unable: QUESTIONS}}
+      KNOWN: {set: {reporter: "{account}"}, next: DESCRIBE}
       QUESTIONS:
         say: Let's use your security questions instead.
         run: questions

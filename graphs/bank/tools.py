@@ -134,8 +134,8 @@ def send_money(
 
 
 @tool(idempotent=True)
-def file_report(account: str, report: str, idempotency_key: str) -> Outcome[Literal["ok"]]:
+def file_report(reporter: str, report: str, idempotency_key: str) -> Outcome[Literal["ok"]]:
     case = f"FR-{idempotency_key[:8].upper()}"
     with _bank() as db:
-        db.execute("INSERT OR IGNORE INTO reports VALUES (?, ?, ?)", (case, account, report))
+        db.execute("INSERT OR IGNORE INTO reports VALUES (?, ?, ?)", (case, reporter, report))
     return Outcome("ok", case=case)

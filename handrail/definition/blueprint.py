@@ -17,6 +17,8 @@ from handrail.tools.tool import Tool
 
 RESERVED_EVENTS = ("cancel", "unable", "error", "unknown")
 LIMIT = "limit"
+OTHERWISE = "else"
+_BOOLEAN_SPELLINGS = {"true": "yes", "false": "no"}
 Frames = tuple[str, ...]
 """A state, after the `run` states that called its flow."""
 
@@ -74,6 +76,12 @@ class Node:
     def events(self) -> tuple[str, ...]:
         """The events that its author named."""
         return tuple(event for event in self.targets if event not in (*RESERVED_EVENTS, LIMIT))
+
+    def chosen_by(self, value: str) -> str | None:
+        """The event that a branch takes for this value."""
+        events = {event.casefold(): event for event in self.events} | {e: e for e in self.events}
+        spellings = (value, value.casefold(), _BOOLEAN_SPELLINGS.get(value, value), OTHERWISE)
+        return next((events[spelling] for spelling in spellings if spelling in events), None)
 
     @cached_property
     def subject(self) -> str | None:

@@ -36,8 +36,8 @@ class Toolbox:
             except DefinitionError as error:
                 self._building.clear()
                 self.problems.append(Problem(("tools", name), str(error)))
-        for name in (state.branch for state in states):
-            if name and name in code and name not in definition.slots:
+        for name in (state.branch for state in states if state.branch):
+            if name in code and name not in definition.slots:
                 found = from_function(code[name])
                 # With no annotation, it may return any key of `on`.
                 outcomes = () if found.outcomes == ("ok",) else found.outcomes

@@ -8,13 +8,18 @@ from handrail.machine.snapshot import Run, Snapshot
 
 
 class World(Protocol):
-    """The two things that the machine takes on trust: the time, and what a slot's type accepts."""
+    """The time, and the ways in which a value can decide where the machine goes."""
 
     @property
     def timestamp(self) -> float: ...
 
     def accept(self, slot: str, value: Any, view: View) -> Any:
         """The canonical value. Raises ValueError for one that the slot cannot hold."""
+
+    def equal(self, one: Any, other: Any) -> bool: ...
+
+    def spell(self, value: Any) -> str:
+        """The value as a key of a branch's `on`."""
 
 
 class Draft:

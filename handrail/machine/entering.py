@@ -53,16 +53,16 @@ def enter(draft: Draft) -> None:
 def guard(draft: Draft) -> bool:
     """Whether the state's rules hold. Where they do not, the run has been stopped or sent back."""
     run, rules, kept = draft.run, draft.node.rules, draft.snapshot.kept
-    broken = trail.unmet(rules, trail.holding(run, kept)) if rules else None
-    if broken is None:
+    broken = trail.unmet(rules, trail.holding(run, kept)) if rules else {}
+    if not broken:
         return True
-    if trail.unmet(rules, trail.holding(run, kept, ("live", "outdated"))) is None:
+    if not trail.unmet(rules, trail.holding(run, kept, ("live", "outdated"))):
         draft.decide("ask-again", "The yes came before some of the values that it must cover.")
         index = next(i for i, fact in enumerate(run.trail) if fact.status == "outdated")
         trail.rewind(draft.blueprint, run, index)
         return False
-    rule, missing = broken
-    draft.decide("blocked", f"{rule}, and {missing} does not hold.", rule)
+    for rule, reason in broken.items():
+        draft.decide("blocked", reason, rule)
     draft.remark("blocked", step=run.state, flow=run.flow)
     runs.finish(draft)
     return False
@@ -114,15 +114,18 @@ def empty(draft: Draft, slots: list[str]) -> None:
 
 def _set(draft: Draft, slot: str, source: Any) -> bool:
     run = draft.run
-    if _is_frozen(draft, slot):
-        return True
+    frozen = draft.snapshot.frozen
     try:
         value = evaluate(draft, source)
         value = None if value is None else draft.world.accept(slot, value, draft.view)
+        if slot in frozen and not draft.world.equal(value, frozen[slot]):
+            raise ValueError("a kept flow has fixed it to another value.")
     except ValueError as error:
         draft.decide("bad-value", f"{slot} cannot be set: {error}", slot)
         runs.raise_event(draft, "error")
         return False
+    if slot in frozen:
+        return True
     previous = (run.slots[slot],) if slot in run.slots else ()
     if previous != (value,):
         trail.void(draft.blueprint, run, [slot])

@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 # Each message that leaves a question unanswered adds friction, so no question repeats for ever.
 PATIENCE = 12
-_MISS, _INVALID, _ASIDE, _QUESTION = 4, 3, 2, 1
+MISS, _INVALID, _ASIDE, _QUESTION = 4, 3, 2, 1
 
 _GOING_BACK: dict[Act, Callable[[Draft], bool]] = {
     Act.CANCEL: retreat.cancel,
@@ -122,10 +122,11 @@ class Hearing:
         repeats = Act.CANCEL if pending.goal == "cancel" else Act.UNDO
         others = [act for act in _GOING_BACK if act in self.commands and act is not repeats]
         denied = Act.DENY in self.commands or others == [Act.CANCEL]
-        if news or self._all(ClearSlot) or self._all(Start) or (others and not denied):
+        wishes = any(isinstance(command, ClearSlot | Start) for command in self.commands)
+        if news or wishes or (others and not denied):
             self.snapshot.retreat = None
             return False
-        friction = pending.friction + (self.friction or _MISS)
+        friction = pending.friction + (self.friction or MISS)
         if Act.AFFIRM in self.commands and not denied and not self.unsure:
             draft.emit(Consent(draft.run.state if self.snapshot.run else None, True, {}))
             self.snapshot.retreat = replace(pending, agreed=True)
@@ -274,7 +275,7 @@ class Hearing:
                 chosen.append(runs.new_run(draft, start.flow, values, start.request))
         if not chosen:
             return
-        self.moved = True
+        self.moved, snapshot.clarifying = True, None
         # An answer, a secret or a pending undo belongs to the current run, which then goes first.
         busy = current is not None and (
             current.phase is Phase.LEAVE
@@ -288,13 +289,13 @@ class Hearing:
 
     def _go_on(self) -> None:
         draft, snapshot, run = self.draft, self.snapshot, self.snapshot.run
-        if snapshot.retreat or snapshot.handoff is not None:
+        if snapshot.retreat or snapshot.clarifying or snapshot.handoff is not None:
             return
         clarify = next(iter(self._all(Clarify)), None)
         waiting = run is None or run.phase is Phase.WAIT
         if run and not self.moved and not waiting and draft.node.kind != "open":
             missed = not self.friction and not clarify
-            run.friction += self.friction or (_INVALID if clarify else _MISS)
+            run.friction += self.friction or (_INVALID if clarify else MISS)
             if run.friction >= PATIENCE:
                 draft.decide("gave-up", "The question was put too often without an answer.")
                 self._give_up(run, run.asking)

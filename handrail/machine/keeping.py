@@ -12,9 +12,10 @@ def keep(draft: Draft, end: str, start: int) -> None:
     """Keeps the flow that has just ended. Its facts begin at `start`."""
     run, flow, blueprint = draft.run, draft.node.flow, draft.blueprint
     facts = run.trail[start:]
-    used = {slot for fact in facts for slot in (*fact.rests, *(a.slot for a in fact.assigned))}
+    passed = [blueprint.nodes[fact.frames[-1]] for fact in facts]
+    used = {slot for node in passed for slot in (*node.reads, *node.state.set)}
     used.update(slot for node in blueprint.reach(flow) for slot in node.collects)
-    calls = {blueprint.nodes[fact.frames[-1]].state.call for fact in facts}
+    calls = {node.state.call for node in passed}
     facts = tuple(replace(fact, kept=True, rests=frozenset()) for fact in facts)
     run.trail = (*run.trail[:start], *facts)
     depth = len(run.frames) - 1
@@ -37,11 +38,11 @@ def keep(draft: Draft, end: str, start: int) -> None:
     )
     others = [other for other in draft.snapshot.runs[:-1] if other.flow != flow]
     for other in others:
-        _adopt(draft, other, flow, kept)
+        adopt(draft, other, flow, kept)
     draft.snapshot.runs = [*others, run]
 
 
-def _adopt(draft: Draft, run: Run, flow: str, kept: Kept) -> None:
+def adopt(draft: Draft, run: Run, flow: str, kept: Kept) -> None:
     """A suspended run stops running the kept flow itself, and gives up values that differ."""
     inside = [flow_of(frame) for frame in run.frames]
     if flow in inside:
@@ -50,11 +51,14 @@ def _adopt(draft: Draft, run: Run, flow: str, kept: Kept) -> None:
         run.move(frames)
         run.again = frozenset()
     changed = {slot for slot, value in kept.slots.items() if run.slots.get(slot) != value}
-    for index in range(trail.after_last_write(run.trail), len(run.trail)):
+    written = trail.after_last_write(run.trail)
+    if any(changed & fact.rests & run.slots.keys() for fact in run.trail[:written]):
+        run.unkept |= {flow}
+        return
+    for index in range(written, len(run.trail)):
         if changed & run.trail[index].rests:
             trail.rewind(draft.blueprint, run, trail.widen(draft.blueprint, run.trail, index))
             break
-    trail.void(draft.blueprint, run, changed)
     for slot in changed:
         trail.cover(run, slot, by_customer=True)
     run.slots |= kept.slots

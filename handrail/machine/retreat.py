@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from handrail.definition.blueprint import Frames
 from handrail.machine import runs, trail
 from handrail.machine.draft import Draft
-from handrail.machine.effects import Call, Remark
-from handrail.machine.snapshot import Fact, Phase, Result, Retreat, Write
+from handrail.machine.effects import Ask, Call, Remark
+from handrail.machine.snapshot import Clarifying, Phase, Result, Retreat, Write
 from handrail.tools.tool import Tool
 
 
@@ -22,14 +23,37 @@ def change(draft: Draft, values: dict[str, Any], cleared: Sequence[str] = ()) ->
         if fact.rests & (changed - answers if fact.event == "unable" else changed)
     )
     index = next(affected, len(run.trail))
+    for slot in cleared:
+        asked_at = _asked_at(draft, slot)
+        if asked_at is None:
+            # No state on the way back would ask for it, so it stays until the new value comes.
+            draft.snapshot.clarifying = Clarifying(slot, None)
+            draft.emit(Ask(slot, draft.view))
+            return False
+        index = min(index, asked_at)
     return _begin(draft, Retreat("change", index, values, tuple(cleared)))
+
+
+def _asked_at(draft: Draft, slot: str) -> int | None:
+    """Where the trail must be cut for a withdrawn slot to be asked for before it is read."""
+    run, nodes = draft.run, draft.blueprint.nodes
+    passed = [nodes[fact.frames[-1]] for fact in run.trail]
+    is_read = slot in draft.node.reads or any(slot in fact.rests for fact in run.trail)
+    is_set = any(slot in node.state.set for node in (*passed, draft.node))
+    first = next((i for i, fact in enumerate(run.trail) if slot in fact.rests), len(run.trail))
+    if first == len(run.trail) and slot in draft.node.collects:
+        return first
+    collected = [i for i, node in enumerate(passed[: first + 1]) if slot in node.collects]
+    if collected:
+        return collected[-1]
+    return None if is_read or is_set else len(run.trail)
 
 
 def cancel(draft: Draft) -> bool:
     run, depth = draft.run, runs.handler(draft, "cancel")
     # A state that handles `cancel` tidies up by its own transitions.
     index = trail.first_within(run.trail, run.frames[:depth])
-    return _begin(draft, Retreat("cancel", index, frames=run.frames))
+    return _begin(draft, Retreat("cancel", index, frames=run.frames[:depth]))
 
 
 def restart(draft: Draft) -> bool:
@@ -106,8 +130,9 @@ def _landing(draft: Draft, start: int) -> Retreat | None:
         if node.kind in ("confirm", "open") or fact.event == "unable" or secret:
             return Retreat("undo", index)
         if slot := _last_answer(draft, node.collects):
-            uses = (i for i, earlier in enumerate(draft.run.trail) if slot in earlier.rests)
-            return Retreat("undo", min(index, next(uses, index)), cleared=(slot,))
+            asked_at = _asked_at(draft, slot)
+            if asked_at is not None:
+                return Retreat("undo", min(index, asked_at), cleared=(slot,))
     return None
 
 
@@ -190,13 +215,18 @@ def resolve(draft: Draft, result: Result) -> None:
         return
     draft.decide("refused", f"The undo of {write.tool} ended in {result.outcome!r}.")
     draft.remark("undo_failed", tools=[write.tool])
-    if result.outcome == "unknown":
-        _doubt(draft, write)
-    if retreat.undone or result.outcome == "unknown":
-        draft.remark("needs_person")
-        runs.hand_off(draft, f"Going back stopped halfway, at the undo of {write.tool}.")
-    else:
+    if not retreat.undone and result.outcome != "unknown":
         runs.give_floor(draft)
+        return
+    # What still stands is no longer what the flow believes, so it must not go on.
+    if retreat.goal == "reverse":
+        snapshot.finished = snapshot.finished[:-1]
+    else:
+        snapshot.runs.pop()
+    snapshot.redo = None
+    runs.mark_others_stale(draft, None)
+    draft.remark("needs_person")
+    runs.hand_off(draft, f"Going back stopped halfway, at the undo of {write.tool}.")
 
 
 def _forget(draft: Draft, retreat: Retreat, write: Write) -> None:
@@ -216,30 +246,13 @@ def _forget(draft: Draft, retreat: Retreat, write: Write) -> None:
     trail.rewind(draft.blueprint, run, [fact.write for fact in run.trail].index(write))
 
 
-def _doubt(draft: Draft, write: Write) -> None:
-    """Whether this write still stands is unknown, so it is never undone a second time."""
-    doubted = replace(write, result=Result("unknown"))
-
-    def mark(fact: Fact) -> Fact:
-        return replace(fact, write=doubted, status="void") if fact.write == write else fact
-
-    for run in draft.snapshot.runs:
-        run.trail = tuple(map(mark, run.trail))
-    runs.mark_others_stale(draft, None)
-    draft.snapshot.finished = tuple(
-        replace(record, writes=tuple(doubted if w == write else w for w in record.writes))
-        for record in draft.snapshot.finished
-    )
-
-
 def _arrive(draft: Draft, retreat: Retreat) -> None:
     if retreat.undone:
         draft.remark("undone")
     if retreat.goal == "reverse":
         runs.give_floor(draft)
     elif retreat.goal == "cancel":
-        draft.run.frames = retreat.frames
-        runs.raise_event(draft, "cancel")
+        _cancel(draft, retreat.frames)
     elif retreat.goal == "restart":
         old = draft.snapshot.runs.pop()
         draft.snapshot.runs.append(runs.new_run(draft, old.flow, {}, None))
@@ -248,6 +261,15 @@ def _arrive(draft: Draft, retreat: Retreat) -> None:
         runs.finish(draft)
     else:
         _apply(draft, retreat)
+
+
+def _cancel(draft: Draft, handler: Frames) -> None:
+    run = draft.run
+    if handler:
+        run.frames, run.event, run.phase = handler, "cancel", Phase.LEAVE
+        run.stamp, run.woken = draft.blueprint.stamps[run.state], False
+    else:
+        runs.apply_default(draft, "cancel")
 
 
 def _apply(draft: Draft, retreat: Retreat) -> None:
@@ -264,6 +286,9 @@ def _apply(draft: Draft, retreat: Retreat) -> None:
         run.slots.pop(slot, None)
     run.slots |= retreat.values
     run.declined -= changed
+    slots = draft.blueprint.definition.slots
+    defaulted = {slot for slot in retreat.cleared if slots[slot].default is not None}
+    run.withdrawn = run.withdrawn.difference(retreat.values) | defaulted
     run.friction, run.woken = 0, False
     for slot in retreat.values:
         trail.cover(run, slot, by_customer=True)

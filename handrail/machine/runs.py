@@ -78,16 +78,23 @@ def finish(draft: Draft) -> None:
 def handler(draft: Draft, event: str) -> int:
     """How many frames remain where a reserved event is handled, or 0 where nothing handles it."""
     frames = draft.run.frames
-    depths = range(len(frames), 0, -1)
+    # A state that has not been entered yet cannot be left.
+    depths = range(len(frames) - (not draft.run.stamp), 0, -1)
     return next((n for n in depths if event in draft.blueprint.nodes[frames[n - 1]].targets), 0)
 
 
 def raise_event(draft: Draft, event: str) -> None:
     """A reserved event goes to the current state, then to its callers, then to the default."""
-    run, step = draft.run, draft.run.state
+    run = draft.run
     if depth := handler(draft, event):
         run.frames, run.event, run.phase = run.frames[:depth], event, Phase.LEAVE
-        return
+        run.stamp = draft.blueprint.stamps[run.state]
+    else:
+        apply_default(draft, event)
+
+
+def apply_default(draft: Draft, event: str) -> None:
+    run, step = draft.run, draft.run.state
     draft.decide("unhandled", f"Nothing handles {event!r}, so the default applies.", event)
     draft.remark(f"unhandled_{event}", step=step, flow=run.flow)
     if event == "unknown":

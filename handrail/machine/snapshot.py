@@ -1,11 +1,19 @@
 """All that the machine knows about one conversation."""
 
-import copy
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from handrail.definition.blueprint import Frames, flow_of
+
+T = TypeVar("T")
+
+
+def _twin(original: T) -> T:
+    """Several times faster than `copy.copy`, and every move starts with a copy."""
+    twin = object.__new__(type(original))
+    vars(twin).update(vars(original))
+    return twin
 
 
 class Phase(StrEnum):
@@ -93,6 +101,10 @@ class Run:
     """An optional slot that the customer passed over holds None."""
     results: dict[str, Result] = field(default_factory=dict)
     trail: tuple[Fact, ...] = ()
+    unkept: frozenset[str] = frozenset()
+    """Kept flows that say nothing about this run, because it had written with other values."""
+    withdrawn: frozenset[str] = frozenset()
+    """Slots with a default that the customer has asked to change."""
     stale: bool = False
     """Another run wrote since this one last checked."""
     replay: tuple[Fact, ...] = ()
@@ -135,7 +147,7 @@ class Run:
         self.assigned, self.declined = (), frozenset()
 
     def copy(self) -> "Run":
-        twin = copy.copy(self)
+        twin = _twin(self)
         twin.slots, twin.results = dict(self.slots), dict(self.results)
         return twin
 
@@ -182,7 +194,7 @@ class Retreat:
     values: dict[str, Any] = field(default_factory=dict)
     cleared: tuple[str, ...] = ()
     frames: Frames = ()
-    """Where the customer cancelled."""
+    """For a cancel: the state that handles it, if any does."""
     writes: tuple[Write, ...] = ()
     """Still to undo, newest first."""
     undone: int = 0
@@ -259,7 +271,7 @@ class Snapshot:
         return {slot: value for kept in self.kept.values() for slot, value in kept.slots.items()}
 
     def copy(self) -> "Snapshot":
-        twin = copy.copy(self)
+        twin = _twin(self)
         twin.runs = [run.copy() for run in self.runs]
         twin.kept, twin.counts = dict(self.kept), dict(self.counts)
         return twin

@@ -9,12 +9,9 @@ from handrail.machine import entering, keeping, replay, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import STAY, Ask, Call, Converse, Say, Transition
 from handrail.machine.snapshot import DESCENT, Fact, Phase, Result, Secret, Write
-from handrail.tools.tool import event_name
 
 REPHRASE_AT = 3
 """The friction from which a question is put in other words."""
-OTHERWISE = "else"
-_BOOLEAN_SPELLINGS = {"true": "yes", "false": "no"}
 
 
 def advance(draft: Draft) -> None:
@@ -178,7 +175,8 @@ def _gather(draft: Draft) -> str | None:
             except ValueError:
                 draft.decide("cleared", f"{name} is no longer among its options.", name)
                 entering.empty(draft, [name])
-        asked = slots[name].optional and slots[name].ask
+        # A default stands in for a question, except where the customer wants to change it.
+        asked = slots[name].ask and (slots[name].optional or name in run.withdrawn)
         if name not in run.slots and slots[name].default is not None and not asked:
             fill_default(draft, name)
     gaps = {event: [s for s in group if s not in run.slots] for event, group in node.groups.items()}
@@ -237,9 +235,10 @@ def _request(draft: Draft, arriving: bool) -> None:
         return
     facts, allowed = trail.holding(run, draft.snapshot.kept), []
     for tool in (blueprint.tools[name] for name in node.state.tools):
-        if broken := trail.unmet(blueprint.rules_about(tool), facts):
-            draft.decide("blocked", f"{broken[0]}, and {broken[1]} does not hold.", broken[0])
-        elif all(slot in run.slots for slot, required in tool.slots.items() if required):
+        broken = trail.unmet(blueprint.rules_about(tool), facts)
+        for rule, reason in broken.items():
+            draft.decide("blocked", reason, rule)
+        if not broken and all(slot in run.slots for slot, needed in tool.slots.items() if needed):
             allowed.append(tool)
     exits = node.events if run.may_exit and run.request is not None else ()
     draft.emit(Converse(node.id, run.request, draft.view, tuple(allowed), exits, arriving))
@@ -250,14 +249,12 @@ def _branch(draft: Draft, arriving: bool) -> None:
     if subject is None:
         _call(draft, arriving)
     elif entering.readable(draft, subject):
-        _choose(draft, event_name(entering.evaluate(draft, subject)))
+        value = entering.evaluate(draft, subject)
+        _choose(draft, draft.world.spell(value))
 
 
 def _choose(draft: Draft, value: str) -> None:
-    events = {event.casefold(): event for event in draft.node.events}
-    events |= {event: event for event in draft.node.events}
-    spellings = (value, value.casefold(), _BOOLEAN_SPELLINGS.get(value, value), OTHERWISE)
-    chosen = next((events[spelling] for spelling in spellings if spelling in events), None)
+    chosen = draft.node.chosen_by(value)
     if value == "error" and draft.node.tool:
         runs.raise_event(draft, "error")
     elif chosen is None:
@@ -269,6 +266,10 @@ def _choose(draft: Draft, value: str) -> None:
 
 def _run(draft: Draft, arriving: bool) -> None:
     run, flow = draft.run, str(draft.node.state.run)
+    if flow in run.unkept:
+        draft.decide("refused", f"{flow} is kept for other values than this run wrote with.")
+        runs.raise_event(draft, "error")
+        return
     if kept := draft.snapshot.kept.get(flow):
         draft.decide("skipped", f"{flow}.{kept.end} is kept, so {flow} does not run again.")
         _go(draft, kept.end)

@@ -9,17 +9,19 @@ from handrail.machine.snapshot import Fact, Kept, Run
 
 
 def holding(run: Run, kept: Mapping[str, Kept], status: Collection[str] = ("live",)) -> set[str]:
-    facts = (*run.trail, *(fact for end in kept.values() for fact in end.facts))
+    ends = (end for flow, end in kept.items() if flow not in run.unkept)
+    facts = (*run.trail, *(fact for end in ends for fact in end.facts))
     return {fact.name for fact in facts if fact.status in status}
 
 
-def unmet(rules: Iterable[Requirement], facts: set[str]) -> tuple[Requirement, str] | None:
-    """The first rule that does not hold, and what it lacks."""
+def unmet(rules: Iterable[Requirement], facts: set[str]) -> dict[Requirement, str]:
+    """Each rule that does not hold, with the reason."""
+    broken = {}
     for rule in rules:
-        for clause in rule.clauses:
-            if facts.isdisjoint(clause):
-                return rule, " or ".join(clause)
-    return None
+        if lacking := [" or ".join(clause) for clause in rule.clauses if facts.isdisjoint(clause)]:
+            verb = "does" if len(lacking) == 1 else "do"
+            broken[rule] = f"{rule.before} is due, and {', '.join(lacking)} {verb} not hold."
+    return broken
 
 
 def first_within(trail: Sequence[Fact], frames: Frames) -> int:

@@ -113,7 +113,6 @@ def _carry_over(draft: Draft, run: Run) -> None:
     replay.stash(draft, run, (f for f in stashed if f.write or not _is_plumbing(draft, f)))
     run.trail = run.trail[:valid]
     run.move(frames)
-    run.slots |= draft.snapshot.frozen
 
 
 def _is_outside_event(draft: Draft, fact: Fact) -> bool:

@@ -18,7 +18,7 @@ from handrail.runtime.thread import RECENT_STEPS, Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import MASK, Card
 from handrail.store.step import Step
-from handrail.tools.execution import Attempt, execute
+from handrail.tools.execution import Attempt
 from handrail.tools.tool import Tool
 
 MAX_RESULT_CHARACTERS = 1_000_000
@@ -83,7 +83,7 @@ def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> Step:
         if not tool.read_only:
             turn.log("claim", call.state, key, **entry)
             turn.save_progress(thread)
-        attempt = execute(tool, arguments)
+        attempt = turn.execute(tool, arguments)
         if interrupted:
             outcome = "unknown" if attempt.outcome == "error" else attempt.outcome
             attempt = dataclasses.replace(attempt, outcome=outcome, retries=attempt.retries + 1)

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import Annotated, Any, TypedDict, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
-from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.config import get_config
 from langgraph.graph import END, START, StateGraph, add_messages
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
@@ -85,9 +85,9 @@ class _Nodes:
             carry_out(self.services, turn, thread, turn.machine.advance(thread.snapshot))
         return thread.snapshot.due_state or REPLY
 
-    def understand(self, state: State, config: RunnableConfig, runtime: Runtime[Any]) -> State:
+    def understand(self, state: State, runtime: Runtime[Any]) -> State:
         services, update = self.services, State()
-        turn = runtime.context if isinstance(runtime.context, Turn) else self._host(state, config)
+        turn = runtime.context if isinstance(runtime.context, Turn) else self._host(state)
         if turn.record.pending:
             thread = turns.recover(services, turn)
         else:
@@ -101,11 +101,11 @@ class _Nodes:
             update["messages"] = [HumanMessage(turn.message or "…", id=identity)]
         return update | State(working=threads.dump(thread))
 
-    def _host(self, state: State, config: RunnableConfig) -> Turn:
+    def _host(self, state: State) -> Turn:
         last = state["messages"][-1] if state.get("messages") else None
         if not isinstance(last, HumanMessage):
             raise InputError("The last of `messages` must be the customer's.")
-        names = config.get("configurable", {})
+        names = get_config().get("configurable", {})
         saved = state.get("saved")
         unnamed = threads.load(saved).nonce if saved else uuid.uuid4().hex
         turn = self.services.turn(self.services.store.read(str(names.get("thread_id", unnamed))))

@@ -19,6 +19,8 @@ from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.store.record import Record
 from handrail.store.store import Store
+from handrail.tools import execution
+from handrail.tools.execution import Executor
 from handrail.understanding.intents import Intents
 from handrail.understanding.manuals import Manuals
 from handrail.understanding.model import Model, ModelError, Prompt
@@ -44,6 +46,8 @@ class Services:
     model: Model | None
     retriever: "BaseRetriever | None"
     clock: Callable[[], datetime]
+    execute: Executor = execution.execute
+    """Replaced in tests of an agent, where outcomes are forced."""
 
     def now(self) -> datetime:
         """In the agent's zone. A clock without a zone is taken to be in it."""
@@ -88,7 +92,7 @@ class Services:
         )
 
     def turn(self, record: Record) -> Turn:
-        return Turn(Scene(self.blueprint, self.now()), record, self.now)
+        return Turn(Scene(self.blueprint, self.now()), record, self.now, self.execute)
 
     def situation(self, turn: Turn, thread: Thread, snapshot: Snapshot | None = None) -> Situation:
         @cache

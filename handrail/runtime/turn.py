@@ -15,6 +15,7 @@ from handrail.runtime.reply import Reply
 from handrail.runtime.thread import Thread
 from handrail.store.record import Record
 from handrail.store.step import Step
+from handrail.tools.execution import Executor
 from handrail.understanding.manuals import Lookup
 from handrail.understanding.scene import Scene
 from handrail.understanding.situation import LookupKey
@@ -31,8 +32,10 @@ class Line:
 
 
 class Turn:
-    def __init__(self, scene: Scene, record: Record, clock: Callable[[], datetime]) -> None:
-        self.scene, self.record, self.clock = scene, record, clock
+    def __init__(
+        self, scene: Scene, record: Record, clock: Callable[[], datetime], execute: Executor
+    ) -> None:
+        self.scene, self.record, self.clock, self.execute = scene, record, clock, execute
         self.machine = Machine(scene.blueprint, scene)
         self.wording = Wording(scene)
         self._started = time.perf_counter()

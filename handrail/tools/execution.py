@@ -3,7 +3,7 @@
 import random
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import wait
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -34,6 +34,9 @@ class Attempt:
     @property
     def status(self) -> str:
         return self.outcome if self.outcome in FAILURES else "ok"
+
+
+Executor = Callable[[Tool, Mapping[str, Any]], Attempt]
 
 
 def execute(tool: Tool, arguments: Mapping[str, Any]) -> Attempt:

@@ -9,6 +9,7 @@ from handrail.definition.template import references
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase, Snapshot
 from handrail.slots import Setting
+from handrail.tools.tool import event_name
 
 
 def view_of(snapshot: Snapshot) -> View:
@@ -31,6 +32,12 @@ class Scene:
 
     def accept(self, slot: str, value: Any, view: View) -> Any:
         return self.blueprint.slots.accept(slot, value, self.setting(view))
+
+    def equal(self, one: Any, other: Any) -> bool:
+        return bool(one == other)
+
+    def spell(self, value: Any) -> str:
+        return event_name(value)
 
     def setting(
         self, view: View, asking: str | None = None, wanted: tuple[str, ...] = ()
