@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from handrail.cli import chat, knowledge, ledger
+from handrail.cli import chat, check, knowledge, ledger
 from handrail.cli.terminal import printable
 from handrail.errors import HandrailError
 from retrieval.errors import RetrievalError
@@ -24,6 +24,7 @@ for command in (
     chat.chat,
     knowledge.ingest,
     knowledge.search,
+    check.check,
     ledger.steps,
     ledger.verify,
     ledger.settle,

@@ -62,7 +62,8 @@ def _describe(step: Step) -> str | None:
             return f'{answer}: "{_short(details["shown"])}" ← "{_short(details["reply"])}"'
         case "answer":
             cited = (f"{p['citation']} @{p['version'][:8]}" for p in details["passages"])
-            return f"by {details['by']}: {'; '.join(cited) or 'no passage'} {details['rejected'] or ''}"
+            rests = "; ".join(cited) or "no passage"
+            return f"by {details['by']}: {rests} {details['rejected'] or ''}"
         case "model":
             outcome = details.get("error") or f"{details.get('input_tokens', 0)} tokens in"
             return f"{details['purpose']}: {outcome}  ({_duration(details['seconds'])})"

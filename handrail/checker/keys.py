@@ -1,0 +1,120 @@
+"""Reduces a snapshot to what its future depends on, so that a search meets each one once."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+from handrail.checker.analysis import Analysis
+from handrail.checker.symbols import Meanings, is_symbol
+from handrail.definition.template import result_of
+from handrail.machine.snapshot import Assignment, Fact, Kept, Result, Run, Snapshot
+
+
+class Key:
+    """Symbols are numbered as they are met, which keeps only which of them are equal."""
+
+    def __init__(self, analysis: Analysis, meanings: Meanings) -> None:
+        self._analysis, self._meanings = analysis, meanings
+        self._numbers: dict[Hashable, int] = {}
+        self._ignored: set[str] = set()
+
+    def _ignore(self, kept: Mapping[str, Kept]) -> None:
+        """A kept flow never runs again, so what only it uses no longer matters."""
+        for flow in kept:
+            self._ignored |= self._analysis.private[flow]
+
+    def of(self, snapshot: Snapshot) -> Hashable:
+        retreat = snapshot.retreat
+        self._ignore(snapshot.kept)
+        return (
+            tuple(map(self._run, snapshot.runs)),
+            self.of_kept(snapshot.kept),
+            retreat
+            and (
+                (retreat.goal, retreat.index, retreat.frames, retreat.agreed, retreat.undone),
+                (self._slots(retreat.values), frozenset(retreat.cleared), len(retreat.writes)),
+            ),
+            snapshot.clarifying is not None,
+            snapshot.handoff is not None,
+        )
+
+    def of_kept(self, kept: Mapping[str, Kept]) -> Hashable:
+        required = self._analysis.required
+        self._ignore(kept)
+        return tuple(
+            (
+                (flow, end.end, self._slots(end.slots), self._results(end.results)),
+                frozenset(f.name for f in end.facts if f.status == "live" and f.name in required),
+            )
+            for flow, end in sorted(kept.items())
+        )
+
+    def _value(self, value: Any) -> Hashable:
+        if isinstance(value, dict):
+            return tuple((key, self._value(item)) for key, item in value.items())
+        if is_symbol(value):
+            return self._numbers.setdefault(value, len(self._numbers)), self._meanings.get(value)
+        return repr(value)
+
+    def _slots(self, slots: Mapping[str, Any]) -> Hashable:
+        return tuple(
+            (slot, self._value(slots[slot])) for slot in sorted(slots.keys() - self._ignored)
+        )
+
+    def _results(self, results: Mapping[str, Result]) -> Hashable:
+        read = (tool for tool in sorted(results) if tool in self._analysis.fields)
+        return tuple(
+            (t, self._value(results[t].fields)) for t in read if result_of(t) not in self._ignored
+        )
+
+    def _assigned(self, assigned: Iterable[Assignment]) -> Hashable:
+        return tuple((a.slot, *map(self._value, (a.value, *a.previous))) for a in assigned)
+
+    def _run(self, run: Run) -> Hashable:
+        return (
+            (run.frames, run.phase, bool(run.stamp), run.event, run.asking, run.declined),
+            (run.stale, run.woken, run.again, run.withdrawn, run.unkept, run.write is None),
+            run.may_exit and run.request is not None,
+            self._slots(run.slots),
+            self._results(run.results),
+            self._assigned(run.assigned),
+            self._trail(run.trail),
+            tuple(fact.name for fact in run.replay),
+            run.replay and self._slots(run.replay_slots),
+        )
+
+    def _trail(self, trail: Sequence[Fact]) -> Hashable:
+        """Leaves out facts that no rule names and that nothing can go back to.
+
+        Otherwise each fork that joins again would double the search.
+        """
+        analysis, nodes = self._analysis, self._analysis.blueprint.nodes
+        found: list[Hashable] = []
+        rested: set[str] = set()
+        repeats = False
+        for fact in trail:
+            if fact.kept:
+                # The kept end holds the same facts, but for a yes.
+                if fact.event == "yes" and fact.name in analysis.required:
+                    found.append((fact.name, fact.status))
+                continue
+            node = nodes[fact.frames[-1]]
+            inert = (
+                node.kind in ("say", "branch", "call")
+                and not (node.writes or node.groups or fact.assigned or (node.tool and not repeats))
+                and fact.name not in analysis.required
+                and node.id not in analysis.loop_heads
+                and node.state.call not in analysis.fields
+                and fact.rests <= rested
+                and node.reads.isdisjoint(analysis.blueprint.secrets)
+            )
+            if not inert:
+                write = fact.write and (fact.write.committed, fact.write.result.outcome)
+                assigned = fact.assigned and self._assigned(fact.assigned)
+                found.append(
+                    (fact.frames, fact.event, fact.status, fact.rests, fact.covers, assigned, write)
+                )
+            rested |= fact.rests if fact.event != "unable" else set()
+            repeats = not fact.write and (
+                repeats or node.kind == "confirm" or (not node.writes and bool(node.tool))
+            )
+        return tuple(found)

@@ -1,0 +1,184 @@
+"""Everything that a customer, a model or the outside world can do to a resting conversation.
+
+A message is any list of commands, and a model can only output commands. Those that the machine
+refuses, or that only make it put its question again, lead nowhere new and are left out.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from handrail.checker.analysis import Analysis
+from handrail.checker.inputs import Event, Input, Message, OperatorUndo, Returned, Settled, Timer
+from handrail.checker.symbols import Symbols
+from handrail.machine import Machine, trail
+from handrail.machine.commands import (
+    Act,
+    Clarify,
+    ClearSlot,
+    Command,
+    DontKnow,
+    SetSlot,
+    Start,
+    TakeExit,
+    Talk,
+)
+from handrail.machine.effects import STAY, Call, Need
+from handrail.machine.hearing import MISS, PATIENCE
+from handrail.machine.outside import RESUME
+from handrail.machine.snapshot import Phase, Run, Snapshot
+
+Turn = tuple[Input, ...]
+_ASKING = Clarify("Did you mean this, or that?")
+
+
+def _message(*commands: Command) -> Turn:
+    return (Message(commands),)
+
+
+@dataclass
+class Moves:
+    analysis: Analysis
+    machine: Machine
+    symbols: Symbols
+    early: dict[str, set[str]]
+    """By flow, the slots that are tried before they are asked for."""
+
+    def starts(self, flow: str, another: bool) -> Iterator[Turn]:
+        early = sorted(self.early[flow])
+        example = self.analysis.blueprint.definition.flows[flow].examples[0]
+        for count in range(len(early) + 1):
+            for given in itertools.combinations(early, count):
+                values = {slot: self.symbols.fresh(slot) for slot in given}
+                yield _message(Start(flow, values, example, another))
+
+    def results(self, need: Need) -> Iterator[Returned]:
+        if not isinstance(need, Call):
+            for outcome in (STAY, *need.exits):
+                yield Returned(None, self.symbols.result(None, outcome))
+            return
+        node = self.analysis.blueprint.nodes.get(need.state or "")
+        outcomes = need.tool.outcomes or (node.events if node else ())
+        outcomes = (need.tool.success,) if need.undo else outcomes
+        for outcome in (*outcomes, "error", *(() if need.tool.read_only else ("unknown",))):
+            result = self.symbols.result(None if need.undo else need.tool.name, outcome)
+            yield Returned(need.tool.name, result)
+            if outcome not in ("error", "unknown") and not need.tool.read_only and not need.undo:
+                # A fallback has its own `undo` and `unchanged`.
+                for other in need.tool.chain[1:]:
+                    if outcome in other.outcomes:
+                        yield Returned(need.tool.name, replace(result, fallback=other.name))
+
+    def at_rest(self, snapshot: Snapshot) -> Iterator[Turn]:
+        if snapshot.retreat:
+            yield _message(Act.AFFIRM)
+            yield _message(Act.DENY)
+            return
+        run = snapshot.run
+        if run and snapshot.handoff is None:
+            yield from self._answers(snapshot, run)
+        yield from self._outside(snapshot)
+        if run and snapshot.handoff is None:
+            yield from self._changes(snapshot, run)
+            yield from self._giving_up(snapshot, run)
+
+    def _outside(self, snapshot: Snapshot) -> Iterator[Turn]:
+        nodes = self.analysis.blueprint.nodes
+        if snapshot.timer is not None:
+            yield (Timer(),)
+        for event in self.machine.awaited(snapshot):
+            yield (Event(event),)
+        if snapshot.handoff is not None:
+            yield (Event(RESUME),)
+        for run in snapshot.runs:
+            if run.phase is Phase.UNSETTLED and (tool := nodes[run.state].tool):
+                for outcome in (*tool.outcomes, "error"):
+                    yield (Settled(tool.name, self.symbols.result(tool.name, outcome)),)
+
+    def _set(self, slot: str) -> SetSlot:
+        return SetSlot(slot, self.symbols.fresh(slot))
+
+    def _answers(self, snapshot: Snapshot, run: Run) -> Iterator[Turn]:
+        node = self.analysis.blueprint.nodes[run.state]
+        if snapshot.clarifying:
+            yield _message(Act.REPEAT)
+        elif node.kind == "confirm":
+            yield _message(Act.AFFIRM)
+            yield _message(Act.DENY)
+        elif node.kind == "open":
+            for event in node.events:
+                yield _message(TakeExit(event, node.exits[event][-1]))
+            yield _message(Talk("Tell me more."))
+        elif run.asking:
+            for group in node.groups.values():
+                if len(missing := [slot for slot in group if slot not in run.slots]) > 1:
+                    yield _message(*map(self._set, missing))
+            yield _message(self._set(run.asking))
+
+    def _may_leave_half_done(self, run: Run) -> bool:
+        """Only then does it matter which of a state's slots were given first."""
+        nodes = [self.analysis.blueprint.nodes[state] for state in run.frames]
+        handled = any(event in node.targets for node in nodes for event in ("cancel", "unable"))
+        return handled or len(nodes[-1].groups) > 1
+
+    def _changes(self, snapshot: Snapshot, run: Run) -> Iterator[Turn]:
+        blueprint, frozen = self.analysis.blueprint, snapshot.frozen
+        node = blueprint.nodes[run.state]
+        noticed = {slot for fact in run.trail for slot in fact.rests | fact.covers}
+        noticed |= self.early[run.flow] | node.reads
+        noticed |= set(node.collects) if self._may_leave_half_done(run) else set()
+        interruptible = self.analysis.callers_handle_giving_up(run.flow) and not snapshot.clarifying
+        for slot in blueprint.askable(run.flow):
+            if (
+                slot in frozen
+                or slot == run.asking
+                or (slot not in noticed and slot not in run.slots)
+            ):
+                continue
+            options: list[Command] = [self._set(slot)]
+            options += [ClearSlot(slot)] if slot in run.slots else []
+            for command in options:
+                spare = self._withdrawals(snapshot, run, slot, command)
+                yield (Message((command, *spare), len(spare)),)
+                if interruptible and any(slot in f.rests for f in run.trail):
+                    yield (Message((command, _ASKING, *spare), len(spare)),)
+
+    def _withdrawals(
+        self, snapshot: Snapshot, run: Run, slot: str, command: Command
+    ) -> tuple[Command, ...]:
+        """With a correction, the customer also takes back what lies beyond it.
+
+        They can give those values again, so nothing is lost to the search, and it need not try
+        every set of slots that could be filled at every state.
+        """
+        nodes = self.analysis.blueprint.nodes
+        index = next((i for i, fact in enumerate(run.trail) if slot in fact.rests), len(run.trail))
+        if index == len(run.trail) and isinstance(command, SetSlot):
+            return ()
+        landing = nodes[run.trail[index].frames[-1] if index < len(run.trail) else run.state]
+        stays = {s for fact in run.trail[:index] for s in fact.rests}
+        stays |= self.early[run.flow] | snapshot.frozen.keys() | landing.reads | {slot}
+        order = landing.collects
+        stays |= set(order[: order.index(slot)] if slot in order else order)
+        stays |= set(order) if isinstance(command, SetSlot) else set()
+        askable = self.analysis.blueprint.askable(run.flow)
+        if index == len(run.trail):
+            return tuple(
+                ClearSlot(s) for s in order if s in run.slots and s in askable and s not in stays
+            )
+        return tuple(ClearSlot(s) for s in askable if s in run.slots and s not in stays)
+
+    def _giving_up(self, snapshot: Snapshot, run: Run) -> Iterator[Turn]:
+        node = self.analysis.blueprint.nodes[run.state]
+        yield _message(Act.CANCEL)
+        if run.asking and not snapshot.clarifying:
+            yield _message(DontKnow())
+        elif node.kind != "open" and run.phase is not Phase.WAIT:
+            yield _message(Act.UNCLEAR) * math.ceil(PATIENCE / MISS)
+        yield _message(Act.BACK)
+        yield _message(Act.RESTART)
+        if trail.own_writes(run.trail):
+            yield _message(Act.UNDO)
+            for state in dict.fromkeys(fact.frames[-1] for fact in run.trail if not fact.kept):
+                yield (OperatorUndo(state),)

@@ -1,0 +1,144 @@
+"""One run of one flow, against everything that the rest of a conversation can do to it.
+
+Other runs reach a run in three ways only: they write, which makes it stale; they keep an end,
+which freezes slots; and they move the counts of limits. Here each can happen at any pause, so a
+fault that this search does not meet occurs in no conversation, however many flows it mixes.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from handrail.checker.keys import Key
+from handrail.checker.moves import Turn
+from handrail.checker.search import Position, Search
+from handrail.checker.symbols import Meanings, is_symbol, origin
+from handrail.definition.blueprint import flow_of
+from handrail.definition.template import result_of
+from handrail.machine import keeping, runs
+from handrail.machine.draft import Draft
+from handrail.machine.snapshot import Kept, Phase, Snapshot
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One way in which a flow can come to be kept, with the kept flows that it ran."""
+
+    flow: str
+    kept: Mapping[str, Kept]
+    meanings: Meanings
+
+
+@dataclass
+class Proof(Search):
+    flow: str = ""
+    samples: dict[Hashable, Sample] = field(default_factory=dict)
+    """Shared by the searches of all flows, each of which adds those that it meets."""
+
+    def __post_init__(self) -> None:
+        self._flows = self.analysis.flows_in(self.flow)
+        self._values = self.analysis.values_in(self.flow)
+        self._known: list[Sample] = []
+        self._visited = 0
+        super().__post_init__()
+
+    def before_advancing(self, snapshot: Snapshot) -> Iterator[Snapshot]:
+        run = snapshot.run
+        limit = run and run.phase is Phase.ENTER and self.blueprint.nodes[run.state].state.limit
+        if run and limit and not snapshot.undoing:
+            for count in dict.fromkeys((0, limit.times)):
+                yield replace(snapshot, counts={run.state: count})
+        else:
+            yield snapshot
+
+    def turns(self, position: Position) -> Iterable[Turn]:
+        snapshot = position.snapshot
+        if snapshot.runs or snapshot.retreat or snapshot.handoff is not None:
+            return self.moves.at_rest(snapshot)
+        return self.moves.starts(self.flow, another=False)
+
+    def visit(self, position: Position) -> None:
+        self._visited += 1
+        self._harvest(position)
+        super().visit(position)
+        run = position.snapshot.run
+        if run and run.trail and not run.stale and self.analysis.anything_writes:
+            draft = self._draft(position)
+            runs.mark_others_stale(draft, None)
+            self._resume(position, draft, position.meanings)
+        for sample in self._known:
+            self._keep(position, sample)
+
+    def catch_up(self) -> bool:
+        """Tries the samples that have turned up since. False where there are none."""
+        new = [s for s in self.samples.values() if self._touches(s)][len(self._known) :]
+        self._known += new
+        for position in self.resting[: self._visited]:
+            for sample in new:
+                self._keep(position, sample)
+        return bool(new)
+
+    def _touches(self, sample: Sample) -> bool:
+        return self.flow not in sample.kept and any(
+            self._flows.intersection([flow, *(flow_of(fact.name) for fact in end.facts)])
+            or self._values.intersection([*end.slots, *map(result_of, end.results)])
+            for flow, end in sample.kept.items()
+        )
+
+    def _harvest(self, position: Position) -> None:
+        kept = position.snapshot.kept
+        for flow in kept:
+            inside = {node.flow for node in self.blueprint.reach(flow)}
+            part = {name: end for name, end in kept.items() if name in inside}
+            key = flow, Key(self.analysis, position.meanings).of_kept(part)
+            self.samples.setdefault(key, Sample(flow, part, position.meanings))
+
+    def _draft(self, position: Position) -> Draft:
+        draft = Draft(self.blueprint, position.snapshot, self.symbols)
+        draft.snapshot.retreat = draft.snapshot.clarifying = None
+        return draft
+
+    def _resume(self, position: Position, draft: Draft, meanings: Meanings) -> None:
+        runs.give_floor(draft)
+        self.budget.left -= 1
+        self.settle(Position(draft.snapshot, meanings, position))
+
+    def _keep(self, position: Position, sample: Sample) -> None:
+        snapshot = position.snapshot
+        agrees = all(snapshot.kept.get(f, end).end == end.end for f, end in sample.kept.items())
+        if sample.flow in snapshot.kept or not agrees:
+            return
+        own = {**(snapshot.run.slots if snapshot.run else {}), **snapshot.frozen}
+        shared = {slot for end in sample.kept.values() for slot in end.slots if slot in own}
+        private = {slot for flow in sample.kept for slot in self.analysis.private[flow]}
+        free = sorted(shared - snapshot.frozen.keys() - private)
+        # The other run may have been given the same values as this one, or others.
+        for differing in dict.fromkeys([(), tuple(free), *((slot,) for slot in free)]):
+            draft, meanings = self._draft(position), dict(position.meanings)
+            same = {
+                slot: own[slot] for slot in shared.difference(differing) if own[slot] is not None
+            }
+            renamed: dict[str, str] = {}
+            for flow, end in sample.kept.items():
+                if flow not in snapshot.kept:
+                    kept = draft.snapshot.kept[flow] = self._renamed(end, same, renamed)
+                    for run in draft.snapshot.runs:
+                        keeping.adopt(draft, run, flow, kept)
+            meanings |= {
+                new: sample.meanings[s] for s, new in renamed.items() if s in sample.meanings
+            }
+            self._resume(position, draft, meanings)
+
+    def _renamed(self, end: Kept, same: Mapping[str, Any], renamed: dict[str, str]) -> Kept:
+        """A sample's symbols belong to another search."""
+
+        def rename(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {key: rename(item) for key, item in value.items()}
+            if is_symbol(value) and value not in renamed:
+                renamed[value] = self.symbols.fresh(origin(value))
+            return renamed[value] if is_symbol(value) else value
+
+        slots = {slot: same.get(slot, rename(value)) for slot, value in end.slots.items()}
+        results = {t: replace(r, fields=rename(r.fields)) for t, r in end.results.items()}
+        return replace(end, slots=slots, results=results)

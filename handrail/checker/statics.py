@@ -1,0 +1,105 @@
+"""Faults that show in the definition itself, with no search."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+import retrieval
+from handrail.checker.analysis import Analysis, onward
+from handrail.checker.symbols import closed_values
+from handrail.definition.blueprint import OTHERWISE, Blueprint, Node
+from handrail.definition.source import Place, Problem
+from handrail.definition.template import references
+from handrail.errors import suggest
+from handrail.slots import Setting
+
+Problems = Iterator[Problem]
+WARNINGS = ("unguarded-write", "open-ended-branch", "ask-again")
+
+
+def find(analysis: Analysis) -> Problems:
+    blueprint = analysis.blueprint
+    reachable = onward(blueprint, map(blueprint.start, blueprint.startable))
+    undos = {tool.undo.name for tool in blueprint.tools.values() if tool.undo}
+    for node in blueprint.nodes.values():
+        if node.id not in reachable and blueprint.start(node.flow) in reachable:
+            yield Problem(
+                node.place, f"{node.id} is unreachable: nothing leads to it.", "unreachable"
+            )
+        elif node.id not in reachable and node.id == blueprint.start(node.flow):
+            message = f"{node.id} is unreachable: its flow has no `examples`, and no flow runs it."
+            yield Problem(node.place, message, "unreachable")
+        yield from _outcomes(analysis, node)
+        yield from _constants(blueprint, node)
+        if node.writes and not node.rules and node.state.call not in undos:
+            message = f"{node.id} calls {node.state.call}, which writes, and no rule guards it."
+            yield Problem(node.place, message, "unguarded-write")
+    yield from _traps(blueprint)
+    yield from _scopes(blueprint)
+
+
+def _traps(blueprint: Blueprint) -> Problems:
+    nodes = blueprint.nodes
+    ending = {
+        n.id for n in nodes.values() if n.kind == "end" or (n.kind == "handoff" and not n.events)
+    }
+    while (
+        more := {n.id for n in nodes.values() if ending.intersection(n.targets.values())} - ending
+    ):
+        ending |= more
+    for node in nodes.values():
+        if node.id not in ending:
+            message = (
+                f"{node.id} has no way to an end: it is a dead end, or in a loop with no exit."
+            )
+            yield Problem(node.place, message, "no-end")
+
+
+def _outcomes(analysis: Analysis, node: Node) -> Problems:
+    possible: list[str] = []
+    if node.kind == "run":
+        possible = analysis.blueprint.ends(str(node.state.run))
+    elif node.tool:
+        possible = list(node.tool.outcomes)
+    elif node.duration is not None:
+        possible = ["timeout"]
+    elif node.subject and OTHERWISE not in node.targets:
+        name = str(references(node.subject)[0])
+        values = closed_values(analysis, name)
+        if values is None:
+            message = f"{node.id} has no `else`, so any other value of {name} is an error."
+            yield Problem(node.place, message, "open-ended-branch")
+        slot = analysis.blueprint.definition.slots.get(name)
+        skippable = slot is not None and slot.optional and slot.default is None
+        possible = [*(values or ()), *(["None"] if skippable else [])]
+    for outcome in possible:
+        if (node.chosen_by(outcome) if node.kind == "branch" else outcome) not in node.targets:
+            message = f"{node.id} leaves the outcome {outcome!r} unhandled. Add it to `on`."
+            yield Problem((*node.place, "on"), message, "unhandled-outcome")
+
+
+def _constants(blueprint: Blueprint, node: Node) -> Problems:
+    for slot, value in node.state.set.items():
+        if value is not None and not references(value) and slot not in blueprint.dynamic_slots:
+            try:
+                blueprint.slots.accept(slot, value, Setting(datetime.now(UTC)))
+            except ValueError as error:
+                message = f"{slot} cannot be set to {value!r}: {error}"
+                yield Problem((*node.place, "set", slot), message, "bad-value")
+
+
+def _scopes(blueprint: Blueprint) -> Problems:
+    definition = blueprint.definition
+    scopes: dict[Place, list[str]] = {
+        ("flows", n): f.knowledge for n, f in definition.flows.items()
+    }
+    scopes |= {node.place: node.state.knowledge or [] for node in blueprint.nodes.values()}
+    entries = sorted({entry for scope in scopes.values() for entry in scope})
+    folder = definition.knowledge and blueprint.folder / definition.knowledge
+    unmatched = retrieval.unmatched(folder, entries) if folder and entries else entries
+    names = retrieval.scope_names(folder) if folder and unmatched else []
+    for place, scope in scopes.items():
+        for index, entry in enumerate(scope):
+            if entry in unmatched:
+                hint = suggest(entry, names) if folder else "The agent has no `knowledge` folder."
+                message = f"The knowledge scope {entry!r} matches nothing. {hint}"
+                yield Problem((*place, "knowledge", index), message, "empty-scope")

@@ -1,0 +1,99 @@
+"""Values as symbols. A symbol gets a meaning only when a branch looks at it."""
+
+import itertools
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from handrail.checker.analysis import Analysis
+from handrail.definition.blueprint import OTHERWISE
+from handrail.machine.effects import View
+from handrail.machine.snapshot import Result
+from handrail.slots import Setting
+from handrail.tools.tool import FAILURES, event_name
+
+MARK = "\0"
+UNLISTED = "\1"
+"""The meaning of a symbol that matches no key of any branch."""
+SAME = "="
+Meanings = Mapping[str, str]
+
+
+class UndeterminedError(Exception):
+    def __init__(self, symbol: str) -> None:
+        self.symbol = symbol
+
+
+def is_symbol(value: object) -> bool:
+    return isinstance(value, str) and MARK in value
+
+
+def origin(symbol: str) -> str:
+    """The slot or `tool.field` that it came from."""
+    return symbol.split(MARK)[1]
+
+
+class Symbols:
+    """The machine's world during a search."""
+
+    timestamp = 0.0
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._serials = itertools.count()
+        self.meanings: Meanings = {}
+
+    def fresh(self, source: str) -> str:
+        return f"{MARK}{source}{MARK}{next(self._serials)}{MARK}"
+
+    def accept(self, slot: str, value: Any, view: View) -> Any:
+        return value
+
+    def equal(self, one: Any, other: Any) -> bool:
+        if one == other or not (is_symbol(one) or is_symbol(other)):
+            return bool(one == other)
+        return self.spell(f"{MARK}{SAME}{MARK}{one}{other}") == SAME
+
+    def spell(self, value: Any) -> str:
+        if not is_symbol(value):
+            return event_name(value)
+        if value not in self.meanings:
+            raise UndeterminedError(value)
+        return self.meanings[value]
+
+    def result(self, tool: str | None, outcome: str) -> Result:
+        """A tool is taken to return every field that is read, unless it failed."""
+        fields: dict[str, Any] = {}
+        paths = () if outcome in FAILURES else self._analysis.fields.get(tool or "", ())
+        for path in paths:
+            inner = fields
+            for key in path[:-1]:
+                if not isinstance(inner.get(key), dict):
+                    inner[key] = {}
+                inner = inner[key]
+            inner[path[-1]] = self.fresh(".".join((str(tool), *path)))
+        return Result(outcome, fields)
+
+    def possibilities(self, symbol: str) -> list[str]:
+        source = origin(symbol)
+        if source == SAME:
+            return [SAME, UNLISTED]
+        keys = sorted(self._analysis.branch_keys.get(source, set()) - {OTHERWISE})
+        values = closed_values(self._analysis, source)
+        if values is None:
+            return [*keys, UNLISTED]
+        folded = {key.casefold() for key in keys}
+        listed = [v for v in values if v.casefold() in folded or v in ("true", "false")]
+        return listed + [value for value in values if value not in listed][:1]
+
+
+def closed_values(analysis: Analysis, name: str) -> list[str] | None:
+    """All the values of a slot that has only a few."""
+    blueprint = analysis.blueprint
+    slot = blueprint.definition.slots.get(name)
+    if slot and slot.type == "boolean":
+        return ["true", "false"]
+    if slot and slot.type == "choice" and not slot.many and name not in blueprint.dynamic_slots:
+        options = blueprint.slots.options(name, Setting(datetime.now(UTC)))
+        return [event_name(value) for value in options.values()]
+    return None

@@ -1,0 +1,114 @@
+"""Writes a played script as a conversation that a person can read."""
+
+from collections.abc import Iterator, Sequence
+
+from handrail.checker.inputs import Event, Message, OperatorUndo, Returned, Settled, Timer
+from handrail.checker.script import Beat
+from handrail.machine.commands import (
+    Act,
+    Clarify,
+    ClearSlot,
+    Command,
+    DontKnow,
+    Question,
+    SetSlot,
+    SmallTalk,
+    Start,
+    TakeExit,
+    Talk,
+)
+from handrail.machine.effects import Ask, Decision, Remark, Say, Transition
+from handrail.understanding.wording import Wording
+
+_PHRASES = {
+    Act.AFFIRM: "yes",
+    Act.DENY: "no",
+    Act.CANCEL: "cancel",
+    Act.RESTART: "start over",
+    Act.BACK: "go back",
+    Act.UNDO: "undo that",
+    Act.REDO: "redo",
+    Act.REPEAT: "can you repeat that?",
+    Act.WHY: "why do you need that?",
+    Act.PERSON: "I want to talk to a person",
+    Act.OUT_OF_SCOPE: "who won the chess olympiad on Mars?",
+    Act.UNCLEAR: "???",
+}
+_MAX_STATES = 12
+
+
+def _phrase(wording: Wording, beat: Beat, command: Command, alone: bool) -> str:
+    slots = wording.scene.blueprint.slots
+    match command:
+        case Start(_, values, request):
+            given = (_phrase(wording, beat, SetSlot(s, v), False) for s, v in values.items())
+            return ", ".join([request or "", *given])
+        case SetSlot(slot, value):
+            said, run = beat.said.get(slot) or str(value), beat.before.run
+            if alone and slot == beat.before.asking:
+                return said
+            if run and slot in run.slots:
+                return f"change the {slots.label(slot)} to {said}"
+            return f"the {slots.label(slot)} is {said}"
+        case ClearSlot(slot):
+            return f"I want to change the {slots.label(slot)}"
+        case DontKnow():
+            return "I don't know"
+        case Question(text) | Talk(text):
+            return text
+        case TakeExit(event, text):
+            return text or event
+        case SmallTalk():
+            return "how are you?"
+        case Clarify():
+            return "(something ambiguous)"
+    return _PHRASES[command] if isinstance(command, Act) else ""
+
+
+def message(wording: Wording, beat: Beat) -> str:
+    assert isinstance(beat.given, Message)
+    commands = beat.given.commands
+    return ", ".join(_phrase(wording, beat, c, len(commands) == 1) for c in commands)
+
+
+def _opening(wording: Wording, beat: Beat) -> tuple[str, str]:
+    match beat.given:
+        case Message():
+            return "customer", message(wording, beat)
+        case Returned(None, result):
+            return "model", f"takes the exit {result.outcome}" if result.outcome else "answers"
+        case Returned(tool, result):
+            return "tool", f"{result.fallback or tool} → {result.outcome}"
+        case Event(name):
+            return "event", name
+        case Timer():
+            return "event", "timeout"
+        case Settled(tool, result):
+            return "operator", f"settles {tool} as {result.outcome}"
+        case OperatorUndo(to):
+            return "operator", f"undoes back to {to}"
+    raise AssertionError(beat.given)
+
+
+def lines(wording: Wording, beats: Sequence[Beat], fault: str) -> Iterator[tuple[str, str]]:
+    """Each line with who it is from, up to the first decision with the code `fault`."""
+    for beat in beats:
+        yield _opening(wording, beat)
+        passed = 0
+        for effect in beat.effects:
+            match effect:
+                case Say(text, view):
+                    yield "agent", wording.fill(text, view)
+                case Ask():
+                    yield "agent", wording.ask(effect)
+                case Remark() if not effect.filler:
+                    yield "agent", wording.remark(effect)
+                case Transition(state, event, target):
+                    yield "", f"{state} —{event}→ {target or 'end'}"
+                    if (passed := passed + 1) == _MAX_STATES and fault == "no-pause":
+                        return
+                case Decision(code, reason) if code == fault and beat is beats[-1]:
+                    yield "FAULT", reason
+                    return
+                case Decision("went-back" | "stale", reason):
+                    yield "", reason
