@@ -2,8 +2,9 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ class Language:
     ) -> None:
         self._sentences = {**default_sentences(), **(sentences or {})}
         self._words = {**default_words(), **(words or {})}
-        self._patterns: dict[str, re.Pattern[str]] = {}
+        self._patterns: dict[tuple[str, ...], re.Pattern[str]] = {}
 
     def sentence(self, name: str, /, **fields: object) -> str:
         return _FIELD.sub(lambda match: str(fields[match[1]]), self._sentences[name])
@@ -51,14 +52,26 @@ class Language:
     def words(self, name: str) -> Sequence[str]:
         return self._words[name]
 
-    def pattern(self, name: str) -> re.Pattern[str]:
-        """Finds a list's phrases as whole words: longest first, any case, apostrophes optional."""
-        if name not in self._patterns:
-            phrases = sorted(self._words[name], key=len, reverse=True)
-            body = "|".join(
-                re.escape(phrase).replace("'", "['’]?").replace(r"\ ", r"\s+") for phrase in phrases
-            )
-            self._patterns[name] = re.compile(
-                rf"(?<![\w'’])(?:{body or '(?!)'})(?!\w|['’]\w)", re.IGNORECASE
-            )
-        return self._patterns[name]
+    def pattern(self, *names: str) -> re.Pattern[str]:
+        """Finds these lists' phrases as whole words."""
+        if names not in self._patterns:
+            phrases = tuple(phrase for name in names for phrase in self._words[name])
+            self._patterns[names] = _compiled(phrases)
+        return self._patterns[names]
+
+    def has(self, text: str, *names: str) -> bool:
+        return any(self.pattern(name).search(text) for name in names)
+
+    def opens(self, text: str, *names: str) -> bool:
+        return any(self.pattern(name).match(text) for name in names)
+
+
+@lru_cache(maxsize=512)
+def _compiled(phrases: tuple[str, ...]) -> re.Pattern[str]:
+    """Longest first, any case, apostrophes optional. Grouping by first letter makes it quick."""
+    tails = defaultdict(list)
+    for phrase in sorted(set(filter(None, phrases)), key=lambda phrase: (-len(phrase), phrase)):
+        tail = re.escape(phrase[1:]).replace("'", "['’]?").replace(r"\ ", r"\s+")
+        tails[re.escape(phrase[0].lower())].append(tail)
+    body = "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in tails.items())
+    return re.compile(rf"(?<![\w'’])(?:{body or '(?!)'})(?!\w|['’]\w)", re.IGNORECASE)

@@ -12,8 +12,8 @@ from handrail.runtime.services import Services
 from handrail.runtime.thread import EARLIER, Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import MASK, Found, Invalid
-from handrail.understanding import clauses, embedded, modelled, repairs, values
-from handrail.understanding.embedded import Reader, Understanding
+from handrail.understanding import clauses, embedded, modelled, secret_words, values
+from handrail.understanding.embedded import Understanding
 from handrail.understanding.model import ModelError
 from handrail.understanding.situation import Situation
 
@@ -47,7 +47,8 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> list[Com
     turn.log("message", turn.state, text=turn.message, message_id=turn.message_id)
     if thread.snapshot.handoff is not None:
         return []
-    if turn.private and (command := _instead_of_a_word(situation, raw)):
+    if turn.private and (command := secret_words.instead(situation, raw, cut.readings)):
+        turn.log("understood", turn.state, commands=[_describe(command, True)], reason=None)
         return [command]
     understanding = _understand(services, turn, situation, cut.text)
     commands = understanding.commands
@@ -71,7 +72,7 @@ def _understand(services: Services, turn: Turn, situation: Situation, text: str)
     if bare := embedded.bare(situation, text):
         return bare
     turn.memorable = not turn.private
-    local = Reader(situation, services.intents, text).read()
+    local = embedded.read(situation, services.intents, text)
     if not services.may_consult(turn):
         return local
     try:
@@ -79,19 +80,6 @@ def _understand(services: Services, turn: Turn, situation: Situation, text: str)
         return modelled.understand(situation, services.intents, consult, text, local)
     except ModelError:
         return local
-
-
-def _instead_of_a_word(situation: Situation, raw: str) -> Command | None:
-    """Where the secret is free text, all of a message is cut out, even a "cancel"."""
-    if situation.asked_type not in ("text", "name"):
-        return None
-    language = situation.language
-    spare = ("what", "password", *clauses.words(situation.question))
-    if language.pattern("dont_know").search(raw) and not clauses.leftover(
-        language, raw, "dont_know", known=spare
-    ):
-        return DontKnow()
-    return repairs.repair(language, raw, ())
 
 
 def _without_text(command: Command) -> Command:

@@ -13,6 +13,7 @@ from handrail.slots.readings import (
 )
 from handrail.slots.secrets import MASK
 from handrail.slots.slots import Slots
+from handrail.slots.tokens import is_number
 from handrail.slots.types.card import Card
 
 __all__ = [
@@ -30,4 +31,5 @@ __all__ = [
     "SlotError",
     "Slots",
     "Unplaced",
+    "is_number",
 ]

@@ -19,9 +19,8 @@ from handrail.slots.readings import Ambiguous, Cut, Found, Invalid, Reading, Set
 from handrail.slots.secrets import MASK, cut
 from handrail.slots.types import build
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
-from handrail.slots.types.card import Card
 from handrail.slots.types.catalogue import Listed
-from handrail.slots.types.custom import Custom, as_sentence, to_json
+from handrail.slots.types.custom import Custom, as_sentence, guarded, to_json
 from handrail.slots.types.text import Text
 from handrail.values import Json
 
@@ -36,7 +35,7 @@ class Slots:
         functions: Mapping[str, Callable[..., object]],
     ) -> None:
         self._lexicon = Lexicon(language)
-        self._functions = functions
+        self._functions = functions = {name: guarded(name, f) for name, f in functions.items()}
         self._kinds = {
             name: build(name, slot, self._lexicon, functions) for name, slot in slots.items()
         }
@@ -173,7 +172,7 @@ class Slots:
             raise ValueError(kind.sentence("invalid_value"))
         if result is None or result is True:
             return value
-        normalised = to_json(vars(result) if isinstance(result, Card) else result)
+        normalised = to_json(result)
         # A validator may rewrite a code into a form that the pattern would not match.
         is_free = isinstance(kind, Custom) or kind.slot.type == "pattern"
         return normalised if is_free else kind.canonical(normalised, setting)
@@ -200,6 +199,33 @@ class Slots:
         kind = self._kinds[slot]
         entries = kind.catalogue(setting).entries if isinstance(kind, Listed) else []
         return {entry.label: entry.value for entry in entries}
+
+    def only_item(self, slot: str, text: str, setting: Setting) -> str | None:
+        """The label of the one option that a text names."""
+        kind, message = self._kinds[slot], Message(text, self._lexicon)
+        hits = kind.catalogue(setting).hits(message) if isinstance(kind, Listed) else ()
+        labels = {hit.entries[0].label for hit in hits if len(hit.entries) == 1}
+        return labels.pop() if len(labels) == 1 else None
+
+    def has_meanings(self, slot: str) -> bool:
+        """Whether a choice is among things that have other names, and not among people."""
+        kind = self._kinds[slot]
+        is_of_people = kind.cues.is_about("persons") or "who" in kind.cues.prose
+        return isinstance(kind.slot.options, list) and not (is_of_people or kind.slot.many)
+
+    def is_risky(self, slot: str) -> bool:
+        """Whether a near miss would be costly: an investment account is no savings account."""
+        return self._kinds[slot].cues.is_about("funds")
+
+    def is_prose(self, slot: str) -> bool:
+        """Whether a slot holds a passage of the customer's own, kept whole."""
+        kind = self._kinds[slot]
+        return (
+            kind.slot.type == "text"
+            and isinstance(kind, Text)
+            and kind.is_prose
+            and not kind.slot.secret
+        )
 
     def label(self, slot: str) -> str:
         return self._kinds[slot].label

@@ -230,3 +230,8 @@ def stem(word: str) -> str:
     if len(word) > 3 and (word[-1] == "e" or word[-1] == word[-2]):
         word = word[:-1]
     return word
+
+
+def is_number(word: str) -> bool:
+    """Whether a word is a number, in digits or spelled."""
+    return any(token[0].isdecimal() for token in words_of(word))

@@ -8,6 +8,7 @@ from handrail.understanding.clauses import Mood
 from handrail.understanding.situation import Situation
 
 _STATED, _ASKED, _PARAPHRASED = 0.42, 0.5, 0.5
+_OPPOSITE = 0.2
 
 
 def _paraphrases(situation: Situation, text: str) -> list[str]:
@@ -42,9 +43,10 @@ def match(situation: Situation, node: Node, text: str) -> str | None:
     if paraphrases:
         best = scores.max(axis=0)
         return described[int(best.argmax())][0] if best.max() >= _PARAPHRASED else None
-    negated = bool(language.pattern("no").search(text))
-    agreeing = [bool(language.pattern("no").search(wording)) == negated for _, wording in described]
-    best = scores.max(axis=0) - [0 if agrees else 0.2 for agrees in agreeing]
+    negated = language.has(text, "no")
+    # A refusal in so many words rules out the exit that it names.
+    penalty = 1 if language.has(text, "refusing") else _OPPOSITE
+    best = scores.max(axis=0) - [penalty * (language.has(w, "no") != negated) for _, w in described]
     asked = any(clause.mood in (Mood.QUESTION, Mood.PROPOSAL) for clause in found)
     least = max(_ASKED, situation.look_up(text).confidence - 0.05) if asked else _STATED
     return described[int(best.argmax())][0] if best.max() >= least else None

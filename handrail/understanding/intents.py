@@ -18,6 +18,7 @@ import retrieval
 
 Vector = NDArray[np.float32]
 _SHARPNESS, _SPELLING, _RIDGE, _CENTROID = 3.0, 0.25, 0.1, 0.5
+_ALIKE = 0.75
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,11 @@ class Intents:
         centroids = members.T @ vectors
         centroids /= np.linalg.norm(centroids, axis=1, keepdims=True)
         return vectors, spelling, weights.astype(np.float32), centroids
+
+    def are_alike(self, flow: str, other: str) -> bool:
+        centroids = self._trained[3]
+        one, two = (centroids[self._flows.index(name)] for name in (flow, other))
+        return bool(one @ two >= _ALIKE)
 
     def rank(self, text: str, count: int = 2) -> list[Match]:
         if not self._flows:

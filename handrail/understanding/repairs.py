@@ -1,6 +1,5 @@
 """Recognises the moves that work in every flow: cancel, go back, ask for a person, small talk."""
 
-import re
 from collections.abc import Collection
 
 import numpy as np
@@ -8,55 +7,61 @@ import numpy as np
 import retrieval
 from handrail.language import Language
 from handrail.machine.commands import Act, Command, DontKnow, SmallTalk
-from handrail.understanding.clauses import leftover, words
+from handrail.understanding.clauses import is_only, leftover, words
 
 # Each is named after its word list. Earlier ones win: "go back to the start" restarts.
-_ACTS = (Act.REDO, Act.RESTART, Act.UNDO, Act.CANCEL, Act.BACK, Act.REPEAT)
+_ACTS = (Act.RESTART, Act.REDO, Act.UNDO, Act.CANCEL, Act.BACK, Act.REPEAT)
 _SMALL_TALK = ("identity", "wellbeing", "hold_on", "goodbye", "thanks", "capabilities", "greeting")
-_NEGATED = re.compile(r"\b(?:not|never|no need|without)\b|n['’]?t\b", re.IGNORECASE)
 _LIKE_A_REPAIR = 0.66
 
 
-def _is(language: Language, text: str, name: str, known: Collection[str] = ()) -> bool:
-    return bool(language.pattern(name).search(text)) and not leftover(
-        language, text, name, known=known
-    )
-
-
 def asks_for_person(language: Language, text: str) -> bool:
-    if language.pattern("identity").search(text):
+    if language.has(text, "identity"):
         return False
-    verb = language.pattern("person_verbs").search(text)
-    if verb and not _NEGATED.search(text[: verb.start()]):
-        nearby = " ".join(words(text[verb.end() :])[:6])
-        if language.pattern("persons").search(nearby) or language.pattern("persons_alone").search(
-            nearby
-        ):
-            return True
-    return _is(language, text, "persons_alone", ("help", "available"))
+    for person in language.pattern("persons", "persons_alone").finditer(text):
+        before, after = text[: person.start()], text[person.end() :]
+        if language.has(" ".join(words(before)[-7:]), "negations"):
+            continue
+        # "A table for one person" asks for nobody.
+        if language.has(" ".join(words(before)[-1:]), "person_counts"):
+            continue
+        verbs = list(language.pattern("person_verbs").finditer(before))
+        if verbs and not leftover(language, before[verbs[-1].end() :], "person_links"):
+            return language.has(before, "speaking") or not leftover(language, after, "person_links")
+        if language.has(after, "speaking") and not leftover(language, before, "person_links"):
+            return not leftover(language, after, "speaking", "person_links", "relatives")
+    return is_only(language, text, "persons_alone", language.words("person_links"))
 
 
-def repair(language: Language, text: str, known: Collection[str]) -> Command | None:
+def _asks_to_repeat(language: Language, text: str) -> bool:
+    """A lone "what?" does, but not "what is it?", though all the rest of that is filler."""
+    phrase = language.pattern("repeat").search(text)
+    if phrase is None or leftover(language, text, "repeat", "repeat_words"):
+        return False
+    is_question_word = language.pattern("question_words").fullmatch(phrase[0])
+    return not (is_question_word and words(text[phrase.end() :]))
+
+
+def repair(language: Language, text: str, known: Collection[str]) -> Act | None:
     """The repair that this part of a message is, with nothing else in it but `known` words."""
     if asks_for_person(language, text):
         return Act.PERSON
-    if language.pattern("why").search(text) or _is(language, text, "why_alone"):
+    if language.has(text, "why") or is_only(language, text, "why_alone"):
         return Act.WHY
     if small_talk(language, text):
         return None
-    for act in _ACTS:
-        if _is(language, text, act.value, () if act is Act.REPEAT else known):
-            bare_word = act is Act.REPEAT and re.search(r"\bwhat\W+\w", text, re.IGNORECASE)
-            phrase = language.pattern(act.value).search(text)
-            if not (bare_word and phrase and " " not in phrase[0]):
-                return act
-    return None
+    for act in _ACTS[:-1]:
+        if is_only(language, text, act.value, known):
+            # A flow's own words may hold a "not", and "don't cancel" must not cancel.
+            rest = language.pattern(act.value).sub(" ", text)
+            return None if language.has(rest, "negations") else act
+    return Act.REPEAT if _asks_to_repeat(language, text) else None
 
 
 def small_talk(language: Language, text: str) -> SmallTalk | None:
     if leftover(language, text, *_SMALL_TALK):
         return None
-    return next((SmallTalk(n) for n in _SMALL_TALK if language.pattern(n).search(text)), None)
+    return next((SmallTalk(name) for name in _SMALL_TALK if language.has(text, name)), None)
 
 
 def by_meaning(language: Language, text: str) -> Command | None:
@@ -69,10 +74,5 @@ def by_meaning(language: Language, text: str) -> Command | None:
     scores = vectors[1:] @ vectors[0]
     name, phrase = phrases[int(np.argmax(scores))]
     # An encoder hardly tells "stop" from "don't stop".
-    agrees = bool(_NEGATED.search(text)) == bool(_NEGATED.search(phrase))
+    agrees = language.has(text, "negations") == language.has(phrase, "negations")
     return meanings[name] if agrees and scores.max() >= _LIKE_A_REPAIR else None
-
-
-def shares_phrase(language: Language, command: Command, example: str) -> bool:
-    """Whether a flow's example is itself worded like this repair."""
-    return isinstance(command, Act) and bool(language.pattern(command.value).search(example))

@@ -13,7 +13,8 @@ from handrail.understanding.situation import Situation
 _OUTSIDE_FLOWS = 0.49
 _WITHIN_A_FLOW = 0.68
 _ONE_OF_SEVERAL = 0.72
-_OVER_FREE_TEXT = 1.0
+_OVER_FREE_TEXT = _OVER_A_SIDE_QUESTION = 1.0
+_CERTAIN = 1.3
 _UNANSWERED_QUESTION = 0.75
 _PER_VALUE = 0.12
 # By how much a flow must beat the manuals' answer, where both fit.
@@ -51,22 +52,55 @@ def _judge(
     ranked = intents.rank(said) if clauses.words(said) else []
     if not ranked or ranked[0].confidence < least - 2 * _PER_VALUE:
         return None
-    best, language = ranked[0], situation.language
-    found = [r for r in values.read_opening(situation, best.flow, said) if isinstance(r, Found)]
-    evidence = sum(len(r.value) if isinstance(r.value, dict) else 1 for r in found)
-    confidence = best.confidence
+    best, confidence = ranked[0], ranked[0].confidence
     if not situation.active and mood is not Mood.QUESTION:
-        confidence += _PER_VALUE * min(evidence, 2)
-    if confidence < least:
+        given = values.found(values.read_opening(situation, best.flow, said)).values()
+        confidence += _PER_VALUE * min(sum(len(v) if isinstance(v, dict) else 1 for v in given), 2)
+    if confidence < least or _is_opposite(situation, best.flow, said):
         return None
-    if situation.blueprint.definition.knowledge and confidence < 1.3:
-        answer = situation.look_up(said).confidence
-        unlike = mood is Mood.QUESTION and clauses.mood(language, best.example) is not Mood.QUESTION
-        if unlike and (answer or confidence < _UNANSWERED_QUESTION):
-            return None
-        if answer and confidence < answer + _OVER_AN_ANSWER[mood]:
-            return None
+    if _is_about_it(situation, best, said, mood, confidence) or _answers(situation, ranked, said):
+        return None
     return Request(best.flow, span, confidence, _rival(situation, ranked))
+
+
+def _is_opposite(situation: Situation, flow: str, said: str) -> bool:
+    """To an encoder, "cancel my order" and "I don't want to order" are much like an order."""
+    language, body = situation.language, situation.blueprint.definition.flows[flow]
+    own = " . ".join([flow.replace("_", " "), body.description or "", *body.examples])
+    opening = clauses.body(language, said)
+    verb = " ".join(clauses.leftover(language, opening)[:1])
+    if language.has(verb, "reversing"):
+        return not language.has(own, "reversing", "cancel")
+    refusal = language.pattern("refusing").search(opening, 0, 25)
+    is_all = len(clauses.parts(language, opening, (0, len(opening)))) == 1
+    return bool(refusal) and is_all and not language.has(own, "reversing", "negations")
+
+
+def _is_about_it(
+    situation: Situation, best: Match, said: str, mood: Mood, confidence: float
+) -> bool:
+    """Whether the words ask about a flow's subject, and not for the flow."""
+    language = situation.language
+    unlike = mood is Mood.QUESTION and clauses.mood(language, best.example) is not Mood.QUESTION
+    is_aside = unlike or (mood is not Mood.STATEMENT and clauses.asks_for_details(language, said))
+    if is_aside and situation.active and confidence < _OVER_A_SIDE_QUESTION:
+        return True
+    if not situation.blueprint.definition.knowledge or confidence >= _CERTAIN:
+        return False
+    answer = situation.look_up(said).confidence
+    if unlike and (answer or confidence < _UNANSWERED_QUESTION):
+        return True
+    return bool(answer) and confidence < answer + _OVER_AN_ANSWER[mood]
+
+
+def _answers(situation: Situation, ranked: Sequence[Match], said: str) -> bool:
+    """A reply that gives what was asked for stays in its flow, though a similar one fits too."""
+    asking = situation.snapshot.asking
+    if asking is None or ranked[0].confidence >= _CERTAIN or situation.asks_for_words:
+        return False
+    if not any(m.flow == situation.flow and m.confidence >= _OUTSIDE_FLOWS for m in ranked):
+        return False
+    return asking in values.found(situation.blueprint.slots.read(said, [asking], situation.setting))
 
 
 def _rival(situation: Situation, ranked: Sequence[Match]) -> str | None:
@@ -82,24 +116,44 @@ def find(
     """`text` has all that is already understood blanked out."""
     if not found:
         return []
-    least = _threshold(situation)
-    pieces = [(span, c) for c in found for span in clauses.parts(text, c)][:_MAX_PARTS]
-    if len(pieces) > 1:
-        high = max(least, _ONE_OF_SEVERAL)
-        moods = (clauses.mood(situation.language, text[slice(*span)]) for span, _ in pieces)
-        judged = [
-            _judge(situation, intents, text, span, mood, high)
-            for (span, _), mood in zip(pieces, moods, strict=True)
-        ]
-        several = _distinct(situation, text, [request for request in judged if request])
-        if len(several) > 1 or (several and situation.active):
-            return _extended(situation, several, found)
-    whole = (found[0].span[0], found[-1].span[1])
+    least, whole = _threshold(situation), (found[0].span[0], found[-1].span[1])
+    several = _in_parts(situation, intents, text, found)
+    if len(several) > 1 or (several and situation.active):
+        return _extended(situation, several, found)
     options = [_judge(situation, intents, text, c.span, c.mood, least) for c in found[:_MAX_PARTS]]
-    if len(found) > 1 and len({clause.mood is Mood.QUESTION for clause in found}) == 1:
-        options.append(_judge(situation, intents, text, whole, found[-1].mood, least))
     best = max(filter(None, options), key=lambda request: request.confidence, default=None)
+    if len(found) > 1:
+        mood = Mood.STATEMENT if found[0].mood is Mood.STATEMENT else found[-1].mood
+        together = _judge(situation, intents, text, whole, mood, least)
+        # One clause often explains another, but a question that stands apart wants its answer.
+        is_apart = any(c.mood is Mood.QUESTION and _has_answer(situation, c) for c in found)
+        if together and not is_apart and (not best or together.confidence > best.confidence - 0.2):
+            best = together if not best or best.flow != together.flow else best
     return _extended(situation, [best], found) if best else []
+
+
+def _has_answer(situation: Situation, clause: Clause) -> bool:
+    return situation.look_up(clause.text.strip()).quotation is not None
+
+
+def _in_parts(
+    situation: Situation, intents: Intents, text: str, found: Sequence[Clause]
+) -> list[Request]:
+    """The requests that stand by themselves: "check my balance and send Bob 20"."""
+    language, least = situation.language, max(_threshold(situation), _ONE_OF_SEVERAL)
+    spans = [span for c in found for span in clauses.parts(language, text, c.span)][:_MAX_PARTS]
+    if len(spans) < 2:
+        return []
+    judged = (
+        _judge(situation, intents, text, span, clauses.mood(language, text[slice(*span)]), least)
+        for span in spans
+    )
+    requests = _distinct(situation, text, [request for request in judged if request])
+    if len({request.flow for request in requests}) < 2:
+        return requests
+    # Like flows in one breath are one request in two wordings: "I lost my card, replace it".
+    first = requests[0].flow
+    return [r for r in requests if r.flow == first or not intents.are_alike(first, r.flow)]
 
 
 def _distinct(situation: Situation, text: str, requests: Sequence[Request]) -> list[Request]:

@@ -77,6 +77,15 @@ class Situation:
         asking = self.snapshot.asking
         return self.blueprint.definition.slots[asking].type if asking else None
 
+    @property
+    def asks_for_words(self) -> bool:
+        """Whether any words at all could be the answer."""
+        return self.asked_type in ("text", "name")
+
+    @property
+    def in_open_state(self) -> bool:
+        return self.node is not None and self.node.kind == "open" and not self.snapshot.retreat
+
     def look_up(self, question: str) -> Lookup:
         scope = self.node.scope if self.node else ()
         if (question, scope) not in self.lookups:

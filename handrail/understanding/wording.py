@@ -11,6 +11,7 @@ from babel import dates, lists
 from handrail.definition.template import Reference, references, template
 from handrail.language import fields_of
 from handrail.machine.effects import Ask, Remark, View
+from handrail.understanding.clauses import words
 from handrail.understanding.scene import Scene
 
 MAX_OFFERED = 5
@@ -18,6 +19,11 @@ MAX_OFFERED = 5
 
 def in_words(name: str) -> str:
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", name).lower().split())
+
+
+def _repeats(hint: str, question: str) -> bool:
+    said = [word for word in words(hint) if len(word) > 3]
+    return sum(word in words(question) for word in said) > 0.6 * len(said)
 
 
 @dataclass(frozen=True)
@@ -93,6 +99,8 @@ class Wording:
         helps = unlisted or (ask.rephrase and not slot.rephrase)
         hint = blueprint.slots.hint(ask.slot, self.scene.setting(ask.view)) if helps else ""
         question = self.fill(text, ask.view)
+        if _repeats(hint, question) and not unlisted:
+            hint = ""
         if ask.rephrase and not slot.rephrase and not hint:
             hint = self.sentence("rephrase", slot=blueprint.slots.label(ask.slot))
         return f"{question} {hint}" if hint else question

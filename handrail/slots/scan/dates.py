@@ -15,6 +15,7 @@ _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _OFFSETS = {"today": 0, "tonight": 0, "now": 0, "tomorrow": 1, "yesterday": -1, "last night": -1}
 _HOLIDAYS = {"christmas eve": (12, 24), "christmas": (12, 25), "new years eve": (12, 31)}
 _HOLIDAYS |= {"new years day": (1, 1), "valentines": (2, 14), "halloween": (10, 31)}
+_HOLIDAYS |= {"boxing day": (12, 26), "independence day": (7, 4), "st patricks": (3, 17)}
 _STEPS = {"this": 0, "current": 0, "next": 1, "following": 1, "last": -1, "previous": -1}
 _DAYS_IN = {"day": 1, "night": 1, "week": 7, "fortnight": 14}
 

@@ -35,8 +35,8 @@ _FORMS = [
     rf"{_LEAD}{_ALONE}{_HOUR}{_OCLOCK}{_TAIL}{_END}",
 ]
 _FROM_NOW = re.compile(
-    r"\bin (?:(?P<half>half an hour)|(?P<hours>\d\d?|an) hours?(?: and (?P<more>a half))?"
-    r"|(?P<minutes>\d{1,3}) min(?:ute)?s?)\b"
+    r"\b(in )?(?:(?P<half>half an hour)|(?P<hours>\d\d?|an) hours?(?: and (?P<more>a half))?"
+    r"|(?P<minutes>\d{1,3}) min(?:ute)?s?)\b(?(1)|(?P<ago> ago\b| from now\b))"
 )
 _NAMED = {"noon": 12, "midday": 12, "midnight": 0}
 _OFFSETS = {"half": 30, "quarter": 15}
@@ -145,7 +145,7 @@ def clocks(message: Message, now: datetime) -> list[Clock]:
     for match in _FROM_NOW.finditer(message.plain):
         hours = 1 if match["hours"] == "an" else int(match["hours"] or 0)
         minutes = 30 if match["half"] or match["more"] else int(match["minutes"] or 0)
-        then = now + timedelta(hours=hours, minutes=minutes)
+        then = now + timedelta(hours=hours, minutes=minutes) * (-1 if match["ago"] == " ago" else 1)
         found.append(Clock(message.span(match), (then.hour * 60 + then.minute,), sure=True))
         taken[match.start() : match.end()] = b"\1" * len(match[0])
     has_hour = any(word[0].isdecimal() or word in _NAMED for word in message.words)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from handrail.slots.corrections import is_negated
 from handrail.slots.cues import SYNONYM
 from handrail.slots.placing import place
 from handrail.slots.readings import Found, Invalid, Span, inside, overlap
@@ -12,10 +13,14 @@ from handrail.slots.scan.codes import chunks
 from handrail.slots.scan.dates import MONTH
 from handrail.slots.scan.numbers import runs
 from handrail.slots.secrets.cards import CARD_WORDS
-from handrail.slots.secrets.search import Search, Secret, between, shows_as_digits
+from handrail.slots.secrets.search import Search, Secret, between, merged, shows_as_digits
 from handrail.slots.types.base import Context, SlotType
 from handrail.slots.types.card import CardType
+from handrail.slots.types.phrases import proper_names
 
+_LONGEST_SENTENCE, _MOST_CORRECTED = 12, 4
+# Too short or too round for a PIN or a security code, even one with a digit left out.
+_SHORT = re.compile(r"[1-9]\d?|[1-9][05]0|00")
 _EXPIRY_MONTH = re.compile(rf"\b{MONTH}(?=,? (?:of )?'?\d)")
 
 
@@ -30,13 +35,17 @@ def answer(
         whole = message.cover(0, len(message.words))
         named = [secret.span for secret in known if secret.kind is asked]
         reading = search.read(asked, named[:1] or [whole])
+        if reading is None and asked.slot.type == "name" and not named:
+            reading = _first_name(search, asked)
         return [whole], reading or Invalid(asked.name, asked.sentence("invalid_value"), whole)
     spared = [
         span for span in _spared(search, asked) if not any(overlap(span, s.span) for s in known)
     ]
     attempts = [span for span in _digits(search) if not any(inside(span, s) for s in spared)]
+    if not known and (corrections := _corrections(search, attempts)):
+        spared, attempts = spared + corrections, []
     others = [secret.span for secret in known if secret.kind not in (None, asked)]
-    rest = [s for s in between(sorted(spared + others), len(message.text)) if s[0] < s[1]]
+    rest = [s for s in between(merged(spared + others), len(message.text)) if s[0] < s[1]]
     reading = search.read(asked, rest) if rest else None
     if isinstance(asked, CardType):
         return attempts + [message.span(m) for m in _EXPIRY_MONTH.finditer(message.plain)], reading
@@ -46,6 +55,16 @@ def answer(
     if reading is None and own:
         reading = Invalid(asked.name, asked.sentence("invalid_value"), own[0])
     return attempts, reading
+
+
+def _first_name(search: Search, asked: SlotType) -> Found | None:
+    """The name in a sentence that the name parser will not take whole: "oh, I think it was Rex"."""
+    message = search.message
+    if message.has("negations") or "?" in message.words or len(message.words) > _LONGEST_SENTENCE:
+        return None
+    names = [message.cover(*name) for name in proper_names(message, 1, len(message.words))]
+    reading = search.read(asked, names) if len(names) == 1 else None
+    return reading if isinstance(reading, Found) else None
 
 
 def _digits(search: Search) -> Iterator[Span]:
@@ -58,6 +77,30 @@ def _digits(search: Search) -> Iterator[Span]:
         span = message.cover(chunk.start, chunk.stop)
         if any(character.isdigit() for character in message.said(span)):
             yield span
+
+
+def _corrections(search: Search, attempts: Sequence[Span]) -> list[Span]:
+    """The digits of "make it 6", unless any of them could be the secret or a part of it."""
+    message = search.message
+    is_cued = message.has("changes") or message.has("negations") or "instead" in message.words
+    is_about_it = CARD_WORDS.intersection(message.words) - {"number", "date"} or message.has(
+        "secrets"
+    )
+    found = message.scan(runs)
+    if not (attempts and is_cued) or is_about_it or len(found) > _MOST_CORRECTED:
+        return []
+    kinds = [k for k in search.open if not k.shapeless and k.name in search.setting.values]
+    context = Context(message, replace(search.setting, asking=None), kinds)
+    spans = [reading.span for reading in place(context, search.settle)]
+    # "Not 4, 6" is read at the 6 alone.
+    spans += [run.span for run in found if spans and is_negated(message, run.span)]
+    is_short = all(
+        len(run.groups) == 1 and _SHORT.fullmatch(run.digits)
+        for run in found
+        if any(overlap(run.span, attempt) for attempt in attempts)
+    )
+    is_placed = all(any(overlap(attempt, span) for span in spans) for attempt in attempts)
+    return [*spans, *attempts] if is_short and is_placed else []
 
 
 def _spared(search: Search, asked: SlotType) -> Iterator[Span]:

@@ -31,6 +31,17 @@ def between(spans: Sequence[Span], length: int) -> list[Span]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
+def merged(spans: Sequence[Span]) -> list[Span]:
+    """Sorted, with those that overlap made one."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start < joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
+
+
 class Search:
     def __init__(self, context: Context, declared: Sequence[SlotType], settle: Settle) -> None:
         self.message, self.setting, self.settle = context.message, context.setting, settle
@@ -42,7 +53,7 @@ class Search:
     def read(self, kind: SlotType, spans: Sequence[Span]) -> Found | Invalid | None:
         """Reads some parts of the message as the answer to a slot's question."""
         message = self.message
-        if kind.shapeless and not isinstance(kind, Custom):
+        if kind.slot.type == "text":
             reading = self.settle(kind, Mention(spans[0], (message.said(spans[0]),)))
         else:
             offset = spans[0][0]

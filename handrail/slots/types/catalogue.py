@@ -107,6 +107,8 @@ class Catalogue:
         while at < len(words):
             size, entries = self._whole(words, at)
             part_size, part_entries = self._part(words, at)
+            if words[at] == "a" and message.is_content(places[at] + 1):
+                part_size = 0  # the article of "a lamp", and not the letter of "product A"
             complete = size >= part_size
             if not complete:
                 size, entries = part_size, part_entries

@@ -121,11 +121,17 @@ def implied_counts(kind: SlotType, context: Context) -> Iterator[Mention]:
         elif text == "a" and word(at + 1) in _DAYS and cues.means("days"):
             if is_asked or word(at - 1) == "for":
                 yield Mention(message.cover(at, at + 2), (_DAYS[word(at + 1)],))
-        elif text in ("a", "an", "single"):
+        elif text in ("a", "an", "single") or (is_asked and text in ("the", "my", "double")):
             span = message.cover(at, at + 1)
             nouns = [
                 i for i in unit_after(message, span) if cues.weight(message.terms[i]) >= SYNONYM
             ]
+            if text in ("the", "my", "double") and (
+                at or len(message.words) > 3 or cues.means("people")
+            ):
+                continue  # only as all of an answer: "the corner room"
+            if "another" in message.words:
+                continue
             is_one = bool(nouns) and word(nouns[-1])[-1] != "s" and word(nouns[-1] + 1) != "of"
             # "I need a room" is a manner of speaking, unless the question was how many.
             is_meant = text == "single" or word(at - 1) in ("just", "only", "and", "with")
@@ -165,6 +171,13 @@ def listed_party(kind: SlotType, context: Context) -> Mention | None:
         )
         if count > 1 and not is_mixed:
             return Mention(message.cover(first, end), (count,), Fit.LIKELY)
+    for at, text in enumerate(message.words):
+        # "I'm coming with my dad"
+        is_joined = speakers or "im" in message.words[:at] or "ill" in message.words[:at]
+        is_last = not word(at + 3).isalnum() or word(at + 3) in ("on", "at", "for", "in")
+        is_companion = word(at + 1) == "my" and word(at + 2) in _COMPANIONS and word(at + 3) != ","
+        if text == "with" and is_joined and is_companion and is_last and not has_children:
+            return Mention(message.cover(at, at + 3), (2,), Fit.BARE)
     for at in speakers:
         first = at - 1 if word(at - 1) in ("for", "by") else at
         if word(at) == "i" or word(at + 1) in ("and", "plus", "with"):

@@ -1,8 +1,10 @@
 """A type of the user's own: a function from text to a value."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, time
 from decimal import Decimal
+from functools import wraps
 
 from handrail.slots.definition import Slot
 from handrail.slots.lexicon import Lexicon
@@ -10,8 +12,11 @@ from handrail.slots.readings import Setting, Span
 from handrail.slots.scan.codes import chunks
 from handrail.slots.scan.numbers import runs
 from handrail.slots.types.base import Context, Fit, Mention
+from handrail.slots.types.card import Card
 from handrail.slots.types.text import Text
 from handrail.values import Json
+
+log = logging.getLogger("handrail")
 
 
 def to_json(value: object) -> Json:
@@ -28,6 +33,24 @@ def to_json(value: object) -> Json:
         case list() | tuple():
             return [to_json(item) for item in value]
     raise TypeError(f"A slot cannot hold a {type(value).__name__}. Return a JSON value.")
+
+
+def guarded(name: str, function: Callable[..., object]) -> Callable[..., Json]:
+    """A fault in an author's function refuses the value, and the conversation goes on."""
+
+    @wraps(function, updated=())
+    def call(value: object) -> Json:
+        try:
+            result = function(value)
+            return to_json(vars(result) if isinstance(result, Card) else result)
+        except ValueError:
+            raise
+        except Exception as error:
+            # Its message and its traceback may hold the value, which may be a secret.
+            log.warning("%s raised %s, so the value was refused.", name, type(error).__name__)
+            raise ValueError from None
+
+    return call
 
 
 def as_sentence(error: ValueError) -> str:

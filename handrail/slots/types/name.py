@@ -21,7 +21,7 @@ _ALSO_NAMES = word_set("will may can do an he so my you go good best love hope")
 _GIVEN, _FAMILY = word_set("1st given forename"), word_set("last family surname")
 _RELATIONS = word_set("friend brother sister son daughter wife husband mother father landlord")
 # Word lists whose phrases open a reply or a request, and so no name.
-_OPENERS = ("yes", "no", "hedges", "changes", "removals", "paying")
+_OPENERS = ("yes", "no", "hedges", "changes", "removals", "paying", "verbs")
 # After "I'm", such a word describes the speaker.
 _PREDICATE = re.compile(r".{4,}(?:ing|ed|ly|ful|ous|ble|ian|ish|ese|can)")
 
@@ -91,10 +91,22 @@ class Name(Text):
         if "nam" in message.terms[at - size : at]:
             is_spoken_of = before == "name" and message.word(at - 2) == "my" and not is_proper
             return None if is_spoken_of or self.names_another(context, at) else Fit.CLEAR
+        if before in ("its", "is") and self._is_anothers_turn(context, at):
+            return None
         if before == "under":
             return Fit.CLEAR if is_proper else Fit.LIKELY
         is_described = _PREDICATE.fullmatch(word) and not message.is_proper(at + 1)
         return Fit.LIKELY if is_proper and not is_described else None
+
+    def _is_anothers_turn(self, context: Context, at: int) -> bool:
+        """Whether "it's" refers to another slot, which was just asked for or named."""
+        others = [other for other in context.among if other.shapeless and other is not self]
+        terms = context.message.terms[max(0, at - 7) : at]
+        return context.setting.asking != self.name and any(
+            other.name == context.setting.asking
+            or other.cues.own.difference(self.cues.own) & {*terms}
+            for other in others
+        )
 
     def _paid(self, context: Context, at: int) -> float | None:
         """The name in "send Raj 20" or "pay 20 to raj"."""

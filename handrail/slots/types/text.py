@@ -97,7 +97,21 @@ class Text(SlotType):
             weight = self.cues.announcing(message, at - (before in _NAMING))
             if weight and is_value and word not in _COPULAS and not self.names_another(context, at):
                 return Fit.CLEAR + weight
+        if message.is_proper(at) and message.is_content(at) and self._is_labelled(context, at):
+            return Fit.CLEAR
         return Fit.LIKELY if not is_change and self._is_located(context, at) else None
+
+    def _is_labelled(self, context: Context, at: int) -> bool:
+        """Whether the slot's noun leads up to a name: "company Acme", "wrong company, it's Acme"."""
+        message, nouns = context.message, self.cues.own - {"nam"}
+        if self.is_prose or claims(message, message.cover(at, at + 1), context.setting):
+            return False
+        if message.word(at - 1) == "its" or message.words[max(0, at - 2) : at] == ("it", "is"):
+            return message.has("faults") and not nouns.isdisjoint(
+                message.terms[max(0, at - 7) : at]
+            )
+        is_noun = message.term(at - 1) in nouns and message.term(at - 1) in self.cues.head[-2:]
+        return is_noun and not message.is_proper(at - 1) and self.cues.role is None
 
     def _is_located(self, context: Context, at: int) -> bool:
         """Whether a preposition makes a proper name this slot's place: "from Boston"."""

@@ -13,6 +13,7 @@ from handrail.slots.types.ranged import Ranged
 from handrail.values import Json
 
 _PREPOSITIONS = ("at", "@", "around", "by")
+_NOW = re.compile(r"(?:right |just )?now(?:,? please)?[.!]?")
 _JOINS = (("or",), ("to",), ("-",), ("and",), ("until",))
 
 
@@ -67,6 +68,9 @@ class Time(Ranged):
     def find(self, context: Context) -> Iterator[Mention]:
         message = context.message
         found = message.scan(clocks, context.setting.now)
+        if not found and context.setting.asking == self.name and _NOW.fullmatch(message.plain):
+            whole = message.cover(0, len(message.words))
+            yield Mention(whole, (f"{context.setting.now:%H:%M}",), Fit.BARE)
         for at, clock in enumerate(found):
             # In "7 or 8 pm", the second time tells what the first is.
             partners = [

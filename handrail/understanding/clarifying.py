@@ -1,0 +1,92 @@
+"""Asks which of a few commands was meant, and reads the reply."""
+
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz
+
+from handrail.language import Language
+from handrail.machine.commands import Act, Clarify, ClearSlot, Command, SetSlot, Start
+from handrail.understanding import consent
+from handrail.understanding.clauses import split, words
+from handrail.understanding.situation import Situation
+
+# Each is named after its word list.
+_PLACES = {"first": 0, "second": 1, "third": 2, "last": -1}
+_SAME_WORD = 85
+_KINDS: dict[str, type[SetSlot | ClearSlot | Start]] = {
+    kind.__name__: kind for kind in (SetSlot, ClearSlot, Start)
+}
+
+
+def the_slot(situation: Situation, slot: str) -> str:
+    return situation.wording.sentence("the_slot", slot=situation.blueprint.slots.label(slot))
+
+
+def ask(
+    situation: Situation, sentence: str, choices: Sequence[tuple[str, Command]], slot: str | None
+) -> Clarify:
+    labels = situation.wording.listed((label for label, _ in choices), either=True)
+    stored = [[label, type(command).__name__, vars(command)] for label, command in choices]
+    return Clarify(situation.wording.sentence(sentence, choices=labels), slot, stored)
+
+
+def offered(situation: Situation) -> list[tuple[str, Command]]:
+    asked = situation.snapshot.clarifying
+    stored = (asked.choices or []) if asked else []
+    return [(label, _KINDS[kind](**fields)) for label, kind, fields in stored]
+
+
+def chosen(situation: Situation, text: str) -> Command | None:
+    """The choice that a reply picks by a word that only it has, or by its position."""
+    choices, language = offered(situation), situation.language
+    if not choices or language.has(text, "no"):
+        return None
+    commands = [command for _, command in choices]
+    if len(commands) == 1 and consent.verdict(language, split(language, text), ()) is Act.AFFIRM:
+        return commands[0]
+    hits = _by_half_of_day(situation, text, commands) or _by_slot(situation, text, commands)
+    hits = hits or _by_word(language, text, [label for label, _ in choices])
+    hits = hits or [
+        at for name, at in _PLACES.items() if at < len(choices) and language.has(text, name)
+    ]
+    return commands[hits[0]] if len(hits) == 1 else None
+
+
+def _by_half_of_day(situation: Situation, text: str, commands: Sequence[Command]) -> list[int]:
+    # A time in full is read as any other value, since it may be neither of those offered.
+    if any(map(str.isdigit, text)):
+        return []
+    early, late = (situation.language.has(text, name) for name in ("before_noon", "after_noon"))
+    types = situation.blueprint.definition.slots
+    return [
+        index
+        for index, command in enumerate(commands)
+        if isinstance(command, SetSlot) and types[command.slot].type == "time"
+        if (late if command.value >= "12:00" else early and not late)
+    ]
+
+
+def _by_slot(situation: Situation, text: str, commands: Sequence[Command]) -> list[int]:
+    """ "People" picks the number of guests."""
+    slots = [command.slot for command in commands if isinstance(command, SetSlot | ClearSlot)]
+    if len(set(slots)) < len(commands):
+        return []
+    return [slots.index(slot) for slot in situation.blueprint.slots.named(text, slots)[:1]]
+
+
+def _by_word(language: Language, text: str, labels: Sequence[str]) -> list[int]:
+    said, spelled = words(text), [set(words(label)) for label in labels]
+    # With a number that no choice has, the reply is a new value.
+    if any(word[0].isdigit() and not any(word in s for s in spelled) for word in said):
+        return []
+    own = [mine.difference(*(other for other in spelled if other is not mine)) for mine in spelled]
+    return [
+        index
+        for index, distinct in enumerate(own)
+        if any(
+            fuzz.ratio(word, mine) >= _SAME_WORD
+            for mine in distinct
+            if not language.has(mine, "filler")
+            for word in said
+        )
+    ]

@@ -1,0 +1,55 @@
+"""Matches an answer to a choice's options by meaning, where it names none of them."""
+
+from collections.abc import Sequence
+
+import retrieval
+from handrail.slots import Ambiguous, Found, Reading
+from handrail.understanding.clauses import blank, leftover, words
+from handrail.understanding.situation import Situation
+
+# How near a word must be to one option, and how much nearer than to any other, for that option
+# to be taken, or else to be asked about.
+_TAKEN, _ASKED = (0.55, 0.2), (0.42, 0.12)
+_MOST_OPTIONS, _MOST_WORDS = 30, 8
+
+
+def by_meaning(situation: Situation, text: str, readings: Sequence[Reading]) -> list[Reading]:
+    """ "A concert" for Music. Never a person: Robert is near Bob, and may be someone else."""
+    asking, slots, language = (
+        situation.snapshot.asking,
+        situation.blueprint.slots,
+        situation.language,
+    )
+    if asking is None or situation.asked_type != "choice" or not slots.has_meanings(asking):
+        return []
+    if any(asking in getattr(r, "slots", [getattr(r, "slot", None)]) for r in readings):
+        return []
+    rest = blank(text, (reading.span for reading in readings))
+    offered = slots.options(asking, situation.setting)
+    if not 1 < len(offered) <= _MOST_OPTIONS or language.has(rest, "no", "hedges", "dont_know"):
+        return []
+    label = words(slots.label(asking))
+    said = leftover(language, rest, "value_fillers", "value_grammar", known=label)
+    said = [word for word in said if word.isalpha()]
+    if not 0 < len(said) <= _MOST_WORDS:
+        return []
+    encode = retrieval.default_encoder().encode
+    labels = encode(list(offered))
+    scores = encode([" ".join(said), *said]) @ labels.T
+    nearness = scores[int(scores.max(axis=1).argmax())]
+    runner_up, best = (int(index) for index in nearness.argsort()[-2:])
+    # Spanish is as near to French as one option is to another, and is not a word for it.
+    siblings = float(sorted(labels @ labels[best])[-2])
+    taken, asked = (
+        nearness[best] >= max(near, nearness[runner_up] + margin, siblings)
+        for near, margin in (_TAKEN, _ASKED)
+    )
+    reading = slots.parse(asking, str(list(offered.values())[best]), situation.setting)
+    if not (asked and isinstance(reading, Found)):
+        return []
+    start = len(rest) - len(rest.lstrip())
+    span = (start, start + len(rest.split(maxsplit=1)[0]))
+    is_sure = taken and not slots.is_risky(asking)
+    return [
+        Found(asking, reading.value, span) if is_sure else Ambiguous(asking, (reading.value,), span)
+    ]

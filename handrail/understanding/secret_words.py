@@ -1,0 +1,35 @@
+"""Where the secret asked for is a word, all of the reply is cut out, even a "cancel".
+
+So the raw reply is read here, by word lists alone, and only commands with no text come back.
+"""
+
+from collections.abc import Sequence
+
+from handrail.machine.commands import Command, DontKnow
+from handrail.slots import Found, Reading
+from handrail.understanding import clauses, repairs
+from handrail.understanding.situation import Situation
+
+_LONGEST = 500
+
+
+def instead(situation: Situation, raw: str, readings: Sequence[Reading]) -> Command | None:
+    """What the customer does in place of answering."""
+    if not situation.asks_for_words or len(raw) > _LONGEST:
+        return None
+    language, asking = situation.language, str(situation.snapshot.asking)
+    known = clauses.words(f"{situation.question} {situation.blueprint.slots.label(asking)}")
+    if clauses.is_only(language, raw, "dont_know", known):
+        return DontKnow()
+    if act := repairs.repair(language, raw, ()):
+        return act
+    # Any sentence may be a passphrase, but a sentence with no name in it is no name.
+    is_answer = any(isinstance(found, Found) and found.slot == asking for found in readings)
+    if situation.asked_type == "text" or (is_answer and len(clauses.words(raw)) > 3):
+        return None
+    if language.has(raw, "dont_know"):
+        return DontKnow()
+    found = clauses.split(language, raw)
+    parts = [raw[slice(*s)] for clause in found for s in clauses.parts(language, raw, clause.span)]
+    acts = (repairs.repair(language, part, ()) for part in parts)
+    return next(filter(None, acts), None) or repairs.small_talk(language, raw)

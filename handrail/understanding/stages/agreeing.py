@@ -1,0 +1,31 @@
+"""Takes the answer to a confirmation."""
+
+from handrail.machine.commands import Act, SmallTalk
+from handrail.slots import MASK, is_number
+from handrail.understanding import consent, repairs
+from handrail.understanding.clauses import Clause, words
+from handrail.understanding.stages.sheet import Sheet
+
+
+def take(sheet: Sheet) -> None:
+    situation, language = sheet.situation, sheet.language
+    if not situation.confirming or Act.WHY in sheet.commands:
+        return
+    known = {*words(situation.question), *words(MASK)}
+    known = {word for word in known if not is_number(word)} | _verbs_of_the_flow(sheet)
+    # The values are blanked out by now, and the machine refuses a yes beside a new one.
+    blanked = [Clause(sheet.rest[slice(*c.span)], c.span, c.mood) for c in sheet.clauses]
+    verdict = consent.verdict(language, blanked, known)
+    if verdict is Act.AFFIRM and consent.has_reservation(language, sheet.clauses):
+        return
+    # "Good morning" and "have a nice day" hold a yes word, and answer nothing.
+    talk = repairs.small_talk(language, sheet.text)
+    is_greeting = talk in (SmallTalk("greeting"), SmallTalk("hold_on"))
+    if verdict and not (is_greeting and not language.has(sheet.text, "firm_yes", "no")):
+        sheet.commands.append(verdict)
+
+
+def _verbs_of_the_flow(sheet: Sheet) -> set[str]:
+    """The flow's own name and description. Its examples hold values, which would be news."""
+    flow = sheet.situation.flow
+    return set(words(sheet.situation.wording.flow(flow))) if flow else set()

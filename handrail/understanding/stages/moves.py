@@ -1,0 +1,83 @@
+"""Takes the repairs: cancel, start over, go back, repeat, why, and asking for a person."""
+
+from handrail.machine.commands import Act, Clarify, ClearSlot, InvalidValue, SetSlot, Start
+from handrail.understanding import repairs
+from handrail.understanding.clauses import Clause, Mood, is_only, leftover, words
+from handrail.understanding.stages.sheet import Sheet
+
+# How surely a flow must fit to come before a repair of the same name.
+_WITHIN_A_FLOW, _OUTSIDE_FLOWS = 1.0, 0.6
+
+
+def take(sheet: Sheet) -> None:
+    # In a customer's own account of something, "stop" and "go back" are just words.
+    is_account = sheet.situation.asked_type == "text"
+    if is_account and len(sheet.clauses) > 2:
+        return
+    for clause in sheet.clauses:
+        for span in dict.fromkeys([clause.span, *([] if is_account else sheet.parts(clause))]):
+            said = sheet.rest[slice(*span)]
+            act = repairs.repair(sheet.language, said, sheet.flow_words)
+            if act and _is_meant(sheet, act, clause, said):
+                sheet.take(clause.span if act is Act.WHY else span, act)
+
+
+def take_status_question(sheet: Sheet) -> None:
+    """The machine answers a "why" in a waiting flow by saying that it waits."""
+    if sheet.situation.flow and not sheet.situation.active:
+        known = [*sheet.flow_words, *sheet.language.words("question_words")]
+        for clause in sheet.remaining():
+            if is_only(sheet.language, clause.text, "status", known):
+                sheet.take(clause.span, Act.WHY)
+
+
+def withdraw_if_corrected(sheet: Sheet) -> None:
+    """ "Scratch that, make it Friday" gives up a value, and not the flow."""
+    corrects = any(
+        isinstance(c, SetSlot | ClearSlot | Clarify | InvalidValue) for c in sheet.commands
+    )
+    starts = any(isinstance(command, Start) for command in sheet.commands)
+    rest = leftover(sheet.language, sheet.rest, "change", "correction", "proposal_words")
+    is_settled = all(sheet.slots.named(word, sheet.situation.among) for word in rest)
+    if corrects and is_settled and not starts:
+        sheet.commands = [c for c in sheet.commands if c not in (Act.CANCEL, Act.BACK, Act.UNDO)]
+
+
+def _is_meant(sheet: Sheet, act: Act, clause: Clause, said: str) -> bool:
+    situation = sheet.situation
+    if act is Act.PERSON:
+        return not names_a_slot(sheet, said)
+    if act is Act.WHY:
+        return situation.active
+    if act is Act.CANCEL and _only_asks_about_it(sheet, clause):
+        return False
+    if act is Act.CANCEL and sheet.language.has(said, "dont_know"):
+        return False
+    return not _is_a_flow(sheet, act, said)
+
+
+def names_a_slot(sheet: Sheet, said: str) -> bool:
+    """Where a slot is called "representative", that word alone asks for nobody."""
+    labels = {word for slot in sheet.situation.among for word in words(sheet.slots.label(slot))}
+    return not leftover(sheet.language, said, known=labels)
+
+
+def _only_asks_about_it(sheet: Sheet, clause: Clause) -> bool:
+    """ "Can I cancel a booking?" is a question for the manuals, and "can we cancel this?" is not."""
+    if clause.mood not in (Mood.QUESTION, Mood.PROPOSAL) or len(words(clause.text)) <= 2:
+        return False
+    if not sheet.language.opens(clause.text.lstrip(), "own_proposals"):
+        return clause.mood is Mood.QUESTION
+    is_now = sheet.language.has(clause.text, "this_one")
+    return not is_now and sheet.situation.look_up(clause.text).quotation is not None
+
+
+def _is_a_flow(sheet: Sheet, act: Act, said: str) -> bool:
+    """An agent's own "cancel my order" flow comes before the built-in cancel."""
+    situation = sheet.situation
+    is_bare = len(leftover(sheet.language, said)) <= 1
+    if not situation.blueprint.startable or (situation.snapshot.run and is_bare):
+        return False
+    best = sheet.intents.rank(said)[0]
+    least = _WITHIN_A_FLOW if situation.active else _OUTSIDE_FLOWS
+    return sheet.language.has(best.example, act.value) and best.confidence >= least

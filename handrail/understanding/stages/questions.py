@@ -1,0 +1,92 @@
+"""Takes the side questions. A number in a question is not an answer."""
+
+from handrail.understanding import repairs, values
+from handrail.understanding.clauses import (
+    Clause,
+    Mood,
+    asks_for_details,
+    blank,
+    body,
+    leftover,
+    mood,
+)
+from handrail.understanding.stages import changes
+from handrail.understanding.stages.sheet import Sheet
+
+_MOST = 3
+_ANSWERED_WELL, _LIKE_THE_FLOW = 0.6, 0.45
+
+
+def is_real(sheet: Sheet, clause: Clause) -> bool:
+    """Whether a clause asks for information, which "can we do 8?" does not."""
+    if clause.mood in (Mood.STATEMENT, Mood.QUESTION):
+        return clause.mood is Mood.QUESTION and not _restates_the_request(sheet, clause)
+    situation, language = sheet.situation, sheet.language
+    readings = sheet.readings(clause.text)
+    if situation.asks_for_words and clause.mood is Mood.PROPOSAL:
+        readings = [r for r in readings if getattr(r, "slot", None) != situation.snapshot.asking]
+    if not readings:
+        return not changes.named(sheet, clause.text) and not changes.is_unnamed(sheet, clause.text)
+    if clause.mood is Mood.REQUEST:
+        return False
+    rest = blank(clause.text, (reading.span for reading in readings))
+    lists = ("proposals", "checking", "proposal_words", "change")
+    extra = leftover(language, rest, *lists, known=sheet.flow_words)
+    if all(sheet.slots.named(word, situation.among) for word in extra):
+        return False
+    return not (_places_an_order(sheet, clause) or _restates_the_request(sheet, clause))
+
+
+def _restates_the_request(sheet: Sheet, clause: Clause) -> bool:
+    """Asked which account, "how much is in my savings?" picks one."""
+    situation = sheet.situation
+    if situation.asked_type != "choice":
+        return False
+    if situation.snapshot.asking not in values.found(sheet.readings(clause.text)):
+        return False
+    best = next(iter(sheet.intents.rank(clause.text)), None)
+    if best is None or best.flow != situation.flow or best.confidence < _LIKE_THE_FLOW:
+        return False
+    is_direct = clause.mood is Mood.QUESTION and not sheet.language.has(clause.text, "inquiries")
+    if is_direct and mood(sheet.language, best.example) is not Mood.QUESTION:
+        return False
+    return situation.look_up(clause.text).confidence < _ANSWERED_WELL
+
+
+def _places_an_order(sheet: Sheet, clause: Clause) -> bool:
+    language = sheet.language
+    text = body(language, clause.text)
+    if checking := language.pattern("checking").search(text):
+        text = text[checking.end() :]
+        is_order = language.has(text, "ordering")
+    else:
+        proposal = language.pattern("own_proposals").match(text)
+        is_order = bool(
+            proposal and language.opens(body(language, text[proposal.end() :]), "ordering")
+        )
+    if not is_order:
+        return False
+    is_answered = sheet.situation.look_up(clause.text).confidence >= _ANSWERED_WELL
+    return not language.has(text, "supposing") and not is_answered
+
+
+def take(sheet: Sheet) -> list[str]:
+    language, confirming, found = sheet.language, sheet.situation.confirming, []
+    for clause in sheet.remaining():
+        text = sheet.text[slice(*clause.span)].strip()
+        inquires = confirming and (
+            language.has(clause.text, "inquiries") or asks_for_details(language, clause.text)
+        )
+        if (clause.mood is Mood.STATEMENT and not inquires) or repairs.small_talk(language, text):
+            continue
+        if (confirming or sheet.commands) and _is_rhetorical(sheet, clause):
+            continue
+        found.append(text)
+        sheet.take(clause.span)
+    return found[:_MOST]
+
+
+def _is_rhetorical(sheet: Sheet, clause: Clause) -> bool:
+    """ "Is that ok?" and "can you book it?" want nothing looked up."""
+    lists = ("agreeable", "proposal_words") if clause.mood is Mood.REQUEST else ()
+    return not leftover(sheet.language, clause.text, "yes", "no", "capabilities", *lists)

@@ -1,0 +1,80 @@
+"""Takes the requests for flows, each with the values that go with it."""
+
+from handrail.machine.commands import Act
+from handrail.slots import MASK
+from handrail.understanding import clarifying, repairs, requests, values
+from handrail.understanding.clauses import blank, leftover, words
+from handrail.understanding.requests import Request
+from handrail.understanding.stages import changes, questions
+from handrail.understanding.stages.sheet import Sheet
+
+_OVER_A_CHANGE = 1.0
+
+
+def take(sheet: Sheet) -> None:
+    situation = sheet.situation
+    if not _has_news(sheet) or changes.corrects_a_waiting_flow(sheet):
+        return
+    remaining = sheet.remaining()
+    current = situation.flow if situation.active and Act.CANCEL not in sheet.commands else None
+    seen = {current}
+    for request in requests.find(situation, sheet.intents, sheet.rest, remaining):
+        if not _is_new(sheet, request, current):
+            continue
+        asked = [
+            clause.span
+            for clause in remaining
+            if not clause.span[0] <= request.core[0] < clause.span[1]
+            if questions.is_real(sheet, clause) and not _adds_values(sheet, request, clause.text)
+        ]
+        outside = [(0, request.span[0]), (request.span[1], len(sheet.rest))]
+        said = blank(sheet.rest, [*asked, *outside])
+        _start(sheet, request, said, another=request.flow in seen)
+        seen.add(request.flow)
+        sheet.rest = "".join(b if a == " " else " " for a, b in zip(said, sheet.rest, strict=True))
+
+
+def _has_news(sheet: Sheet) -> bool:
+    """Whether anything is left once values, a yes or no, and small talk are set aside."""
+    situation, language = sheet.situation, sheet.language
+    rest = sheet.rest.replace(MASK, " " * len(MASK))
+    if situation.active and not situation.asks_for_words:
+        rest = blank(rest, (reading.span for reading in sheet.readings(sheet.rest)))
+    if not situation.active and len(words(rest)) > 3:
+        # A request may be all filler: "I want to try it".
+        return not repairs.small_talk(language, rest)
+    lists = ("yes", "no", "agreeable", "correction") if situation.confirming else ()
+    return bool(leftover(language, rest, *lists)) and not repairs.small_talk(language, rest)
+
+
+def _is_new(sheet: Sheet, request: Request, current: str | None) -> bool:
+    """Talk about the flow under way, or about one of its values, starts nothing."""
+    core = sheet.rest[slice(*request.core)]
+    is_change = sheet.situation.active and bool(changes.named(sheet, core))
+    if request.flow == current:
+        is_done_asking = sheet.situation.confirming or sheet.situation.in_open_state
+        return is_done_asking and sheet.language.has(core, "another") and not is_change
+    return not is_change or request.confidence >= _OVER_A_CHANGE
+
+
+def _adds_values(sheet: Sheet, request: Request, text: str) -> bool:
+    """In "I need a table. Is Friday possible?", the question only gives the day."""
+    readings = values.read_opening(sheet.situation, request.flow, text)
+    rest = blank(text, (reading.span for reading in readings))
+    lists = ("proposals", "proposal_words", "requests")
+    return bool(readings) and not leftover(sheet.language, rest, *lists)
+
+
+def _start(sheet: Sheet, request: Request, said: str, another: bool) -> None:
+    situation = sheet.situation
+    starts = {
+        flow: values.start(
+            situation, flow, values.read_opening(situation, flow, said), said.strip(), another
+        )
+        for flow in filter(None, (request.flow, request.rival))
+    }
+    if request.rival:
+        choices = [(situation.wording.flow(flow), found[0]) for flow, found in starts.items()]
+        sheet.commands.append(clarifying.ask(situation, "which_flow", choices, None))
+    else:
+        sheet.commands += starts[request.flow]
