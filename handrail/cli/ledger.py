@@ -72,12 +72,16 @@ def settle(
 ) -> None:
     """Say how a write whose result is unknown really ended, and let the conversation go on."""
     from handrail.agent import Agent
+    from handrail.runtime import outside
 
     if bad := [field for field in fields or () if "=" not in field]:
         raise InputError(f"Write {bad[0]!r} as FIELD=VALUE.")
     values = dict(field.split("=", 1) for field in fields or ())
     with Agent.load(name) as agent:
-        print(printable(agent.settle(conversation, outcome, **values).text or "Settled."))
+        # The customer does not see this terminal, so their next reply says it too.
+        action = outside.settle(outcome, values)
+        reply = agent._act(conversation, action, f"settle {outcome}", seen=False)
+        print(printable(reply.text or "Settled."))
 
 
 def erase(

@@ -61,7 +61,8 @@ class Toolbox:
             if options.server not in self.servers:
                 hint = suggest(options.server, self.servers)
                 raise DefinitionError(f"There is no server {options.server!r}. {hint}")
-            return Tool(name, self.servers[options.server].function(actual))
+            server = self.servers[options.server]
+            return Tool(name, server.function(actual), connect=server.connect)
         if actual not in self._code:
             hint = suggest(actual, [*self._code, *self._definition.tools.keys() - {name}])
             raise DefinitionError(f"There is no tool {actual!r}. {hint}")

@@ -6,6 +6,7 @@ import json
 from collections.abc import Mapping
 from datetime import date, time
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 from pydantic import ConfigDict, PydanticUserError, TypeAdapter, ValidationError
@@ -22,6 +23,8 @@ from handrail.tools.execution import Attempt
 from handrail.tools.tool import Tool
 
 MAX_RESULT_CHARACTERS = 1_000_000
+MAX_CLAIMS = 5
+"""A tool that takes its process down every time must not do so for ever."""
 
 
 def perform(turn: Turn, thread: Thread, call: Call) -> Result:
@@ -38,9 +41,9 @@ def result_of(step: Step) -> Result:
     return Result(step.details["outcome"], step.output, step.details.get("shown", {}), fallback)
 
 
-def _key(thread: Thread, call: Call, tool: Tool, shown: Mapping[str, Any]) -> str:
+def _key(thread: Thread, call: Call, tool: Tool, public: Mapping[str, Any]) -> str:
     """The arguments count too, so that a host that forks a conversation cannot reuse a key."""
-    parts = [thread.nonce, call.serial, tool.name, call.undo, shown]
+    parts = [thread.nonce, call.serial, tool.name, call.undo, public]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
@@ -52,30 +55,31 @@ def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> Step:
         if parameter.source in call.values
         and (parameter.required or call.values[parameter.source] is not None)
     }
+    # By the tool's parameters and not by the values, as a recovered turn has no secrets.
+    hidden = {name: p for name, p in tool.parameters.items() if p.source in blueprint.secrets}
+    key = _key(thread, call, tool, {n: v for n, v in values.items() if n not in hidden})
+    earlier = [] if tool.read_only else turn.record.find(key)
+    given = earlier[-1].input if earlier else values
     secret = {
-        name: slot
-        for name in values
-        if (slot := tool.parameters[name].source) in blueprint.secrets and values[name] is not None
+        name: parameter.source
+        for name, parameter in hidden.items()
+        if given.get(name) is not None or (parameter.required and name not in given)
     }
     shown = values | dict.fromkeys(secret, MASK)
-    key = _key(thread, call, tool, shown)
     entry: dict[str, Any] = {"tool": tool.name, "input": shown, "key": key, "serial": call.serial}
     entry |= {"undo": True} if call.undo else {}
     entry |= {"fallback_for": call.tool.name} if tool is not call.tool else {}
 
-    earlier = [] if tool.read_only else turn.record.find(key)
-    if (
-        earlier
-        and earlier[-1].kind != "claim"
-        and not (call.undo and _was_refused(earlier[-1], tool))
-    ):
-        turn.output.steps.append(earlier[-1])
+    claims = len(list(takewhile(lambda step: step.kind == "claim", reversed(earlier))))
+    if earlier and not claims and not (call.undo and _was_refused(earlier[-1], tool)):
+        if all(step.number != earlier[-1].number for step in turn.output.steps):
+            turn.output.steps.append(earlier[-1])
+            _recount(thread, earlier[-1])
         return earlier[-1]
-    interrupted = bool(earlier) and earlier[-1].kind == "claim"
     if not turn.secrets.keys() >= set(secret.values()):
         lost = "The turn was interrupted, and the secret that this call needs is gone."
-        attempt = Attempt("unknown" if interrupted else "error", error=lost)
-    elif interrupted and not tool.idempotent:
+        attempt = Attempt("unknown" if claims else "error", error=lost)
+    elif claims >= (MAX_CLAIMS if tool.idempotent else 1):
         attempt = Attempt("unknown", error="The turn was interrupted after this write was claimed.")
     else:
         values |= {name: turn.secrets[slot] for name, slot in secret.items()}
@@ -84,16 +88,23 @@ def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> Step:
             turn.log("claim", call.state, key, **entry)
             turn.save_progress(thread)
         attempt = turn.execute(tool, arguments)
-        if interrupted:
+        if claims:
             outcome = "unknown" if attempt.outcome == "error" else attempt.outcome
-            attempt = dataclasses.replace(attempt, outcome=outcome, retries=attempt.retries + 1)
+            attempt = dataclasses.replace(
+                attempt, outcome=outcome, retries=attempt.retries + claims
+            )
     step = _record(turn, call, tool, entry, attempt)
-    summary = f"{tool.name}({json.dumps(shown, ensure_ascii=False)[:150]}) -> {attempt.outcome} "
-    summary += json.dumps(step.output, ensure_ascii=False)[:300]
     if not tool.read_only:
         turn.record.save(turn.clock(), with_checkpoint=False)
-    thread.recent_steps = [*thread.recent_steps, summary][-RECENT_STEPS:]
+    _recount(thread, step)
     return step
+
+
+def _recount(thread: Thread, step: Step) -> None:
+    """Adds a call to the recent steps, which prompts and a handoff's summary show."""
+    given, returned = privacy.brief(step.input, 200), privacy.brief(step.output, 300)
+    summary = f"{step.tool}({given}) -> {step.details['outcome']} {returned}"
+    thread.recent_steps = [*thread.recent_steps, summary][-RECENT_STEPS:]
 
 
 def _was_refused(step: Step, undo: Tool) -> bool:
@@ -110,7 +121,7 @@ def _record(turn: Turn, call: Call, tool: Tool, entry: dict[str, Any], attempt: 
     shown = {
         name: turn.wording.moment(value)
         for name, value in attempt.fields.items()
-        if isinstance(value, date | time) and output[name] != MASK
+        if isinstance(value, date | time) and output.get(name) == plain({name: value})[name]
     }
     details = entry | {
         "outcome": mask(attempt.outcome)

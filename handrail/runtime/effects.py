@@ -1,6 +1,7 @@
 """Carries out a move's effects: says its sentences, answers its questions, writes the ledger."""
 
 from functools import partial
+from typing import Any
 
 from handrail.machine.effects import (
     Answer,
@@ -101,6 +102,13 @@ def _summary(turn: Turn, thread: Thread, reason: str, view: View) -> str:
     return "\n".join([*lines, *(f"Said: {text}" for text in [*said, turn.message] if text)])
 
 
+def _spellings(turn: Turn, slot: str, value: Any, view: View) -> list[str]:
+    forms = [*privacy.strings_in(value), turn.wording.value(slot, value, view)]
+    if turn.scene.blueprint.definition.slots[slot].type == "name":
+        forms += [part for part in str(value).split() if len(part) > 2]
+    return forms
+
+
 def _note_personal(turn: Turn, thread: Thread, move: Move) -> None:
     """Lists each new personal value as it is stored and as it is shown, for masking exports."""
     personal = turn.scene.blueprint.personal
@@ -115,7 +123,7 @@ def _note_personal(turn: Turn, thread: Thread, move: Move) -> None:
         for slot in personal
         if (value := view.slots.get(slot)) is not None and not isinstance(value, bool)
         if not any(slots.get(slot) == value for slots in before)
-        for form in (*privacy.strings_in(value), turn.wording.value(slot, value, view))
+        for form in _spellings(turn, slot, value, view)
     }
     if forms:
         turn.log("personal", turn.state, forms=sorted(forms))

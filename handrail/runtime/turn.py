@@ -22,6 +22,8 @@ from handrail.understanding.situation import LookupKey
 from handrail.understanding.wording import Wording
 from retrieval import Excerpt
 
+_PROGRESS = ("message_id", "request", "message", "private", "memorable")
+
 
 @dataclass(frozen=True)
 class Line:
@@ -44,6 +46,8 @@ class Turn:
         self.raw: str | None = None
         self.message_id: str | None = None
         self.outside: Callable[[Turn, Snapshot], Move] | None = None
+        self.request: str | None = None
+        """Names the message or action, so that its repetition after a crash is recognised."""
         self.hosted = False
         """Run by someone else's LangGraph host, not by `Agent`."""
 
@@ -80,14 +84,17 @@ class Turn:
 
     def save_progress(self, thread: Thread) -> None:
         """Saves the ledger, and enough for another process to finish the turn from here."""
-        progress = {"thread": threads.dump(thread), "message_id": self.message_id}
-        self.record.pending = json.dumps({**progress, **self.output.to_json()}).encode()
+        progress = {name: getattr(self, name) for name in _PROGRESS}
+        progress |= {"thread": threads.dump(thread), "output": self.output.to_json()}
+        self.record.pending = json.dumps(progress).encode()
         self.record.save(self.clock(), with_checkpoint=False)
 
     def restore_progress(self) -> Thread:
         assert self.record.pending is not None
         progress = json.loads(self.record.pending)
-        self.message_id, self.output = progress["message_id"], Output.from_json(progress)
+        vars(self).update({name: progress[name] for name in _PROGRESS})
+        self.output = Output.from_json(progress["output"])
+        self.output.finishes = self.request
         return threads.load(progress["thread"])
 
 
@@ -100,6 +107,17 @@ class Output:
     summary: str | None = None
     reply: Reply | None = None
     asks_something_new: bool = False
+    follows_secret: bool = False
+    """The question before this output asked for a secret."""
+    finishes: str | None = None
+    """The interrupted request that this output is the answer to."""
+
+    @classmethod
+    def unseen(cls, record: Record) -> "Output":
+        return cls.from_json(json.loads(record.unseen)) if record.unseen else cls()
+
+    def keep_unseen(self, record: Record) -> None:
+        record.unseen = json.dumps(self.to_json()).encode()
 
     def carried(self) -> "Output":
         """What the next turn must still say, because nobody has seen this one."""
@@ -110,6 +128,7 @@ class Output:
             list(self.steps),
             summary=self.summary,
             asks_something_new=self.asks_something_new,
+            follows_secret=self.follows_secret,
         )
 
     def spoken(self) -> list[Line]:
@@ -119,18 +138,19 @@ class Output:
         return self.lines[: 1 + any(line.disclosure for line in self.lines)]
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        return vars(self) | {
             "lines": [asdict(line) for line in self.lines],
             "sources": [asdict(excerpt) for excerpt in self.sources],
             "steps": [step.to_json() for step in self.steps],
-            "model_calls": self.model_calls,
+            "reply": self.reply and self.reply.to_json(),
         }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Output":
-        return cls(
-            [Line(**line) for line in data["lines"]],
-            [Excerpt(**excerpt) for excerpt in data["sources"]],
-            [Step.from_json(step) for step in data["steps"]],
-            data["model_calls"],
-        )
+        parts = {
+            "lines": [Line(**line) for line in data["lines"]],
+            "sources": [Excerpt(**excerpt) for excerpt in data["sources"]],
+            "steps": [Step.from_json(step) for step in data["steps"]],
+            "reply": data["reply"] and Reply.from_json(data["reply"]),
+        }
+        return cls(**data | parts)

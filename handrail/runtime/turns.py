@@ -9,7 +9,7 @@ from handrail.runtime.reply import Reply
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Line, Turn
-from handrail.slots import Found
+from handrail.slots import MASK, Found
 from handrail.understanding.scene import view_of
 
 
@@ -18,6 +18,8 @@ def load(turn: Turn, saved: str | None) -> Thread:
     if not turn.hosted and thread.turns != turn.record.turns:
         # A checkpointer of the caller's is ahead of the ledger, so its last reply was never sent.
         thread.snapshot = turn.machine.unask(thread.snapshot)
+        asked = [step.details["asking"] for step in turn.record.steps() if step.kind == "reply"]
+        turn.output.follows_secret |= bool(asked) and asked[-1] in turn.scene.blueprint.secrets
     return thread
 
 
@@ -43,6 +45,8 @@ def recover(services: Services, turn: Turn) -> Thread:
 
 
 def begin(services: Services, turn: Turn, thread: Thread) -> None:
+    secrets = services.blueprint.secrets
+    turn.output.follows_secret |= thread.snapshot.asking in secrets
     prepare(services, turn, thread)
     if turn.output.asks_something_new:
         thread.snapshot = turn.machine.unask(thread.snapshot)
@@ -51,6 +55,10 @@ def begin(services: Services, turn: Turn, thread: Thread) -> None:
         move = turn.outside(turn, thread.snapshot)
     else:
         raw, turn.raw = str(turn.raw), None
+        if turn.output.follows_secret and thread.snapshot.asking not in secrets:
+            # The last question that the customer saw asked for a secret, and nothing would
+            # recognise the answer as one now.
+            raw = MASK
         commands = listening.listen(services, turn, thread, raw)
         move = turn.machine.hear(thread.snapshot, commands)
     carry_out(services, turn, thread, move)
@@ -103,6 +111,7 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
     reference = None if turn.message_id is None else f"message {turn.message_id}"
     turn.log("reply", turn.state, reference, **details, seconds=turn.elapsed, **whole)
     record.turns = thread.turns = record.turns + 1
-    record.pending, record.due, record.status = None, snapshot.timer, snapshot.status
+    record.pending = record.unseen = None
+    record.due, record.status = snapshot.timer, snapshot.status
     turn.secrets, turn.secret_forms = {}, []
     return reply

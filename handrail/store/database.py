@@ -3,19 +3,21 @@
 import os
 import sqlite3
 import threading
+import time
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Protocol
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from handrail.errors import StoreError
 
 BUSY_SECONDS = 10.0
 LOCK_SECONDS = 120.0
 MEMORY = "memory"
+_POLL_SECONDS = 0.005
 
 
 class Rows(Protocol):
@@ -64,6 +66,27 @@ def connect(url: str | None, home: Path) -> Database:
 
 def busy() -> StoreError:
     return StoreError(f"Another turn has held this conversation for {LOCK_SECONDS:.0f} seconds.")
+
+
+def _acquire(file: Path) -> BaseFileLock:
+    """A holder unlinks the file, so a waiter can win a lock on one that nobody else will open.
+
+    The lock counts only if the path led to one and the same file before and after it was won.
+    """
+    deadline = time.monotonic() + LOCK_SECONDS
+    file.parent.mkdir(exist_ok=True, parents=True)
+    while time.monotonic() < deadline:
+        # While it is open, no new file can take its inode's number.
+        with file.open("ab") as before:
+            lock = FileLock(file, timeout=0)
+            with suppress(Timeout):
+                lock.acquire()
+                with suppress(FileNotFoundError):
+                    if os.path.samestat(os.fstat(before.fileno()), file.stat()):
+                        return lock
+                lock.release()
+        time.sleep(_POLL_SECONDS)
+    raise busy()
 
 
 class Sqlite:
@@ -137,16 +160,12 @@ class Sqlite:
     @contextmanager
     def _file_lock(self, name: str) -> Iterator[None]:
         file = Path(f"{self._path}-locks", name)
-        lock = FileLock(file, timeout=LOCK_SECONDS, poll_interval=0.005)
         with self._explained():
-            try:
-                lock.acquire()
-            except Timeout:
-                raise busy() from None
+            lock = _acquire(file)
         try:
             yield
         finally:
-            # Or there would be a file for every conversation. A waiter notices, and opens anew.
+            # Or there would be a file for every conversation.
             with suppress(OSError):
                 file.unlink()
             lock.release()

@@ -21,20 +21,23 @@ class Record:
         self.id = cipher.name(agent, conversation)
         with database.reading() as connection:
             row = connection.execute(
-                "SELECT label, updated, due, status, turns, length, seal, head, pending, "
+                "SELECT label, updated, due, status, turns, length, seal, head, pending, unseen, "
                 "checkpoint FROM handrail_conversations WHERE id = ?",
                 (self.id,),
             ).fetchone()
         self.exists = row is not None
-        label, updated, due, status, turns, length, seal, head, pending, checkpoint = row or _NEW
+        label, updated, due, status, turns, length, seal, head, *sealed = row or _NEW
+        pending, unseen, checkpoint = (data and cipher.open(data, self.id) for data in sealed)
         self.user: str | None = json.loads(cipher.open(label, self.id))[1] if label else None
         self.updated: float = updated
         self.due: float | None = due
         self.status: str = status
         self.turns: int = turns
-        self.pending: bytes | None = pending and cipher.open(pending, self.id)
+        self.pending: bytes | None = pending
         """A turn that claimed a write and did not finish."""
-        self.checkpoint: bytes | None = checkpoint and cipher.open(checkpoint, self.id)
+        self.unseen: bytes | None = unseen
+        """What finished turns said that no caller has been given."""
+        self.checkpoint: bytes | None = checkpoint
         self._length: int = length
         self._head: str = head
         self._stored: tuple[int, str] = (length, seal)
@@ -77,6 +80,7 @@ class Record:
             "seal": seal,
             "head": self._head,
             "pending": self.pending and cipher.seal(self.pending, self.id),
+            "unseen": self.unseen and cipher.seal(self.unseen, self.id),
         }
         if with_checkpoint:
             columns["checkpoint"] = self.checkpoint and cipher.seal(self.checkpoint, self.id)
@@ -146,4 +150,4 @@ class Record:
         return count
 
 
-_NEW = (None, 0.0, None, "idle", 0, 0, "", "", None, None)
+_NEW = (None, 0.0, None, "idle", 0, 0, "", "", None, None, None)

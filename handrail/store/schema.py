@@ -24,6 +24,7 @@ _TABLES = (
         seal TEXT NOT NULL,
         head TEXT NOT NULL,
         pending BYTEA,
+        unseen BYTEA,
         checkpoint BYTEA
     )""",
     "CREATE INDEX handrail_by_due ON handrail_conversations (agent, due) WHERE due IS NOT NULL",

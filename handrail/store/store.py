@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -58,11 +58,20 @@ class Store:
     def idle_since(self, moment: datetime) -> list[str]:
         return self._select("updated < ?", moment.timestamp())
 
-    def delete(self, record: Record) -> None:
-        """Call `scrub` afterwards, to clear the files too."""
-        with self._database.writing() as connection:
-            connection.execute("DELETE FROM handrail_conversations WHERE id = ?", (record.id,))
-            connection.execute("DELETE FROM handrail_ledger WHERE conversation = ?", (record.id,))
+    def erase(
+        self, conversation: str, before: datetime | None, forget: Callable[[Record], None]
+    ) -> bool:
+        """`forget` erases what is kept of it elsewhere. Call `scrub` next, to clear the files."""
+        with self.locked(conversation) as record:
+            if before and record.updated >= before.timestamp():
+                return False
+            # The record goes last, so that an erasure that fails halfway can be repeated.
+            forget(record)
+            with self._database.writing() as connection:
+                name = (record.id,)
+                connection.execute("DELETE FROM handrail_conversations WHERE id = ?", name)
+                connection.execute("DELETE FROM handrail_ledger WHERE conversation = ?", name)
+            return record.exists
 
     def scrub(self) -> None:
         self._database.scrub()

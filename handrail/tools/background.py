@@ -6,8 +6,9 @@ import inspect
 import os
 import queue
 import threading
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -17,11 +18,18 @@ _idle: list[queue.SimpleQueue[_Job]] = []
 _starting = threading.Lock()
 
 
+def _run(loop: asyncio.AbstractEventLoop) -> None:
+    while True:
+        # asyncio lets these out of a task and stops. One tool's exit must not end all the others.
+        with suppress(SystemExit, KeyboardInterrupt):
+            loop.run_forever()
+
+
 @cache
 def _loop() -> asyncio.AbstractEventLoop:
     """One loop for all async tools, so that clients they keep between calls stay usable."""
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="handrail-async", daemon=True).start()
+    threading.Thread(target=_run, args=(loop,), name="handrail-async", daemon=True).start()
     return loop
 
 
@@ -31,19 +39,31 @@ def on_loop(coroutine: Coroutine[Any, Any, T]) -> Future[T]:
     return contextvars.Context().run(asyncio.run_coroutine_threadsafe, coroutine, loop)
 
 
+async def _awaiting(awaitable: Awaitable[T]) -> T:
+    return await awaitable
+
+
+def finished(value: Any) -> Any:
+    """A plain decorator around an async function returns work that has not begun."""
+    return on_loop(_awaiting(value)).result() if inspect.isawaitable(value) else value
+
+
+def _do(jobs: queue.SimpleQueue[_Job]) -> None:
+    future, job = jobs.get()
+    try:
+        value = finished(job())
+    except BaseException as error:
+        _idle.append(jobs)
+        future.set_exception(error)
+    else:
+        _idle.append(jobs)
+        future.set_result(value)
+
+
 def _work(jobs: queue.SimpleQueue[_Job]) -> None:
     while True:
-        future, job = jobs.get()
-        try:
-            value = job()
-        except BaseException as error:
-            _idle.append(jobs)
-            future.set_exception(error)
-        else:
-            _idle.append(jobs)
-            future.set_result(value)
-        # The job's arguments may be secrets.
-        del future, job
+        # In a frame of its own, so that no argument or result outlives its call.
+        _do(jobs)
 
 
 def start(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Future[Any]:

@@ -57,6 +57,10 @@ def execute(tool: Tool, arguments: Mapping[str, Any]) -> Attempt:
 
 
 def _once(tool: Tool, arguments: Mapping[str, Any]) -> Attempt:
+    if tool.connect:
+        failure = background.start(tool.connect, {"seconds": tool.timeout}).exception()
+        if failure:
+            return Attempt("error", error=str(failure), retry=isinstance(failure, NotRunError))
     try:
         future = background.start(tool.function, arguments)
     except TypeError as error:
@@ -66,7 +70,10 @@ def _once(tool: Tool, arguments: Mapping[str, Any]) -> Attempt:
         return Attempt("unknown", error=f"No answer in {tool.timeout:g} s.", retry=tool.repeatable)
     try:
         return _read(tool, future.result())
-    except Exception as error:
+    except BaseException as error:
+        # The tool's own `sys.exit` is its failure. An interrupt of this thread is not.
+        if not isinstance(error, Exception) and error is not future.exception():
+            raise
         return Attempt(
             "unknown" if _lost_contact(error) else "error",
             error=f"{type(error).__name__}: {error}",

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from handrail.tools import background
 from handrail.tools.tool import Outcome, Parameter, Tool, event_name
 
 
@@ -18,21 +19,30 @@ def is_langchain_tool(item: object) -> bool:
 
 
 def from_langchain(item: Any) -> Tool:
+    from langchain_core.tools import BaseTool
+    from langsmith import tracing_context
+
     schema = item.tool_call_schema
     schema = schema if isinstance(schema, dict) else schema.model_json_schema()
     required = schema.get("required", ())
     parameters = {name: Parameter(name, name in required) for name in schema.get("properties", ())}
     # A handled error would come back as an ordinary string, and count as a success.
-    strict = item.model_copy(update={"handle_tool_error": False, "handle_validation_error": False})
+    handling = {"handle_tool_error": False, "handle_validation_error": False}
+    # Its arguments may be secrets, so the call is kept out of every trace and callback.
+    strict = item.model_copy(update=handling | {"callbacks": None, "verbose": False})
 
-    async def run(**arguments: Any) -> Any:
-        from langsmith import tracing_context
+    def run(**arguments: Any) -> Any:
+        with tracing_context(enabled=False):
+            return strict.invoke(arguments, {"callbacks": []})
 
-        # Its arguments may be secrets, so the call is kept out of every trace.
+    async def arun(**arguments: Any) -> Any:
         with tracing_context(enabled=False):
             return await strict.ainvoke(arguments, {"callbacks": []})
 
-    return Tool(item.name, run, parameters, description=item.description.partition("\n")[0])
+    # LangChain would run a sync tool in an executor, where one that hangs blocks the exit.
+    is_async = getattr(item, "coroutine", type(item)._arun is not BaseTool._arun)
+    description = item.description.partition("\n")[0]
+    return Tool(item.name, arun if is_async else run, parameters, description=description)
 
 
 def fields_of(value: Any) -> dict[str, Any]:
@@ -65,4 +75,4 @@ def with_outcomes(
 
     if inspect.iscoroutinefunction(function):
         return awaiting
-    return lambda **arguments: outcome(function(**arguments))
+    return lambda **arguments: outcome(background.finished(function(**arguments)))

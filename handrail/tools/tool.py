@@ -53,6 +53,8 @@ class Tool:
     retries: int = DEFAULT_RETRIES
     takes_json: bool = False
     """It has a schema of its own, so it gets values as JSON rather than as Python objects."""
+    connect: Callable[..., Any] | None = None
+    """Reaches its server within `seconds`. Where that fails, the tool has certainly not run."""
 
     def __post_init__(self) -> None:
         for outcome in self.unchanged:
