@@ -12,6 +12,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 ROOT = Path(__file__).parent.parent
+SAMPLES = sorted(path.parent.name for path in ROOT.glob("graphs/*/agent.yaml"))
 MONDAY = datetime(2026, 3, 2, 9, 0, tzinfo=UTC)
 CARD = "4242 4242 4242 4242 12/34 123"
 TOOLS_HEADER = """\

@@ -108,6 +108,7 @@ flows:
       - my card was stolen
       - there are transfers that I did not make
       - I think my account was hacked
+      - I didn't make that purchase
     knowledge: [security.md]
     states:
       AUTH: {run: verify, on: {verified: KNOWN, failed: QUESTIONS, unable: QUESTIONS}}

@@ -130,6 +130,6 @@ flows:
     rules:
       - {before: REGISTRY, require: [AUTH.verified]}
       - {before: SUBMIT, require: [AUTH.verified, REGISTRY.listed, CONSENT.yes]}
-      - {before: ACTIVATE, require: [APPROVAL.approved]}
-      - {before: REJECT, require: [APPROVAL.rejected]}
-      - {before: EXPIRE, require: [APPROVAL.timeout]}
+      - {before: ACTIVATE, require: [SUBMIT.submitted, APPROVAL.approved]}
+      - {before: REJECT, require: [SUBMIT.submitted, APPROVAL.rejected]}
+      - {before: EXPIRE, require: [SUBMIT.submitted, APPROVAL.timeout]}

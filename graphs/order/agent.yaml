@@ -42,7 +42,7 @@ flows:
           Would you like {check_stock.available:items} instead?
         knowledge: [products.md]
         on: {yes: REDUCE, no: EMPTY}
-      REDUCE: {set: {items: "{check_stock.available}"}, next: BASKET}
+      REDUCE: {set: {items: "{check_stock.available}"}, next: STOCK_CHECK}
       SOLD_OUT:
         say: "The stock check blocked this order before payment: {check_stock.shortage}."
         next: EMPTY

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 
 from handrail.definition.blueprint import Blueprint, Node, flow_of
 from handrail.definition.template import Reference, references, result_of
+from handrail.slots import Setting
 
 
 def onward(blueprint: Blueprint, starts: Iterable[str], into_flows: bool = True) -> set[str]:
@@ -23,6 +25,7 @@ def onward(blueprint: Blueprint, starts: Iterable[str], into_flows: bool = True)
 @dataclass
 class Analysis:
     blueprint: Blueprint
+    _openings: dict[str, str] = field(default_factory=dict)
 
     def references_of(self, node: Node) -> Iterator[Reference]:
         state, slots = node.state, self.blueprint.definition.slots
@@ -84,6 +87,16 @@ class Analysis:
     @cached_property
     def anything_writes(self) -> bool:
         return any(node.writes for node in self.blueprint.nodes.values())
+
+    def opening(self, flow: str) -> str:
+        """A message that starts the flow and, if there is one, gives it no value."""
+        if flow not in self._openings:
+            blueprint, setting = self.blueprint, Setting(datetime.now(UTC))
+            body, slots = blueprint.definition.flows[flow], blueprint.askable(flow)
+            texts = filter(None, [*body.examples, body.description])
+            plain = (text for text in texts if not blueprint.slots.read(text, slots, setting))
+            self._openings[flow] = next(plain, body.examples[0])
+        return self._openings[flow]
 
     def early_slots(self, flow: str) -> set[str]:
         """The slots for which being given before they are asked for can change what happens.

@@ -46,7 +46,10 @@ class Report:
 
 
 class Checker:
-    def __init__(self, blueprint: Blueprint, max_moves: int = MAX_MOVES) -> None:
+    def __init__(
+        self, blueprint: Blueprint, max_moves: int = MAX_MOVES, forceable: bool = False
+    ) -> None:
+        self._forceable = forceable
         self.blueprint, self.analysis = blueprint, Analysis(blueprint)
         self.scene = Scene(blueprint, datetime.now().astimezone())
         self.early = {flow: self.analysis.early_slots(flow) for flow in blueprint.startable}
@@ -83,7 +86,12 @@ class Checker:
                 flows, digress = plan
                 allowed = Budget(_WITNESS_MOVES)
                 self._exact[plan] = Exact(
-                    self.analysis, self.early, allowed, flows=flows, digress=digress
+                    self.analysis,
+                    self.early,
+                    allowed,
+                    self._forceable,
+                    flows=flows,
+                    digress=digress,
                 )
             yield self._exact[plan]
 

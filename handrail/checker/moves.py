@@ -44,10 +44,12 @@ class Moves:
     symbols: Symbols
     early: dict[str, set[str]]
     """By flow, the slots that are tried before they are asked for."""
+    forceable: bool = False
+    """Only what a test can force on a running agent: no model's exits, and no fallbacks."""
 
     def starts(self, flow: str, another: bool) -> Iterator[Turn]:
         early = sorted(self.early[flow])
-        example = self.analysis.blueprint.definition.flows[flow].examples[0]
+        example = self.analysis.opening(flow)
         for count in range(len(early) + 1):
             for given in itertools.combinations(early, count):
                 values = {slot: self.symbols.fresh(slot) for slot in given}
@@ -55,7 +57,7 @@ class Moves:
 
     def results(self, need: Need) -> Iterator[Returned]:
         if not isinstance(need, Call):
-            for outcome in (STAY, *need.exits):
+            for outcome in (STAY, *(() if self.forceable else need.exits)):
                 yield Returned(None, self.symbols.result(None, outcome))
             return
         node = self.analysis.blueprint.nodes.get(need.state or "")
@@ -66,7 +68,7 @@ class Moves:
             yield Returned(need.tool.name, result)
             if outcome not in ("error", "unknown") and not need.tool.read_only and not need.undo:
                 # A fallback has its own `undo` and `unchanged`.
-                for other in need.tool.chain[1:]:
+                for other in () if self.forceable else need.tool.chain[1:]:
                     if outcome in other.outcomes:
                         yield Returned(need.tool.name, replace(result, fallback=other.name))
 
@@ -127,6 +129,7 @@ class Moves:
         node = blueprint.nodes[run.state]
         noticed = {slot for fact in run.trail for slot in fact.rests | fact.covers}
         noticed |= self.early[run.flow] | node.reads
+        noticed.update(*(blueprint.nodes[f.frames[-1]].collects for f in run.trail if not f.kept))
         noticed |= set(node.collects) if self._may_leave_half_done(run) else set()
         interruptible = self.analysis.callers_handle_giving_up(run.flow) and not snapshot.clarifying
         for slot in blueprint.askable(run.flow):

@@ -8,14 +8,14 @@ from typing import Any
 from handrail.checker import inputs
 from handrail.checker.analysis import Analysis
 from handrail.checker.inputs import Input, Message, Returned, Settled
-from handrail.checker.symbols import SAME, UNLISTED, Meanings, is_symbol, origin
+from handrail.checker.symbols import UNLISTED, Meanings, equalities, is_symbol, origin
 from handrail.definition.template import references, template
 from handrail.errors import InputError
 from handrail.machine import Machine
 from handrail.machine.commands import Command, SetSlot, Start
 from handrail.machine.effects import Effect, Move, View
 from handrail.machine.snapshot import Snapshot
-from handrail.slots import Found
+from handrail.slots import Found, Setting
 from handrail.tools.tool import event_name
 from handrail.understanding.scene import Scene, view_of
 
@@ -41,6 +41,7 @@ class Script:
         self._blueprint = analysis.blueprint
         self._machine = Machine(self._blueprint, scene)
         self._uses: dict[str, Iterator[int]] = {}
+        self._values: dict[str, Any] = {}
 
     def play(self, history: Sequence[Input]) -> list[Beat] | None:
         """None where the inputs do not fit what the machine asks for."""
@@ -84,23 +85,39 @@ class Script:
         return command
 
     def _value(self, slot: str, symbol: str, view: View) -> tuple[str, Any]:
-        """A valid value that differs from the present one, and means what the branch took it to."""
-        slots, meaning = self._blueprint.slots, self._meanings.get(symbol)
+        """The symbol's value, and how a customer would type it."""
         setting = replace(self._scene.setting(view, slot), values={})
-        equated = (pair for pair, verdict in self._meanings.items() if verdict == SAME)
-        if slot in view.slots and any(pair.startswith(symbol, 3) for pair in equated):
-            return "", view.slots[slot]
+        twins = [v for pair in equalities(self._meanings) if symbol in pair for v in pair]
+        known = [self._values.get(twin) if is_symbol(twin) else twin for twin in twins]
+        if (value := next((v for v in known if v is not None), None)) is not None:
+            said = self._blueprint.slots.show(slot, value, setting)
+        else:
+            said, value = self._choose(slot, symbol, view, setting)
+        self._values[symbol] = value
+        return said, value
+
+    def _choose(self, slot: str, symbol: str, view: View, setting: Setting) -> tuple[str, Any]:
+        """A valid value that is new, and means what a branch took it to."""
+        slots, meaning = self._blueprint.slots, self._meanings.get(symbol)
         if meaning not in (None, UNLISTED):
             spelled = {"true": "yes", "false": "no"}.get(meaning, meaning)
             reading = slots.parse(slot, spelled, setting)
             value = reading.value if isinstance(reading, Found) else meaning
             return (slots.show(slot, value, setting) if isinstance(reading, Found) else ""), value
         listed = {key.casefold() for key in self._analysis.branch_keys.get(slot, ())}
+        # Two symbols stand for different values, and for no constant of the definition.
+        nodes = self._blueprint.nodes.values()
+        taken = [*view.slots.values(), *(v for n in nodes for v in n.state.set.values())]
+        taken += [v for s, v in self._values.items() if origin(s) != slot]
         first = next(self._uses.setdefault(slot, itertools.count()))
-        for number in range(first, first + _EXAMPLES):
+        tries = range(first, first + _EXAMPLES)
+        for number, avoided in (
+            *((n, taken) for n in tries),
+            *((n, [view.slots.get(slot)]) for n in tries),
+        ):
             text = slots.example(slot, setting, number)
             reading = slots.parse(slot, text, setting) if text else None
-            is_new = isinstance(reading, Found) and reading.value != view.slots.get(slot)
+            is_new = isinstance(reading, Found) and reading.value not in avoided
             value = getattr(reading, "value", None)
             if is_new and (meaning is None or event_name(value).casefold() not in listed):
                 return text, value

@@ -57,6 +57,7 @@ class Search(ABC):
     analysis: Analysis
     early: dict[str, set[str]]
     budget: Budget
+    forceable: bool = False
     sightings: dict[Sighting, Position] = field(default_factory=dict)
     """Each with the first, and so the shortest, way to it."""
     resting: list[Position] = field(default_factory=list)
@@ -65,7 +66,7 @@ class Search(ABC):
         self.blueprint = self.analysis.blueprint
         self.symbols = Symbols(self.analysis)
         self.machine = Machine(self.blueprint, self.symbols)
-        self.moves = Moves(self.analysis, self.machine, self.symbols, self.early)
+        self.moves = Moves(self.analysis, self.machine, self.symbols, self.early, self.forceable)
         self._seen: set[Hashable] = set()
         self._queue: deque[Position] = deque()
         self.settle(Position(self.machine.begin(), {}))
@@ -147,6 +148,9 @@ class Search(ABC):
             self._seen.add(key)
             self._queue.append(position)
             self.resting.append(position)
+            snapshot = position.snapshot
+            if snapshot.run and not (snapshot.retreat or snapshot.clarifying or snapshot.handoff):
+                self.sightings.setdefault(Sighting("rest", snapshot.run.state), position)
 
     def _advance(self, position: Position) -> Iterator[Position]:
         for snapshot in self.before_advancing(position.snapshot):
@@ -164,6 +168,7 @@ class Search(ABC):
                 yield after
                 continue
             for returned in self.moves.results(move.need):
+                self.symbols.meanings = meanings
                 resolved = self.machine.resolve(move.snapshot, returned.result)
                 following = Position(resolved.snapshot, meanings, after, (returned,))
                 self._note(resolved, following)

@@ -1,6 +1,7 @@
 """Values as symbols. A symbol gets a meaning only when a branch looks at it."""
 
 import itertools
+import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -16,6 +17,7 @@ MARK = "\0"
 UNLISTED = "\1"
 """The meaning of a symbol that matches no key of any branch."""
 SAME = "="
+_PAIR = f"{MARK}{SAME}{MARK}"
 Meanings = Mapping[str, str]
 
 
@@ -33,14 +35,22 @@ def origin(symbol: str) -> str:
     return symbol.split(MARK)[1]
 
 
+def equalities(meanings: Meanings) -> list[list[Any]]:
+    """The pairs of values that a path took to be equal."""
+    equal = (
+        pair for pair, meaning in meanings.items() if pair.startswith(_PAIR) and meaning == SAME
+    )
+    return [json.loads(pair.removeprefix(_PAIR)) for pair in equal]
+
+
 class Symbols:
     """The machine's world during a search."""
 
     timestamp = 0.0
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, first: int = 0) -> None:
         self._analysis = analysis
-        self._serials = itertools.count()
+        self._serials = itertools.count(first)
         self.meanings: Meanings = {}
 
     def fresh(self, source: str) -> str:
@@ -52,7 +62,7 @@ class Symbols:
     def equal(self, one: Any, other: Any) -> bool:
         if one == other or not (is_symbol(one) or is_symbol(other)):
             return bool(one == other)
-        return self.spell(f"{MARK}{SAME}{MARK}{one}{other}") == SAME
+        return self.spell(_PAIR + json.dumps([one, other])) == SAME
 
     def spell(self, value: Any) -> str:
         if not is_symbol(value):
@@ -77,7 +87,7 @@ class Symbols:
     def possibilities(self, symbol: str) -> list[str]:
         source = origin(symbol)
         if source == SAME:
-            return [SAME, UNLISTED]
+            return [UNLISTED, SAME]
         keys = sorted(self._analysis.branch_keys.get(source, set()) - {OTHERWISE})
         values = closed_values(self._analysis, source)
         if values is None:

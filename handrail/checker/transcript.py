@@ -20,7 +20,7 @@ from handrail.machine.commands import (
 from handrail.machine.effects import Ask, Decision, Remark, Say, Transition
 from handrail.understanding.wording import Wording
 
-_PHRASES = {
+PHRASES = {
     Act.AFFIRM: "yes",
     Act.DENY: "no",
     Act.CANCEL: "cancel",
@@ -62,7 +62,7 @@ def _phrase(wording: Wording, beat: Beat, command: Command, alone: bool) -> str:
             return "how are you?"
         case Clarify():
             return "(something ambiguous)"
-    return _PHRASES[command] if isinstance(command, Act) else ""
+    return PHRASES[command] if isinstance(command, Act) else ""
 
 
 def message(wording: Wording, beat: Beat) -> str:

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from handrail.cli import chat, check, knowledge, ledger
+from handrail.cli import chat, check, knowledge, ledger, project, testing
 from handrail.cli.terminal import printable
 from handrail.errors import HandrailError
 from retrieval.errors import RetrievalError
@@ -25,6 +25,9 @@ for command in (
     knowledge.ingest,
     knowledge.search,
     check.check,
+    testing.test,
+    project.draw,
+    project.init,
     ledger.steps,
     ledger.verify,
     ledger.settle,

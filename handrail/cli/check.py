@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from handrail.definition.source import Source
 
 ASSUMPTIONS = (
-    "Values are abstract: any two differ, and a branch tries each of its keys and one other. "
+    "Values are abstract: a branch tries each of its keys and one other value. "
     "A tool may give any declared outcome, with every field that is read, or fail. Other flows "
     "may write, be kept or use up a limit at any pause. Conversations may be of any length."
 )

@@ -32,7 +32,9 @@ def seconds(duration: str) -> float:
     return sum(float(count) * _SECONDS[unit] for count, unit in parts)
 
 
-Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Names = Annotated[
+    list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v, list[str] | str)
+]
 
 
 class _Model(BaseModel):
@@ -128,7 +130,10 @@ class Rule(_Model):
     """A state, in a flow's rules; a tool, in the agent's."""
     require: Annotated[
         list[str | AnyOf],
-        BeforeValidator(lambda v: [v] if isinstance(v, str | dict | AnyOf) else v),
+        BeforeValidator(
+            lambda v: [v] if isinstance(v, str | dict | AnyOf) else v,
+            list[str | AnyOf] | str | AnyOf,
+        ),
         Field(min_length=1),
     ]
     """Facts: `STATE.event`, `flow.STATE.event` or `flow.end`."""

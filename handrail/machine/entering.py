@@ -32,7 +32,7 @@ def enter(draft: Draft) -> None:
         draft.snapshot.counts[node.id] = draft.snapshot.counts.get(node.id, 0) + 1
     if not (replaying and node.writes) and not guard(draft):
         return
-    if not readable(draft, state.say, state.note, *state.set.values()):
+    if not readable(draft, state.say, state.note):
         return
     repeated = run.again is not None and node.kind == "collect" and not references(state.say)
     if state.say is not None and not repeated and not replaying:
@@ -115,6 +115,8 @@ def empty(draft: Draft, slots: list[str]) -> None:
 def _set(draft: Draft, slot: str, source: Any) -> bool:
     run = draft.run
     frozen = draft.snapshot.frozen
+    if not readable(draft, source):
+        return False
     try:
         value = evaluate(draft, source)
         value = None if value is None else draft.world.accept(slot, value, draft.view)
@@ -127,9 +129,10 @@ def _set(draft: Draft, slot: str, source: Any) -> bool:
     if slot in frozen:
         return True
     previous = (run.slots[slot],) if slot in run.slots else ()
-    if previous != (value,):
+    relied_on = any(slot in fact.rests for fact in run.trail)
+    if relied_on and not (previous and draft.world.equal(value, previous[0])):
         trail.void(draft.blueprint, run, [slot])
-        trail.cover(run, slot, by_customer=False)
+    trail.cover(run, slot, by_customer=False)
     run.slots[slot] = value
     run.assigned = (*run.assigned, Assignment(slot, value, previous))
     return True

@@ -1,12 +1,12 @@
 """What reaches a conversation from elsewhere than the customer: events, timers and people."""
 
-from handrail.definition.blueprint import LIMIT
+from handrail.definition.blueprint import LIMIT, Frames
 from handrail.errors import InputError, suggest
 from handrail.machine import retreat, runs, states
 from handrail.machine.commands import Act
 from handrail.machine.draft import Draft
 from handrail.machine.hearing import Hearing
-from handrail.machine.snapshot import Phase, Result, Run
+from handrail.machine.snapshot import Fact, Phase, Result, Run
 
 RESUME = "resume"
 """The event by which a person hands a conversation back."""
@@ -28,8 +28,13 @@ def awaited(draft: Draft) -> dict[str, Run]:
     found: dict[str, Run] = {}
     for run in sorted(draft.snapshot.runs, key=lambda run: run.id):
         if run.phase is Phase.WAIT or _in_handoff_state(draft, run):
-            for event in draft.blueprint.nodes[run.state].targets.keys() - {LIMIT}:
-                found.setdefault(event, run)
+            state = run.state
+        elif run.way_back:
+            state = run.way_back.frames[-1]
+        else:
+            continue
+        for event in draft.blueprint.nodes[state].targets.keys() - {LIMIT}:
+            found.setdefault(event, run)
     return found
 
 
@@ -49,7 +54,10 @@ def signal(draft: Draft, event: str) -> None:
     _interrupt(draft)
     if event in waiting:
         run = waiting[event]
-        held = run.phase is Phase.HELD
+        held = _in_handoff_state(draft, run)
+        if run.way_back and not held and run.phase is not Phase.WAIT:
+            _keep_for_later(draft, run, run.way_back.frames, event)
+            return
         _wake(draft, run, event)
         if held:
             run.woken = False
@@ -60,6 +68,12 @@ def signal(draft: Draft, event: str) -> None:
         names = [*waiting, *([RESUME] if draft.snapshot.handoff is not None else [])]
         hint = suggest(event, names) if names else "It is waiting for none."
         raise InputError(f"The conversation is not waiting for the event {event!r}. {hint}")
+
+
+def _keep_for_later(draft: Draft, run: Run, frames: Frames, event: str) -> None:
+    fact = Fact(f"{frames[-1]}.{event}", frames, event, draft.blueprint.stamps[frames[-1]])
+    run.replay, run.way_back = (*run.replay, fact), None
+    runs.give_floor(draft)
 
 
 def _wake(draft: Draft, run: Run, event: str) -> None:

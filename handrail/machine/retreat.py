@@ -8,7 +8,7 @@ from handrail.definition.blueprint import Frames
 from handrail.machine import runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Ask, Call, Remark
-from handrail.machine.snapshot import Clarifying, Phase, Result, Retreat, Write
+from handrail.machine.snapshot import Clarifying, Fact, Phase, Result, Retreat, Write
 from handrail.tools.tool import Tool
 
 
@@ -21,6 +21,7 @@ def change(draft: Draft, values: dict[str, Any], cleared: Sequence[str] = ()) ->
         index
         for index, fact in enumerate(run.trail)
         if fact.rests & (changed - answers if fact.event == "unable" else changed)
+        or _completes_another_way(draft, fact, values.keys() - answers)
     )
     index = next(affected, len(run.trail))
     for slot in cleared:
@@ -32,6 +33,15 @@ def change(draft: Draft, values: dict[str, Any], cleared: Sequence[str] = ()) ->
             return False
         index = min(index, asked_at)
     return _begin(draft, Retreat("change", index, values, tuple(cleared)))
+
+
+def _completes_another_way(draft: Draft, fact: Fact, given: set[str]) -> bool:
+    """As a phone number does, given after an email address where either would do."""
+    groups = draft.blueprint.nodes[fact.frames[-1]].groups
+    known = given.union(draft.run.slots)
+    others = (group for event, group in groups.items() if event != fact.event)
+    passed = fact.event in groups and not fact.kept
+    return passed and any(given.intersection(group) and known.issuperset(group) for group in others)
 
 
 def _asked_at(draft: Draft, slot: str) -> int | None:

@@ -1,11 +1,12 @@
 """Which run has the floor: starting, suspending, resuming, ending, and handing off."""
 
+from dataclasses import replace
 from typing import Any
 
 from handrail.machine import trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Handoff
-from handrail.machine.snapshot import Finished, Phase, Request, Run
+from handrail.machine.snapshot import Fact, Finished, Phase, Request, Run
 
 MAX_RUNS = 20
 MAX_FINISHED = 10
@@ -87,6 +88,11 @@ def raise_event(draft: Draft, event: str) -> None:
     """A reserved event goes to the current state, then to its callers, then to the default."""
     run = draft.run
     if depth := handler(draft, event):
+        if depth < len(run.frames) and event == "unable" and run.stamp:
+            # So that answering after all comes back here, though a caller took the event.
+            rests = frozenset(draft.node.collects)
+            fact = Fact(f"{run.state}.{event}", run.frames, event, run.stamp, rests, "void")
+            run.trail, run.assigned = (*run.trail, replace(fact, assigned=run.assigned)), ()
         run.frames, run.event, run.phase = run.frames[:depth], event, Phase.LEAVE
         run.stamp = draft.blueprint.stamps[run.state]
     else:

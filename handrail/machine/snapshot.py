@@ -90,6 +90,14 @@ class Fact:
     kept: bool = False
 
 
+@dataclass(frozen=True)
+class WayBack:
+    """Where a run was waiting when an edit sent it back. Its event and its timer still count."""
+
+    frames: Frames
+    due: float | None
+
+
 @dataclass
 class Run:
     """One run of a flow, with the flows that it runs in turn."""
@@ -110,6 +118,7 @@ class Run:
     replay: tuple[Fact, ...] = ()
     """Facts cut by no fault of their own, which stand again where the run comes back to them."""
     replay_slots: dict[str, Any] = field(default_factory=dict)
+    way_back: WayBack | None = None
     opening: str | None = None
     """The message that started it."""
     request: str | None = None

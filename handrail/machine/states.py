@@ -181,7 +181,7 @@ def _gather(draft: Draft) -> str | None:
             fill_default(draft, name)
     gaps = {event: [s for s in group if s not in run.slots] for event, group in node.groups.items()}
     if complete := [event for event, missing in gaps.items() if not missing]:
-        return complete[0]
+        return max(complete, key=lambda e: bool(run.again and run.again & set(node.groups[e])))
     if viable := [event for event, missing in gaps.items() if run.declined.isdisjoint(missing)]:
         fullest = max(viable, key=lambda event: len(node.groups[event]) - len(gaps[event]))
         _ask(draft, min(gaps[fullest], key=draft.blueprint.secrets.__contains__))
@@ -308,6 +308,8 @@ def _wait(draft: Draft, arriving: bool) -> None:
     run, duration = draft.run, draft.node.duration
     run.phase = Phase.WAIT
     run.due = None if duration is None else draft.world.timestamp + duration
+    if run.way_back and run.way_back.frames == run.frames:
+        run.due, run.way_back = run.due and (run.way_back.due or run.due), None
     draft.remark("waiting", filler=True, flow=run.flow)
     runs.give_floor(draft)
 

@@ -11,7 +11,7 @@ from handrail.definition.blueprint import RESERVED_EVENTS, Frames
 from handrail.machine import replay, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import View
-from handrail.machine.snapshot import DESCENT, Fact, Phase, Run
+from handrail.machine.snapshot import DESCENT, Fact, Phase, Run, WayBack
 
 
 def upgrade(draft: Draft) -> None:
@@ -69,8 +69,10 @@ def _walk(draft: Draft, flow: str, facts: Sequence[Fact]) -> tuple[int, Frames]:
         returned = node.kind == "end"
         if fact.event == DESCENT:
             frames = (*frames, blueprint.start(str(node.state.run)))
-        else:
-            frames = fact.frames[:-1] + (() if returned else (node.targets[fact.event],))
+        elif returned:
+            frames = fact.frames[:-1]
+        elif fact.event in node.targets:
+            frames = (*fact.frames[:-1], node.targets[fact.event])
     return len(facts), frames
 
 
@@ -82,7 +84,7 @@ def _means_the_same(draft: Draft, fact: Fact, returned: bool) -> bool:
     if node.kind == "end" or fact.event == DESCENT:
         return True
     if fact.event not in node.targets:
-        return False
+        return fact.event == "unable" and fact.status == "void"
     if node.kind == "run" and not returned and fact.event not in (*RESERVED_EVENTS, "limit"):
         return node.state.run in draft.snapshot.kept
     if fact.status == "live" and not fact.kept and trail.is_yes(blueprint, fact):
@@ -96,6 +98,8 @@ def _carry_over(draft: Draft, run: Run) -> None:
     intact = valid == len(run.trail) and frames == run.frames
     intact = intact and run.stamp in ("", blueprint.stamps[frames[-1]])
     _revalidate(draft, run, run.trail[:valid])
+    if run.way_back and not all(state in blueprint.nodes for state in run.way_back.frames):
+        run.way_back = None
     if intact:
         return
     # Entering a state again cuts what it ran, so that goes to the stash too.
@@ -112,7 +116,19 @@ def _carry_over(draft: Draft, run: Run) -> None:
     stashed = [f for f in (*done, *outside) if f.write or (f.status != "void" and not f.kept)]
     replay.stash(draft, run, (f for f in stashed if f.write or not _is_plumbing(draft, f)))
     run.trail = run.trail[:valid]
+    if run.phase is Phase.WAIT and (waiting := _same_wait(draft, run)):
+        run.way_back = WayBack(waiting, run.due)
+        run.replay_slots = draft.public(run.slots)
     run.move(frames)
+
+
+def _same_wait(draft: Draft, run: Run) -> Frames | None:
+    """The state that the run was waiting in, or its flow's only such state if that is gone."""
+    nodes = draft.blueprint.nodes
+    if all(state in nodes for state in run.frames) and nodes[run.state].kind == "wait":
+        return run.frames
+    waits = [node.id for node in draft.blueprint.nodes_of(run.flow) if node.kind == "wait"]
+    return (waits[0],) if len(waits) == 1 and len(run.frames) == 1 else None
 
 
 def _is_outside_event(draft: Draft, fact: Fact) -> bool:

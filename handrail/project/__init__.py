@@ -1,0 +1,1 @@
+"""Starting a project, and going between agents and Mermaid diagrams."""

@@ -1,0 +1,1 @@
+"""Tests of an agent: conversations generated from its machine, and scenarios that people write."""

@@ -1,0 +1,59 @@
+"""An agent set up for a test: conversations in memory, a clock to hand, and tools that obey."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+from typing import Self
+from unittest import mock
+
+from handrail.agent import Agent
+from handrail.runtime.outside import Action
+from handrail.runtime.reply import Reply
+from handrail.store.database import MEMORY
+from handrail.tools.execution import Executor
+
+
+class Bench:
+    def __init__(self, agent: str | PathLike[str], *, with_model: bool = False) -> None:
+        self.now = datetime.now().astimezone()
+        model = None if with_model else ""
+        self.agent = Agent.load(agent, model=model, store=MEMORY, clock=lambda: self.now)
+        self.services = self.agent._services
+        self.blueprint = self.services.blueprint
+        self._count = 0
+
+    @contextmanager
+    def conversation(self, execute: Executor) -> Iterator[str]:
+        """A new conversation, with an empty home folder for tools that keep their data there."""
+        services, home = self.services, self.services.home
+        services.manuals.index()
+        self._count += 1
+        with (
+            tempfile.TemporaryDirectory(prefix="handrail-test-") as scratch,
+            mock.patch.dict(os.environ, HANDRAIL_HOME=scratch),
+        ):
+            os.environ.pop("HANDRAIL_CHROMA", None)
+            services.execute, services.home = execute, Path(scratch)
+            try:
+                yield f"test-{self._count}"
+            finally:
+                services.home = home
+                if memory := vars(services).pop("memory", None):
+                    memory.close()
+
+    def inject(self, conversation: str, action: Action) -> Reply:
+        """A turn on the real graph, with no message to understand."""
+        with self.services.store.locked(conversation) as record:
+            turn = self.services.turn(record)
+            turn.outside = action
+            return self.agent._run(turn)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.agent.close()
