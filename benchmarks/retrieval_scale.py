@@ -23,7 +23,7 @@ from retrieval.sentences import sentences
 
 FOLDERS = 10
 SECTIONS = 20
-QUERIES = 300
+QUERIES = 200
 
 
 def main() -> None:
@@ -75,18 +75,16 @@ def ingest(work: Path) -> None:
 
 
 def plain_collection(work: Path, scratch: Path) -> chromadb.Collection:
-    """The same vectors in a collection with Chroma's defaults, without embedding them again."""
+    """The same vectors in a collection with Chroma's defaults, and no texts, which favours it."""
     settings = Settings(anonymized_telemetry=False)
     (database,) = (work / "home").rglob("chroma.sqlite3")
     source = chromadb.PersistentClient(database.parent, settings).get_collection("chunks")
     client = chromadb.PersistentClient(scratch / "plain", Settings(anonymized_telemetry=False))
     plain = client.create_collection("plain", embedding_function=None)
     for offset in range(0, source.count(), 2000):
-        part = source.get(
-            limit=2000, offset=offset, include=["embeddings", "documents", "metadatas"]
-        )
+        part = source.get(limit=2000, offset=offset, include=["embeddings", "metadatas"])
         folders = [str(about["document"]).split("/")[0] for about in part["metadatas"] or []]
-        plain.add(part["ids"], part["embeddings"], [{"in": f} for f in folders], part["documents"])
+        plain.add(part["ids"], part["embeddings"], [{"in": f} for f in folders])
     return plain
 
 
