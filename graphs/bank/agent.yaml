@@ -109,6 +109,9 @@ flows:
       - there are transfers that I did not make
       - I think my account was hacked
       - I didn't make that purchase
+      - I lost my debit card
+      - somebody withdrew cash with my card
+      - money is missing from my account
     knowledge: [security.md]
     states:
       AUTH: {run: verify, on: {verified: KNOWN, failed: QUESTIONS, unable: QUESTIONS}}

@@ -48,9 +48,10 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> list[Com
     if thread.snapshot.handoff is not None:
         return []
     if turn.private and (command := secret_words.instead(situation, raw, cut.readings)):
-        turn.log("understood", turn.state, commands=[_describe(command, True)], reason=None)
-        return [command]
-    understanding = _understand(services, turn, situation, cut.text)
+        others = tuple(r for r in cut.readings if r.slot != thread.snapshot.asking)
+        understanding, cut = Understanding([command]), replace(cut, readings=others)
+    else:
+        understanding = _understand(services, turn, situation, cut.text)
     commands = understanding.commands
     if turn.private:
         commands = [_without_text(command) for command in commands]
@@ -120,7 +121,11 @@ def _takes(situation: Situation, flow: str, slot: str) -> bool:
 def _note_personal(turn: Turn, situation: Situation, text: str) -> None:
     """Lists how personal values were typed, valid or not, so that exports can mask them."""
     blueprint = situation.blueprint
-    if personal := blueprint.personal:
+    if blueprint.personal and embedded.abridged(text) != text:
+        # Too long to search, so all of it counts.
+        if not turn.private:
+            turn.log("personal", turn.state, forms=[text])
+    elif personal := blueprint.personal:
         among = list(dict.fromkeys([*situation.among, *personal]))
         forms = [
             text[slice(*reading.span)]

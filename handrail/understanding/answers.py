@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from handrail.machine.effects import View
 from handrail.understanding import prompts
+from handrail.understanding.clauses import leftover
 from handrail.understanding.manuals import Lookup
 from handrail.understanding.model import ModelError
 from handrail.understanding.modelled import Consult
@@ -15,6 +16,7 @@ from handrail.understanding.situation import Situation
 from retrieval import Excerpt, Recollection
 
 MAX_ANSWER_CHARACTERS = 1200
+_SHARED_WORDS = 2
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _LINK = re.compile(r"(?:https?://|www\.)\S*\w|[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _UNITS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
@@ -48,6 +50,22 @@ def _figures(text: str) -> set[str]:
 def _cited(situation: Situation, text: str, sources: Sequence[Excerpt]) -> str:
     citations = "; ".join(dict.fromkeys(excerpt.citation for excerpt in sources))
     return situation.wording.sentence("answer", text=text, sources=citations) if sources else text
+
+
+def _drawn_on(situation: Situation, text: str, cited: Sequence[Excerpt]) -> tuple[Excerpt, ...]:
+    """Small models cite all that they are given. An excerpt stays if it adds to the others."""
+
+    def content(said: str) -> set[str]:
+        return {word[:5] for word in leftover(situation.language, said, "value_grammar")}
+
+    left, kept = content(text), []
+    shared = [left & content(f"{excerpt.section} {excerpt.text}") for excerpt in cited]
+    least = min(_SHARED_WORDS, len(left))
+    for index in sorted(range(len(cited)), key=lambda index: -len(shared[index])):
+        if len(shared[index] & left) >= least:
+            left, least = left - shared[index], _SHARED_WORDS + 1
+            kept.append(index)
+    return tuple(cited[index] for index in sorted(kept))
 
 
 def _remembered(situation: Situation, question: str) -> tuple[Sequence[Recollection], Lookup]:
@@ -86,7 +104,8 @@ def held_to(
 ) -> Answered:
     """The model's answer if it is borne out by what it was given, or else the quotation."""
     text, given = worded.answer.strip(), range(1, len(excerpts) + 1)
-    sources = tuple(excerpts[n - 1] for n in dict.fromkeys(worded.excerpts) if n in given)
+    cited = [excerpts[n - 1] for n in dict.fromkeys(worded.excerpts) if n in given]
+    sources = _drawn_on(situation, text, cited)
     known = " ".join([*facts, *(f"{e.section} {e.text}" for e in excerpts)])
     if not text:
         return quoted(situation, question)
@@ -95,7 +114,7 @@ def held_to(
     if len(text) > MAX_ANSWER_CHARACTERS:
         return quoted(situation, question, "It is too long.")
     if any(number not in given for number in worded.excerpts) or (needs_source and not sources):
-        return quoted(situation, question, "It cites no excerpt that it was given.")
+        return quoted(situation, question, "It rests on no excerpt that it was given.")
     return Answered(_cited(situation, text, sources), sources, "model")
 
 

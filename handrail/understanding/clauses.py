@@ -92,7 +92,7 @@ def body(language: Language, text: str) -> str:
 def _inverted(language: Language, text: str) -> bool:
     """Whether it opens as "do you…" or "is there…" does."""
     verb = language.pattern("question_verbs").match(text)
-    if not verb:
+    if not verb or not text[verb.end() :][:1].isspace():
         return False
     rest = text[verb.end() :].lstrip()
     if language.opens(verb[0], "ordering_verbs"):
@@ -147,7 +147,9 @@ def _begins_question(language: Language, before: str, rest: str) -> bool:
         if language.opens(after, "personal_subjects"):
             return jointed or verb.casefold()[:2] != "ha"
         follows_answer = marked and language.has(" ".join(words(before)[-2:]), "yes", "openers")
-        return follows_answer or (jointed and (marked or len(words(after)) > 3))
+        return follows_answer or (
+            jointed and (marked or language.opens(after, "question_subjects"))
+        )
     inquires = any(_opens_with(language, rest, name) for name in ("inquiries", "checking"))
     return inquires and (jointed or language.has(words(before)[-1], "yes"))
 

@@ -19,7 +19,7 @@ from handrail.understanding.clauses import (
     words,
 )
 
-_MOST_SLIPS = 4
+_MOST_SLIPS, _LONGEST_PLAIN_YES = 4, 6
 _NAME_OR_NUMBER = re.compile(r"(?<=\w )[A-Z]\w+|\d+")
 
 
@@ -28,20 +28,19 @@ def _statements(language: Language, clauses: Sequence[Clause]) -> list[str]:
     stated = []
     for clause in (clause for clause in clauses if clause.mood is Mood.STATEMENT):
         text = language.pattern("eagerness").sub("thanks", clause.text)
-        for span in parts(language, text, (0, len(text))):
-            part = text[slice(*span)]
+        # Cutting a clause into parts drops its joints, and a "but" matters.
+        stated += [
+            j for j in language.pattern("joints").findall(text) if language.has(j, "provisos")
+        ]
+        for start, end in parts(language, text, (0, len(text))):
+            part = text[start:end]
             asking = language.pattern("inquiries").search(part)
             if not asking and asks_for_details(language, part):
                 asking = language.pattern("fetching").search(part)
-            # The joint before each part stays with it, since it may be a "but".
-            joint = text[: span[0]].split()[-1:]
-            stated += [word for word in joint if language.has(word, "conditions")]
-            stated.append(part[: asking.start()] if asking else part)
             if asking:
-                stated += language.pattern("provisos").findall(text[span[0] :])
-                break
-        else:
-            stated += [word for word in words(text)[-1:] if language.has(word, "conditions")]
+                stated += [part[: asking.start()], *language.pattern("provisos").findall(part)]
+            else:
+                stated.append(part)
     return stated
 
 
@@ -136,6 +135,18 @@ def verdict(language: Language, clauses: Sequence[Clause], known: Collection[str
     if remarks and not language.has(stated, "firm_yes"):
         return None
     return Act.AFFIRM if all(_is_passing_remark(language, r, known) for r in remarks) else None
+
+
+def may_be_unknown_yes(language: Language, text: str, clauses: Sequence[Clause]) -> bool:
+    """Whether a message could be a plain yes in words that no list has, as "sí, claro" is.
+
+    Where it has a yes that we do know, we have judged it ourselves.
+    """
+    said = words(text)
+    is_plain = all(clause.mood is Mood.STATEMENT for clause in clauses)
+    is_plain = is_plain and len(said) <= _LONGEST_PLAIN_YES and not any(map(str.isdigit, text))
+    is_unknown = 2 * len(leftover(language, text)) > len(said) and not language.has(text, "yes")
+    return is_plain and is_unknown and not has_reservation(language, clauses)
 
 
 def bare(language: Language, text: str) -> Act | None:

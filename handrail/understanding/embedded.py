@@ -1,6 +1,7 @@
 """Understands a message with no model: word lists, typed parsers and a small encoder."""
 
 import logging
+import re
 from dataclasses import dataclass
 
 from handrail.machine.commands import Act, Command, Question, SmallTalk, Talk
@@ -28,8 +29,11 @@ log = logging.getLogger("handrail")
 _LONGEST_BARE = 200
 _LONG_TEXT = 25
 """Words from which an answer to a free-text question is nothing but that answer."""
-_HEAD, _TAIL = 1000, 500
+_HEAD, _TAIL = 700, 300
 """The characters that are read of any other message. Requests stand at a letter's ends."""
+_MARKS = 20
+"""The punctuation marks at each end. Each makes a part that is read by itself."""
+_MARK = re.compile(r"[,.;!?\n]+")
 
 
 @dataclass
@@ -44,7 +48,8 @@ def bare(situation: Situation, text: str) -> Understanding | None:
     """For a message that is exactly a yes, a no or a value, which no model need read."""
     language, slots = situation.language, situation.blueprint.slots
     if situation.asked_type == "text" and len(words(text)) >= _LONG_TEXT:
-        readings = slots.read(text, situation.among, situation.setting)
+        among = situation.among if abridged(text) == text else [str(situation.snapshot.asking)]
+        readings = slots.read(text, among, situation.setting)
         return Understanding([values.command(situation, r) for r in readings] or [Act.UNCLEAR])
     if len(text) > _LONGEST_BARE or situation.in_open_state:
         return None
@@ -86,10 +91,13 @@ def read(situation: Situation, intents: Intents, text: str) -> Understanding:
 
 
 def abridged(text: str) -> str:
-    """Cut between words, so that no number loses a digit."""
-    if len(text) <= _HEAD + _TAIL:
+    """The two ends of a long message, cut between words so that no number loses a digit."""
+    marks = [mark.end() for mark in _MARK.finditer(text)]
+    if len(text) <= _HEAD + _TAIL and len(marks) <= 2 * _MARKS:
         return text
-    return f"{text[:_HEAD].rpartition(' ')[0]} ; {text[-_TAIL:].partition(' ')[2]}"
+    head = min([_HEAD, *marks[_MARKS : _MARKS + 1]])
+    tail = max([len(text) - _TAIL, head, *marks[-_MARKS - 1 : -_MARKS]])
+    return f"{text[:head].rpartition(' ')[0]} ; {text[tail:].partition(' ')[2]}"
 
 
 def _read(sheet: Sheet) -> Understanding:

@@ -2,9 +2,10 @@
 
 import retrieval
 from handrail.definition.blueprint import Node
+from handrail.language import Language
 from handrail.machine.commands import Act
 from handrail.understanding import clauses, consent, repairs
-from handrail.understanding.clauses import Mood
+from handrail.understanding.clauses import Clause, Mood
 from handrail.understanding.situation import Situation
 
 _STATED, _ASKED, _PARAPHRASED = 0.42, 0.5, 0.5
@@ -24,6 +25,15 @@ def _paraphrases(situation: Situation, text: str) -> list[str]:
     if declines or (talk and talk.sentence in ("goodbye", "thanks") and verdict is None):
         return list(language.words("exit_closing"))
     return list(language.words("exit_agreeing")) if verdict is Act.AFFIRM else []
+
+
+def _only_asks(language: Language, clause: Clause) -> bool:
+    is_fact = language.opens(clauses.body(language, clause.text), "plain_question_verbs")
+    return clause.mood is Mood.QUESTION or (clause.mood is Mood.PROPOSAL and is_fact)
+
+
+def _expects_a_question(language: Language, wording: str) -> bool:
+    return language.has(wording, "asking") or clauses.mood(language, wording) is Mood.QUESTION
 
 
 def match(situation: Situation, node: Node, text: str) -> str | None:
@@ -47,6 +57,9 @@ def match(situation: Situation, node: Node, text: str) -> str | None:
     # A refusal in so many words rules out the exit that it names.
     penalty = 1 if language.has(text, "refusing") else _OPPOSITE
     best = scores.max(axis=0) - [penalty * (language.has(w, "no") != negated) for _, w in described]
+    if all(_only_asks(language, clause) for clause in found):
+        # "Is the demo free?" is about a demo, and does not ask for one.
+        best -= [0 if _expects_a_question(language, w) else _OPPOSITE for _, w in described]
     asked = any(clause.mood in (Mood.QUESTION, Mood.PROPOSAL) for clause in found)
     least = max(_ASKED, situation.look_up(text).confidence - 0.05) if asked else _STATED
     return described[int(best.argmax())][0] if best.max() >= least else None

@@ -1,18 +1,20 @@
 """Recognises the moves that work in every flow: cancel, go back, ask for a person, small talk."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 import numpy as np
 
 import retrieval
 from handrail.language import Language
 from handrail.machine.commands import Act, Command, DontKnow, SmallTalk
-from handrail.understanding.clauses import is_only, leftover, words
+from handrail.understanding.clauses import body, is_only, leftover, words
+from handrail.understanding.intents import Vector
 
 # Each is named after its word list. Earlier ones win: "go back to the start" restarts.
 _ACTS = (Act.RESTART, Act.REDO, Act.UNDO, Act.CANCEL, Act.BACK, Act.REPEAT)
 _SMALL_TALK = ("identity", "wellbeing", "hold_on", "goodbye", "thanks", "capabilities", "greeting")
-_LIKE_A_REPAIR = 0.66
+_LIKE_A_REPAIR, _LONGEST_REPAIR = 0.66, 16
 
 
 def asks_for_person(language: Language, text: str) -> bool:
@@ -39,7 +41,7 @@ def _asks_to_repeat(language: Language, text: str) -> bool:
     if phrase is None or leftover(language, text, "repeat", "repeat_words"):
         return False
     is_question_word = language.pattern("question_words").fullmatch(phrase[0])
-    return not (is_question_word and words(text[phrase.end() :]))
+    return not is_question_word or len(words(body(language, text))) == 1
 
 
 def repair(language: Language, text: str, known: Collection[str]) -> Act | None:
@@ -64,14 +66,21 @@ def small_talk(language: Language, text: str) -> SmallTalk | None:
     return next((SmallTalk(name) for name in _SMALL_TALK if language.has(text, name)), None)
 
 
+@lru_cache(maxsize=8)
+def _vectors(phrases: tuple[str, ...]) -> Vector:
+    return retrieval.default_encoder().encode_once(phrases)
+
+
 def by_meaning(language: Language, text: str) -> Command | None:
     """The last resort, for a wording that no list has."""
+    if len(words(text)) > _LONGEST_REPAIR:
+        return None
     meanings: dict[str, Command] = {act.value: act for act in _ACTS if act is not Act.REDO}
     meanings |= {"why": Act.WHY, "dont_know": DontKnow()}
     meanings |= {name: SmallTalk(name) for name in _SMALL_TALK}
     phrases = [(name, p) for name in meanings for p in language.words(name) if " " in p]
-    vectors = retrieval.default_encoder().encode([text, *(phrase for _, phrase in phrases)])
-    scores = vectors[1:] @ vectors[0]
+    vector = retrieval.default_encoder().encode([text])[0]
+    scores = _vectors(tuple(phrase for _, phrase in phrases)) @ vector
     name, phrase = phrases[int(np.argmax(scores))]
     # An encoder hardly tells "stop" from "don't stop".
     agrees = language.has(text, "negations") == language.has(phrase, "negations")

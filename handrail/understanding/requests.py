@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from handrail.language import Language
 from handrail.slots import Found
 from handrail.understanding import clauses, values
 from handrail.understanding.clauses import Clause, Mood, Span
@@ -14,7 +15,7 @@ _OUTSIDE_FLOWS = 0.49
 _WITHIN_A_FLOW = 0.68
 _ONE_OF_SEVERAL = 0.72
 _OVER_FREE_TEXT = _OVER_A_SIDE_QUESTION = 1.0
-_CERTAIN = 1.3
+_LIKE_AN_EXAMPLE, _CERTAIN = 1.1, 1.3
 _UNANSWERED_QUESTION = 0.75
 _PER_VALUE = 0.12
 # By how much a flow must beat the manuals' answer, where both fit.
@@ -24,7 +25,8 @@ _OVER_AN_ANSWER = {
     Mood.PROPOSAL: 0.3,
     Mood.QUESTION: 0.25,
 }
-_MAX_PARTS = 8
+_MAX_PARTS, _FEW_FLOWS = 8, 30
+_BETWEEN_LIKE_FLOWS = 0.25
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def _judge(
         return None
     if _is_about_it(situation, best, said, mood, confidence) or _answers(situation, ranked, said):
         return None
-    return Request(best.flow, span, confidence, _rival(situation, ranked))
+    return Request(best.flow, span, confidence, _rival(situation, intents, ranked))
 
 
 def _is_opposite(situation: Situation, flow: str, said: str) -> bool:
@@ -103,11 +105,15 @@ def _answers(situation: Situation, ranked: Sequence[Match], said: str) -> bool:
     return asking in values.found(situation.blueprint.slots.read(said, [asking], situation.setting))
 
 
-def _rival(situation: Situation, ranked: Sequence[Match]) -> str | None:
+def _rival(situation: Situation, intents: Intents, ranked: Sequence[Match]) -> str | None:
     # Among many flows there is always a close second, and asking each time would be a nuisance.
-    margin = min(0.15, 0.6 / len(situation.blueprint.startable))
-    close = len(ranked) > 1 and ranked[0].score - ranked[1].score < margin
-    return ranked[1].flow if close and ranked[1].confidence >= _OUTSIDE_FLOWS else None
+    count = len(situation.blueprint.startable)
+    if len(ranked) < 2 or ranked[1].confidence < _OUTSIDE_FLOWS:
+        return None
+    margin = min(0.15, 0.6 / count) if count <= _FEW_FLOWS else 0.05 / count
+    if count <= _FEW_FLOWS and intents.are_alike(ranked[0].flow, ranked[1].flow):
+        margin = _BETWEEN_LIKE_FLOWS
+    return ranked[1].flow if ranked[0].score - ranked[1].score < margin else None
 
 
 def find(
@@ -148,12 +154,19 @@ def _in_parts(
         _judge(situation, intents, text, span, clauses.mood(language, text[slice(*span)]), least)
         for span in spans
     )
-    requests = _distinct(situation, text, [request for request in judged if request])
+    asking = [r for r in judged if r and not _only_describes(language, text[slice(*r.span)], r)]
+    requests = _distinct(situation, text, asking)
     if len({request.flow for request in requests}) < 2:
         return requests
     # Like flows in one breath are one request in two wordings: "I lost my card, replace it".
     first = requests[0].flow
     return [r for r in requests if r.flow == first or not intents.are_alike(first, r.flow)]
+
+
+def _only_describes(language: Language, part: str, request: Request) -> bool:
+    """ "…with many transfers of $10" explains a request, and is none."""
+    describes = language.opens(clauses.body(language, part), "describing")
+    return describes and not language.has(part, "wanting") and request.confidence < _LIKE_AN_EXAMPLE
 
 
 def _distinct(situation: Situation, text: str, requests: Sequence[Request]) -> list[Request]:

@@ -24,11 +24,13 @@ def instead(situation: Situation, raw: str, readings: Sequence[Reading]) -> Comm
     if act := repairs.repair(language, raw, ()):
         return act
     # Any sentence may be a passphrase, but a sentence with no name in it is no name.
-    is_answer = any(isinstance(found, Found) and found.slot == asking for found in readings)
-    if situation.asked_type == "text" or (is_answer and len(clauses.words(raw)) > 3):
+    given = {found.slot for found in readings if isinstance(found, Found)}
+    if situation.asked_type == "text":
         return None
-    if language.has(raw, "dont_know"):
+    if language.has(raw, "dont_know") or (given and asking not in given):
         return DontKnow()
+    if given and len(clauses.words(raw)) > 3:
+        return None
     found = clauses.split(language, raw)
     parts = [raw[slice(*s)] for clause in found for s in clauses.parts(language, raw, clause.span)]
     acts = (repairs.repair(language, part, ()) for part in parts)

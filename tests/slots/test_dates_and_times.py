@@ -147,3 +147,14 @@ def test_opening_hours_settle_am_or_pm():
 def test_opening_hours_may_run_past_midnight():
     bar = one("time", min="18:00", max="02:00")
     assert [bar.answer(text) for text in ("1", "11", "3 pm")] == ["01:00", "23:00", INVALID]
+
+
+def test_a_date_of_birth_needs_its_year():
+    form = Form(birth_date={"type": "date", "max": "today"})
+    assert form.answer("April 12") == INVALID
+    assert form.answer("April 12, 1988") == "1988-04-12"
+
+
+def test_a_count_before_tonight_is_no_time():
+    assert TABLE.read("table for three tonight") == {"party": 3, "date": "2026-03-03"}
+    assert TABLE.read("sorry, we're 5", "time") == {"party": 5}

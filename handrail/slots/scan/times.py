@@ -89,6 +89,10 @@ def _is_sure(message: Message, match: re.Match[str]) -> bool:
     # "2 night stay" and "Friday night 4 people" name no hour.
     if match[0] == f"{parts['hour']} night":
         return message.word_before(span) == "at"
+    # "A table for 3 tonight" counts people.
+    is_day = parts["part"] == "tonight" or "this" in match[0].split()
+    if is_day and not parts.get("minute") and message.word_before(span) in ("for", "of"):
+        return False
     is_lead = parts["lead"] and not message.is_content(message.indexes(span)[1])
     return bool(parts["part"] or (is_lead and parts.get("mark") != ""))
 

@@ -9,8 +9,8 @@ from handrail.slots.scan.numbers import runs
 from handrail.slots.secrets.answers import answer
 from handrail.slots.secrets.cards import cards
 from handrail.slots.secrets.cued import cued
-from handrail.slots.secrets.early import early
 from handrail.slots.secrets.search import Search, between
+from handrail.slots.secrets.uncued import uncued
 from handrail.slots.types.base import Context, SlotType
 from handrail.slots.types.card import card_numbers
 
@@ -22,7 +22,9 @@ def cut(context: Context, declared: Sequence[SlotType], settle: Settle) -> Cut:
     search = Search(context, declared, settle)
     secrets = list(cards(search))
     secrets += [one for one in cued(search) if not any(overlap(one.span, s.span) for s in secrets)]
-    secrets += [one for one in early(search) if not any(overlap(one.span, s.span) for s in secrets)]
+    secrets += [
+        one for one in uncued(search) if not any(overlap(one.span, s.span) for s in secrets)
+    ]
     spans = [secret.span for secret in secrets]
     readings: list[Found | Invalid] = []
     if search.asked:

@@ -34,6 +34,8 @@ def answer(
     if not shows_as_digits(asked):
         whole = message.cover(0, len(message.words))
         named = [secret.span for secret in known if secret.kind is asked]
+        if asked.slot.type == "name" and known and not named:
+            return [whole], None  # it gives another secret instead
         reading = search.read(asked, named[:1] or [whole])
         if reading is None and asked.slot.type == "name" and not named:
             reading = _first_name(search, asked)
@@ -95,7 +97,7 @@ def _corrections(search: Search, attempts: Sequence[Span]) -> list[Span]:
     # "Not 4, 6" is read at the 6 alone.
     spans += [run.span for run in found if spans and is_negated(message, run.span)]
     is_short = all(
-        len(run.groups) == 1 and _SHORT.fullmatch(run.digits)
+        _SHORT.fullmatch(run.digits)
         for run in found
         if any(overlap(run.span, attempt) for attempt in attempts)
     )

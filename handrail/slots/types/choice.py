@@ -66,6 +66,8 @@ class Choice(Listed):
             return None  # "checking my balance"
         if hit.complete:
             return Fit.CLEAR if hit.exact else Fit.LIKELY
+        if all(self.cues.means(word) for word in message.words[first:end]):
+            return None  # "room" names the slot, and not the Attic Room
         is_shared = len(hit.entries) == len(self.catalogue(setting).entries) > 1
         if is_shared and (self.cues.means(message.words[first]) or not message.is_only(hit.span)):
             return None  # "airlines" says nothing about which

@@ -47,10 +47,20 @@ class Date(Ranged):
             is_named = self.cues.announcing(message, message.indexes(day.span)[0])
             if not fit and not (is_named or self._stands_alone(context, day)):
                 continue
-            if day.dates:
+            if day.dates and self._lacks_year(context, day, calendar):
+                yield self.refusal(day.span, "invalid_no_year", Fit.BARE)
+            elif day.dates:
                 yield Mention(day.span, tuple(one.isoformat() for one in day.dates), fit)
             elif fit or setting.asking == self.name:
                 yield self.refusal(day.span, "invalid_date", fit)
+
+    def _lacks_year(self, context: Context, day: Day, calendar: Calendar) -> bool:
+        """A birthday with no year would be taken for that of a baby."""
+        if not self.cues.is_about("births"):
+            return False
+        is_recent = all(0 <= (calendar.today - one).days <= 366 for one in day.dates)
+        said = context.message.said(day.span)
+        return is_recent and not re.search(r"\d{4}|\d[/.-]\d+[/.-]\d|year|ago|day$", said)
 
     def _stands_alone(self, context: Context, day: Day) -> bool:
         """A lone number is a day of the month only as the answer to this slot's question."""

@@ -181,7 +181,8 @@ class Name(Text):
             if message.word(first) == "my" and message.word(first + 1) in _RELATIONS:
                 first += 2
             is_described = message.word(first - 1) in ("im", "am") and not message.is_capital(first)
-            if first >= end or (is_described and _PREDICATE.fullmatch(message.words[first])):
+            described = message.words[first : first + 1 + (message.word(first) == "so")]
+            if first >= end or (is_described and _PREDICATE.fullmatch(described[-1])):
                 continue
             for stretch, fit in self._guesses(context, first, end):
                 if mention := self.mention(context, *stretch, fit):

@@ -102,7 +102,7 @@ class Text(SlotType):
         return Fit.LIKELY if not is_change and self._is_located(context, at) else None
 
     def _is_labelled(self, context: Context, at: int) -> bool:
-        """Whether the slot's noun leads up to a name: "company Acme", "wrong company, it's Acme"."""
+        """Whether the slot's noun leads to a name: "company Acme", "wrong city, it's Rome"."""
         message, nouns = context.message, self.cues.own - {"nam"}
         if self.is_prose or claims(message, message.cover(at, at + 1), context.setting):
             return False

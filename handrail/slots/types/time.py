@@ -13,6 +13,7 @@ from handrail.slots.types.ranged import Ranged
 from handrail.values import Json
 
 _PREPOSITIONS = ("at", "@", "around", "by")
+_HEAD_COUNTS = (("we", "are"), ("party", "of"), ("group", "of"), ("family", "of"))
 _NOW = re.compile(r"(?:right |just )?now(?:,? please)?[.!]?")
 _JOINS = (("or",), ("to",), ("-",), ("and",), ("until",))
 
@@ -40,6 +41,8 @@ def clock_fit(
     first, end = message.indexes(clock.span)
     before, is_compact = message.word(first - 1), len(message.word(first)) > 2
     if claimed - ({"digits"} if end - first > 1 else set()):
+        return None
+    if before == "were" or message.clause_before(first, limit=2) in _HEAD_COUNTS:
         return None
     if before in kind.lexicon["numbered"] or (before.isalpha() and message.is_glued(first)):
         return None

@@ -18,6 +18,10 @@ def named(sheet: Sheet, text: str) -> list[str]:
 def is_unnamed(sheet: Sheet, text: str) -> bool:
     """Whether a text wants a change and does not say of what."""
     language = sheet.language
+    # "That's wrong" and "nothing to change" answer a confirmation.
+    is_answer = sheet.situation.confirming and not language.has(text, "wanting", "own_proposals")
+    if is_answer and language.has(text, "no", "yes"):
+        return False
     return language.has(text, "change") and not leftover(language, text, "change", "change_words")
 
 

@@ -31,7 +31,7 @@ def take(sheet: Sheet) -> None:
     if changing and all(_is_known(sheet, reading) for reading in readings):
         if changing[0] != situation.snapshot.asking:
             _take_statements(sheet, asked, ClearSlot(changing[0]))
-    elif not readings and changes.is_unnamed(sheet, said) and (which := changes.which(sheet)):
+    elif not sheet.commands and changes.is_unnamed(sheet, said) and (which := changes.which(sheet)):
         _take_statements(sheet, asked, which)
 
 

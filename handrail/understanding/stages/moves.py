@@ -20,6 +20,8 @@ def take(sheet: Sheet) -> None:
             act = repairs.repair(sheet.language, said, sheet.flow_words)
             if act and _is_meant(sheet, act, clause, said):
                 sheet.take(clause.span if act is Act.WHY else span, act)
+    if Act.RESTART in sheet.commands and Act.CANCEL in sheet.commands:
+        sheet.commands.remove(Act.CANCEL)
 
 
 def take_status_question(sheet: Sheet) -> None:
@@ -63,7 +65,7 @@ def names_a_slot(sheet: Sheet, said: str) -> bool:
 
 
 def _only_asks_about_it(sheet: Sheet, clause: Clause) -> bool:
-    """ "Can I cancel a booking?" is a question for the manuals, and "can we cancel this?" is not."""
+    """ "Can I cancel a booking?" is for the manuals, and "can we cancel this?" is not."""
     if clause.mood not in (Mood.QUESTION, Mood.PROPOSAL) or len(words(clause.text)) <= 2:
         return False
     if not sheet.language.opens(clause.text.lstrip(), "own_proposals"):

@@ -1,5 +1,6 @@
 """Takes the side questions. A number in a question is not an answer."""
 
+from handrail.machine.commands import Start
 from handrail.understanding import repairs, values
 from handrail.understanding.clauses import (
     Clause,
@@ -88,5 +89,8 @@ def take(sheet: Sheet) -> list[str]:
 
 def _is_rhetorical(sheet: Sheet, clause: Clause) -> bool:
     """ "Is that ok?" and "can you book it?" want nothing looked up."""
+    starts = any(isinstance(command, Start) for command in sheet.commands)
+    if starts and clause.mood is Mood.REQUEST:
+        return sheet.situation.look_up(clause.text.strip()).quotation is None
     lists = ("agreeable", "proposal_words") if clause.mood is Mood.REQUEST else ()
     return not leftover(sheet.language, clause.text, "yes", "no", "capabilities", *lists)

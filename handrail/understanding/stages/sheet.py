@@ -19,6 +19,7 @@ class Sheet:
         self.rest = text
         """The text, with all that has been understood blanked out."""
         self.commands: list[Command] = []
+        self._readings: dict[tuple[str, tuple[str, ...]], list[Reading]] = {}
 
     def take(self, span: Span, *commands: Command) -> None:
         self.rest = blank(self.rest, [span])
@@ -43,8 +44,10 @@ class Sheet:
         return clauses.parts(self.language, self.text, clause.span)
 
     def readings(self, text: str, among: Sequence[str] | None = None) -> list[Reading]:
-        among = self.situation.among if among is None else among
-        return self.slots.read(text, among, self.situation.setting)
+        key = (text, self.situation.among if among is None else tuple(among))
+        if key not in self._readings:
+            self._readings[key] = self.slots.read(*key, self.situation.setting)
+        return list(self._readings[key])
 
     @cached_property
     def flow_words(self) -> set[str]:

@@ -1,0 +1,185 @@
+"""Checks what a model proposes against the message. Nothing that it says is taken on trust."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel
+from rapidfuzz import fuzz
+
+from handrail.machine.commands import (
+    Act,
+    Clarify,
+    ClearSlot,
+    Command,
+    DontKnow,
+    InvalidValue,
+    Question,
+    SetSlot,
+    SmallTalk,
+    Start,
+    TakeExit,
+    Talk,
+)
+from handrail.slots import Found, Reading
+from handrail.understanding import clauses, consent, repairs, values
+from handrail.understanding.clauses import Clause, Mood, blank
+from handrail.understanding.embedded import abridged
+from handrail.understanding.situation import Situation
+
+_SAID = 80
+_WORDS = ("text", "name")
+_VERBATIM = (*_WORDS, "pattern", "email", "phone")
+"""Types whose values cannot be paraphrased."""
+ACTS: dict[str, Command] = {
+    "yes": Act.AFFIRM,
+    "no": Act.DENY,
+    "dont_know": DontKnow(),
+    "other": Act.OUT_OF_SCOPE,
+    **{act.value: act for act in (Act.CANCEL, Act.RESTART, Act.BACK, Act.UNDO, Act.REDO)},
+    **{act.value: act for act in (Act.REPEAT, Act.WHY, Act.PERSON)},
+}
+
+
+class Proposed(BaseModel):
+    do: Literal[
+        "set", "start", "change", "yes", "no", "question", "exit", "cancel", "restart", "back",
+        "undo", "redo", "repeat", "why", "dont_know", "person", "chat", "other",
+    ]  # fmt: skip
+    name: str
+    value: str
+
+
+class Check:
+    def __init__(self, situation: Situation, text: str, local: Sequence[Command]) -> None:
+        self.situation, self.text, self.local = situation, abridged(text), local
+        self.clauses = clauses.split(situation.language, self.text)
+        self.is_whole = self.text == text
+        self.asks = any(clause.mood is not Mood.STATEMENT for clause in self.clauses)
+
+    def commands(self, proposed: Sequence[Proposed]) -> list[Command]:
+        situation = self.situation
+        starts = [p for p in proposed if p.do == "start"]
+        found: list[Command] = []
+        # A set belongs to the start before it. With no flow to answer, it belongs to the first.
+        owner = starts[0] if starts and not situation.active else None
+        readings: dict[int, list[Reading]] = {id(start): [] for start in starts}
+        for proposal in proposed:
+            if proposal.do == "start":
+                owner = proposal
+            elif proposal.do != "set":
+                found += self._other(proposal)
+            elif owner and (reading := self._value(proposal, owner.name)):
+                readings[id(owner)].append(reading)
+            elif not owner and (reading := self._value(proposal, None)):
+                found.append(values.command(situation, reading))
+        for index, start in enumerate(starts):
+            another = start.name in (earlier.name for earlier in starts[:index])
+            if start.name not in situation.blueprint.startable:
+                found.append(Start(start.name[:100]))
+            elif not another or readings[id(start)]:
+                found += values.start(
+                    situation, start.name, readings[id(start)], self.text, another
+                )
+        found = self._with_omissions(found)
+        return [command for index, command in enumerate(found) if command not in found[:index]]
+
+    def _with_omissions(self, found: list[Command]) -> list[Command]:
+        """A model overrules the parsers by saying something else, and not by leaving things out."""
+        types, known = self.situation.blueprint.definition.slots, self.situation.setting.values
+        asked = [command for command in self.local if isinstance(command, Question)]
+        if not (asked or self.asks) and not all(isinstance(c, Question) for c in found):
+            found = [command for command in found if not isinstance(command, Question)]
+        if not all(isinstance(c, SetSlot | Question) or c is Act.AFFIRM for c in found):
+            return found
+        mentioned = {command.slot for command in found if isinstance(command, SetSlot)}
+        doubts = not (asked or mentioned) and any(isinstance(c, Question) for c in found)
+        found += [
+            command
+            for command in self.local
+            if isinstance(command, SetSlot) and not (doubts and self.asks)
+            if command.slot not in mentioned and types[command.slot].type not in _WORDS
+        ]
+        changes = any(isinstance(c, SetSlot) and known.get(c.slot) != c.value for c in found)
+        if asked and Act.AFFIRM in self.local and not changes:
+            found.append(Act.AFFIRM)
+        return found
+
+    def _is_question(self, clause: Clause) -> bool:
+        """By its form, or because the manuals answer it: "can I bring 2 dogs?"."""
+        said = clause.text.strip()
+        is_answered = Question(said) in self.local and self.situation.look_up(said).quotation
+        return clause.mood is Mood.QUESTION or bool(is_answered)
+
+    def _may_agree(self) -> bool:
+        language = self.situation.language
+        if Act.AFFIRM in self.local:
+            return True
+        if not self.is_whole:
+            return False
+        is_other = repairs.small_talk(language, self.text) or repairs.repair(
+            language, self.text, ()
+        )
+        return not is_other and consent.may_be_unknown_yes(language, self.text, self.clauses)
+
+    def _value(self, proposal: Proposed, flow: str | None) -> Reading | None:
+        """A value counts only if the message holds it, in words or as our own parser read it."""
+        situation, blueprint, slot = self.situation, self.situation.blueprint, proposal.name
+        if slot not in blueprint.definition.slots or slot in blueprint.secrets:
+            return None
+        is_new = flow is not None and not (situation.active and flow == situation.flow)
+        setting = values.opening_setting(situation) if is_new else situation.setting
+        asked = [clause.span for clause in self.clauses if self._is_question(clause)]
+        stated = self.text if is_new else blank(self.text, asked)
+        reading = blueprint.slots.parse(slot, proposal.value[:4000], setting)
+        among = blueprint.askable(flow) if flow in blueprint.startable else situation.among
+        own = [
+            found
+            for slots in (among, [slot])
+            for found in blueprint.slots.read(stated, slots, setting)
+            if getattr(found, "slot", None) == slot
+        ]
+        said = fuzz.partial_ratio(proposal.value.casefold(), stated.casefold()) >= _SAID
+        digits = set(filter(str.isdigit, clauses.words(proposal.value)))
+        if isinstance(reading, Found) and reading.value is True and not own:
+            # A true may be consent, so it is held to the same rule as a yes.
+            return reading if slot == situation.snapshot.asking and self._may_agree() else None
+        if reading and said and digits <= set(clauses.words(stated)):
+            same = [found for found in own if stated[slice(*found.span)] != proposal.value]
+            # The words around a value can settle it: "7" in "7 in the morning".
+            around = [
+                f for f in same if proposal.value.casefold() in stated[slice(*f.span)].casefold()
+            ]
+            kind = blueprint.definition.slots[slot].type
+            return around[0] if around and kind not in _WORDS else reading
+        agreeing = [f for f in own if getattr(f, "value", f) == getattr(reading, "value", None)]
+        if own:
+            return (agreeing or own)[0]
+        # No parser can check a value that was paraphrased or translated, so only an answer may be.
+        is_unread = list(self.local) == [Act.UNCLEAR] and slot == situation.snapshot.asking
+        is_free = blueprint.definition.slots[slot].type not in _VERBATIM
+        return reading if is_unread and is_free and stated.strip() else None
+
+    def _other(self, proposal: Proposed) -> list[Command]:
+        situation = self.situation
+        match proposal.do:
+            case "change":
+                return [ClearSlot(proposal.name[:100])]
+            case "exit":
+                return [TakeExit(proposal.name[:100], self.text)]
+            case "question" | "other" | "chat" if situation.in_open_state:
+                return [Talk(self.text)]
+            case "question":
+                own = [command for command in self.local if isinstance(command, Question)]
+                return [*own] or [Question(self.text)]
+            case "chat":
+                own_talk = [command for command in self.local if isinstance(command, SmallTalk)]
+                return [*own_talk] or [SmallTalk("chat" if situation.active else "noted")]
+            case "yes" if not self._may_agree():
+                return [*self.local]
+            case "yes":
+                # A change that our own parser saw is enough to withhold the yes.
+                changes = (SetSlot, ClearSlot, InvalidValue, Clarify)
+                return [Act.AFFIRM, *(c for c in self.local if isinstance(c, changes))]
+            case "no" if Act.AFFIRM in self.local:
+                return [Act.UNCLEAR]
+        return [ACTS[proposal.do]]
