@@ -147,7 +147,7 @@ class Output:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Output":
-        parts = {
+        parts: dict[str, Any] = {
             "lines": [Line(**line) for line in data["lines"]],
             "sources": [Excerpt(**excerpt) for excerpt in data["sources"]],
             "steps": [Step.from_json(step) for step in data["steps"]],

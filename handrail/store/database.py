@@ -108,6 +108,8 @@ class Sqlite:
                 isolation_level=None,
                 check_same_thread=False,
             )
+            # The default raises on an altered row, with the row's text in the error.
+            connection.text_factory = lambda data: data.decode(errors="replace")
             # Switching to WAL does not wait for other processes that are doing the same.
             with self.lock("setup"):
                 connection.execute("PRAGMA journal_mode = WAL")

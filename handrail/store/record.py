@@ -41,6 +41,7 @@ class Record:
         self._length: int = length
         self._head: str = head
         self._stored: tuple[int, str] = (length, seal)
+        self._sealed = not self.exists or seal == self._seal(length, head)
         self._unsaved: list[tuple[str, int, str | None, bytes, str]] = []
 
     def _link(self, previous: str, number: int, body: bytes) -> str:
@@ -68,6 +69,9 @@ class Record:
 
     def save(self, now: datetime, *, with_checkpoint: bool = True) -> None:
         """Fails where another writer came between, which is how a lost lock is noticed."""
+        if not self._sealed:
+            # A new seal would hide the cut.
+            raise self._cut(self._stored[0])
         cipher, seal = self._cipher, self._seal(self._length, self._head)
         columns: dict[str, Any] = {
             "label": cipher.seal(json.dumps([self.conversation, self.user]).encode(), self.id),
@@ -143,11 +147,14 @@ class Record:
                     "it was altered or removed."
                 )
         if count != length or seal != self._seal(count, head):
-            raise StoreError(
-                f"The ledger of {self.conversation!r} is broken after entry {count}: "
-                "its end was cut off or rewritten."
-            )
+            raise self._cut(count)
         return count
+
+    def _cut(self, length: int) -> StoreError:
+        return StoreError(
+            f"The ledger of {self.conversation!r} is broken after entry {length}: "
+            "its end was cut off or rewritten."
+        )
 
 
 _NEW = (None, 0.0, None, "idle", 0, 0, "", "", None, None, None)

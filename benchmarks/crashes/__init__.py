@@ -1,0 +1,1 @@
+"""Kills, races and planted secrets: `python -m benchmarks.crashes`."""
