@@ -7,6 +7,7 @@ import signal
 import time
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +19,17 @@ _AIMED = 0.25
 """The share of kills that are placed inside a tool. The others come after a random delay."""
 
 
+def _begin(customers: list[Customer]) -> None:
+    for customer in customers:
+        customer.begin()
+
+
 def _customers(till: Till, batch: int) -> Iterator[Customer]:
     """Opening a conversation needs the encoder, which a process that forks must never load."""
     for first in itertools.count(0, batch):
         customers = [Customer(till, f"c{number}") for number in range(first, first + batch)]
         till.agent.close()
-        if wait(fork(lambda: [each.begin() for each in customers], 600)):  # noqa: B023
+        if wait(fork(partial(_begin, customers), 600)):
             raise SystemExit("The conversations could not be opened.")
         yield from customers
 

@@ -100,6 +100,16 @@ def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> Step:
     return step
 
 
+def abandon(turn: Turn) -> None:
+    """Makes the interrupted write `unknown`, where no state is left to take its result."""
+    last = turn.record.steps()[-1]
+    if last.kind == "claim":
+        error = "The turn was interrupted after this write was claimed, and the agent has changed."
+        ending = {"outcome": "unknown", "output": {}, "status": "unknown", "error": error}
+        details = {**last.details, **ending, "seconds": 0.0, "retries": 0}
+        turn.output.steps.append(turn.log("tool", last.state, details["key"], **details))
+
+
 def _recount(thread: Thread, step: Step) -> None:
     """Adds a call to the recent steps, which prompts and a handoff's summary show."""
     given, returned = privacy.brief(step.input, 200), privacy.brief(step.output, 300)

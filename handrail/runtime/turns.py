@@ -2,7 +2,7 @@
 
 from handrail.machine.commands import SetSlot
 from handrail.machine.snapshot import Phase
-from handrail.runtime import listening
+from handrail.runtime import calls, listening
 from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
 from handrail.runtime.reply import Reply
@@ -41,6 +41,8 @@ def recover(services: Services, turn: Turn) -> Thread:
     thread.snapshot = turn.machine.forget_secrets(thread.snapshot)
     turn.log("decision", turn.state, code="recovered", reason="An interrupted turn is finished.")
     prepare(services, turn, thread)
+    if thread.snapshot.at_rest:
+        calls.abandon(turn)
     return thread
 
 

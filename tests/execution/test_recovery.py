@@ -169,6 +169,18 @@ def test_an_interrupted_write_that_took_a_secret_is_unknown(idempotent, home):
         assert agent.settle("c", "ok").text == "It is open."
 
 
+def test_a_write_whose_state_is_gone_after_the_crash_is_unknown_and_can_be_settled():
+    shop = Shop(idempotent=True)
+    shop.at_confirmation()
+    interrupt(shop, "charge")
+    shop.yaml = SHOP.replace("CHARGE", "BILL")
+    agent = shop.another()
+    reply = agent.send("c", "yes")
+    assert (reply.status, reply.steps[0].status) == ("handed_off", "unknown")
+    agent.settle("c", "ok")
+    assert (agent.signal("c", "resume").status, shop.calls) == ("idle", ["charge"])
+
+
 def test_repeating_an_interrupted_settle_does_not_settle_the_next_write():
     shop = Shop(TWO_WRITES)
     agent = shop.at_confirmation()
