@@ -4,7 +4,8 @@ import importlib.util
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
 from os import PathLike
 from pathlib import Path
@@ -87,7 +88,7 @@ def _import_code(folder: Path) -> dict[str, Any]:
     if not file.is_file():
         return {}
     package = f"_handrail_agent_{digest(str(folder))}"
-    with _importing:
+    with _importing, _siblings_importable(folder):
         spec = ModuleSpec(package, None, is_package=True)
         spec.submodule_search_locations = [str(folder)]
         sys.modules[package] = importlib.util.module_from_spec(spec)
@@ -109,6 +110,21 @@ def _import_code(folder: Path) -> dict[str, Any]:
         if is_langchain_tool(item)
         or (callable(item) and not isinstance(item, type) and _is_users(item))
     }
+
+
+@contextmanager
+def _siblings_importable(folder: Path) -> Iterator[None]:
+    """Lets tools.py `import backend` from beside it, without another agent getting that module."""
+    before = set(sys.modules)
+    sys.path.append(str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        for name in sys.modules.keys() - before:
+            file = getattr(sys.modules[name], "__file__", None)
+            if file == str(folder / f"{name}.py"):
+                del sys.modules[name]
 
 
 def _is_users(function: object) -> bool:

@@ -201,6 +201,9 @@ def _transitions(blueprint: Blueprint, node: Node) -> Problems:
             yield Problem(here, "An `end` state has no transitions.")
         elif event == LIMIT:
             yield Problem(here, "`limit` is not an event. Use `limit: {times: …, then: …}`.")
+        elif node.kind == "call" and raised == ["ok"] and event not in ("ok", *RESERVED_EVENTS):
+            advice = 'Did you mean \'ok\'? Or declare it in the annotation: -> Literal["ok", …].'
+            yield Problem(here, f"{state.call} has no outcome {event!r}. {advice}")
         elif raised is not None:
             yield from _known(here, "event", event, [*raised, *RESERVED_EVENTS])
         if isinstance(way, Exit) and node.kind != "open":

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from handrail.definition.blueprint import Blueprint
-from handrail.machine import outside, retreat, states, upgrade
+from handrail.machine import outside, states, undoing, upgrade
 from handrail.machine.commands import Command
 from handrail.machine.draft import Draft, World
 from handrail.machine.effects import Move
@@ -36,11 +36,11 @@ class Machine:
 
     def advance(self, snapshot: Snapshot) -> Move:
         """For a snapshot that is not at rest: runs the state that is due, or the next undo."""
-        return self._move(snapshot, retreat.request if snapshot.undoing else states.advance)
+        return self._move(snapshot, undoing.request if snapshot.undoing else states.advance)
 
     def resolve(self, snapshot: Snapshot, result: Result) -> Move:
         """Takes the result that the last move needed."""
-        resolve = retreat.resolve if snapshot.undoing else states.resolve
+        resolve = undoing.resolve if snapshot.undoing else states.resolve
         return self._move(snapshot, lambda draft: resolve(draft, result))
 
     def forget_secrets(self, snapshot: Snapshot) -> Snapshot:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from handrail.machine import retreat, runs, states
+from handrail.machine import asking, retreat, runs, undoing
 from handrail.machine.commands import (
     Act,
     Clarify,
@@ -136,7 +136,7 @@ class Hearing:
             runs.give_floor(draft)
         else:
             self.snapshot.retreat = replace(pending, friction=friction)
-            retreat.ask(draft)
+            undoing.ask(draft)
         return True
 
     def _go_back(self) -> bool:
@@ -249,7 +249,7 @@ class Hearing:
         draft = self.draft
         self.moved, run.friction, run.phase = True, 0, Phase.ACT if run.stamp else Phase.ENTER
         if slot and draft.blueprint.definition.slots[slot].optional:
-            states.fill_default(draft, slot)
+            asking.fill_default(draft, slot)
         elif slot in draft.node.collects:
             run.declined |= {str(slot)}
         else:

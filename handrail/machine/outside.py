@@ -2,7 +2,7 @@
 
 from handrail.definition.blueprint import LIMIT, Frames
 from handrail.errors import InputError, suggest
-from handrail.machine import retreat, runs, states
+from handrail.machine import leaving, retreat, runs
 from handrail.machine.commands import Act
 from handrail.machine.draft import Draft
 from handrail.machine.hearing import Hearing
@@ -109,7 +109,7 @@ def settle(draft: Draft, serial: int, result: Result, undo: bool) -> None:
             runs.bring_forward(draft, run)
             run.phase = Phase.CALL
             _release(draft)
-            states.record(draft, result)
+            leaving.record(draft, result)
 
 
 def undo(draft: Draft, to: str | None) -> None:

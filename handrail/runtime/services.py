@@ -138,7 +138,9 @@ class Services:
             output, tokens = self.model.ask(prompt, schema)
         except ModelError as error:
             turn.model_failed = True
-            log.warning("%s This turn uses embedded mode.", error)
+            # A provider's message can quote the prompt, so only the ledger has it.
+            cause = ": ".join(str(error).split(": ")[:2]).rstrip(".")
+            log.warning("%s. This turn uses embedded mode.", cause)
             details = {"status": "error", "error": str(error), "fallback": "embedded"}
             turn.log(
                 "model", turn.state, purpose=purpose, seconds=turn.elapsed - started, **details
