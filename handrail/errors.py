@@ -23,7 +23,7 @@ class StoreError(HandrailError):
 def suggest(name: object, valid: Iterable[str]) -> str:
     """A sentence that offers the nearest valid name, or else lists the valid ones."""
     names = {option.casefold(): option for option in valid}
-    if close := get_close_matches(str(name).casefold(), names, n=1):
+    if close := get_close_matches(str(name).casefold(), names, n=1, cutoff=0.55):
         return f"Did you mean {names[close[0]]!r}?"
     if not names:
         return "There are none."

@@ -88,6 +88,17 @@ class Analysis:
     def anything_writes(self) -> bool:
         return any(node.writes for node in self.blueprint.nodes.values())
 
+    def beyond(self, states: Iterable[str]) -> set[str]:
+        """The states that can follow these, also in the flows that run theirs."""
+        found, nodes = onward(self.blueprint, states), self.blueprint.nodes.values()
+        while True:
+            called = {flow_of(state) for state in found}
+            callers = (node for node in nodes if node.state.run in called)
+            more = onward(self.blueprint, (t for node in callers for t in node.targets.values()))
+            if more <= found:
+                return found
+            found |= more
+
     def opening(self, flow: str) -> str:
         """A message that starts the flow and, if there is one, gives it no value."""
         if flow not in self._openings:

@@ -181,6 +181,11 @@ class Checker:
             rule = sighting.subject
             if isinstance(rule, Requirement) and report.rules[rule] != "violated":
                 report.rules[rule] = "violated" if finding.severity == "error" else "undecided"
+        # A run stops at a missing value, so what lies beyond one has not been searched.
+        stops = [str(sighting.state) for sighting in suspects if sighting.code == "unset"]
+        unsearched = self.analysis.beyond(stops)
+        for rule in (rule for state in unsearched for rule in self.blueprint.nodes[state].rules):
+            report.rules[rule] = "violated" if report.rules[rule] == "violated" else "undecided"
         if not report.complete:
             message = "The search was cut short, so nothing is certain. Raise --max-moves."
             report.findings.append(Finding(Problem((), message, "cut-short"), "undecided"))

@@ -87,7 +87,11 @@ class Planner:
                     planned |= plan.goals
                     yield plan
         for sighting, flow in flows.items():
-            if sighting.code == "rest":
+            if sighting.code in ("blocked", "unset"):
+                position = self.checker.reach(flow, sighting)
+                if position and (plan := self._plan(f"the way to {sighting.state}", position)):
+                    yield plan
+            elif sighting.code == "rest":
                 yield from self._repairs(str(sighting.state), self.checker.reach(flow, sighting))
 
     def _repairs(self, state: str, position: Position | None) -> Iterator[Plan]:

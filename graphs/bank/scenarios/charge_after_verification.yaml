@@ -1,5 +1,5 @@
 turns:
-  - customer: why was I charged a 35 dollar overdraft fee?
+  - customer: why was I charged 35 dollars?
     state: verify.IDENTIFY
   - customer: "12345678"
   - customer: four three two one

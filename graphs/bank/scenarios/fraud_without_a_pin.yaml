@@ -11,4 +11,4 @@ turns:
   - customer: There are three transfers of $10 that I never made.
     calls: [{file_report: {reporter: "12345678"}}]
   - customer: send Bob 20 dollars
-    asking: pin
+    state: verify.IDENTIFY

@@ -1,0 +1,136 @@
+"""Against the real `langgraph dev` and a real llama.cpp server, both on loopback."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from handrail import Agent
+from tests.support import CARD, ROOT, SAMPLES, talk
+
+
+def request(url, body=None):
+    data = None if body is None else json.dumps(body).encode()
+    prepared = urllib.request.Request(url, data, {"Content-Type": "application/json"})
+    with urllib.request.urlopen(prepared, timeout=120) as response:
+        return json.load(response)
+
+
+@contextmanager
+def server(command, health, folder, **environment):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    url, log = f"http://127.0.0.1:{port}", folder / "server.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [*command, "--host", "127.0.0.1", "--port", str(port)],
+            cwd=folder,
+            env=os.environ | environment,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+    try:
+        for _ in range(900):
+            assert process.poll() is None, log.read_text()
+            try:
+                request(url + health)
+                break
+            except OSError:
+                time.sleep(0.2)
+        yield url
+    finally:
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def needs(found, reason):
+    if not found and os.environ.get("CI"):
+        pytest.fail(reason)
+    if not found:
+        pytest.skip(reason)
+    return found
+
+
+@contextmanager
+def studio(folder):
+    program = shutil.which("langgraph", path=Path(sys.executable).parent)
+    needs(program, 'LangGraph Studio needs `pip install ".[studio]"`.')
+    quiet = {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "1"}
+    command = [program, "dev", "--no-browser", "--no-reload"]
+    with server(command, "/ok", folder, LANGSMITH_TRACING="false", **quiet) as url:
+        yield url
+
+
+def converse(url, assistant, *texts):
+    thread = request(f"{url}/threads", {})["thread_id"]
+    for text in texts:
+        run = {
+            "assistant_id": assistant,
+            "input": {"messages": [{"role": "user", "content": text}]},
+        }
+        result = request(f"{url}/threads/{thread}/runs/wait", run)
+    return result
+
+
+def test_studio_draws_every_agent_and_holds_a_conversation(tmp_path):
+    # A copy, because the server writes what it is sent beside its configuration.
+    for name in ("graphs", "knowledge"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "langgraph.json", tmp_path)
+    with studio(tmp_path) as url:
+        assistants = request(f"{url}/assistants/search", {"limit": 100})
+        assert sorted(assistant["graph_id"] for assistant in assistants) == SAMPLES
+        for assistant in assistants:
+            blueprint = Agent.load(assistant["graph_id"])._services.blueprint
+            drawn = request(f"{url}/assistants/{assistant['assistant_id']}/graph")
+            assert {node["id"] for node in drawn["nodes"]} > set(blueprint.nodes)
+            edges = [
+                edge for edge in drawn["edges"] if "." in edge["source"] and "." in edge["target"]
+            ]
+            assert {
+                (e["source"], label, e["target"]) for e in edges for label in e["data"].split(" / ")
+            } == {
+                (node.id, event, target)
+                for node in blueprint.nodes.values()
+                for event, target in blueprint.edges(node).items()
+            }
+        asked = ("a table for 2 tomorrow at 7pm", "can I bring my dog?", "Ann Lee", CARD)
+        result = converse(url, "reservation", *asked)
+    assert "visiting.md" in result["messages"][3]["content"]
+    assert result["reply"]["state"] == "reservation.BOOKED"
+
+
+def test_a_new_project_opens_in_studio(tmp_path):
+    subprocess.run([sys.executable, "-m", "handrail", "init", tmp_path], check=True)
+    with studio(tmp_path) as url:
+        assert converse(url, "agent", "I want to return my order")["reply"]["asking"] == "order"
+
+
+def test_a_llama_cpp_server_gives_output_that_fits_the_schema(tmp_path, monkeypatch):
+    advice = "llama.cpp needs `scripts/local_llm.sh 135M --prepare`."
+    cache = Path(os.environ.get("XDG_CACHE_HOME", "~/.cache")).expanduser() / "handrail-local-llm"
+    program, weights = cache / "env/bin/llama-server", cache / "smollm2-135M.gguf"
+    needs(program.exists() and weights.exists(), advice)
+    with server(
+        [program, "-m", weights, "-c", "2048", "-np", "1", "-t", "1"], "/health", tmp_path
+    ) as url:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{url}/v1")
+        monkeypatch.setenv("OPENAI_API_KEY", "none")
+        monkeypatch.setenv("HANDRAIL_MODEL_TIMEOUT", "240")
+        with Agent.load("reservation", model="openai:smollm2") as agent:
+            reply = talk(agent, "I'd like to book a table")
+            call = next(step for step in agent.steps("c") if step.kind == "model")
+    assert (call.status, call.details.get("error")) == ("ok", None)
+    assert call.details["input_tokens"] > 100
+    assert reply.text.startswith("You are talking to the AI assistant")
