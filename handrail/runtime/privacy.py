@@ -69,9 +69,11 @@ def masker(forms: Iterable[str], mask: str) -> Callable[[Any], Any]:
     pattern = re.compile("|".join(map(_pattern, ordered)), re.IGNORECASE)
 
     def change(text: str) -> str:
-        # Those that it holds whole go first, as two texts can open alike.
-        for form in sorted(long, key=lambda form: form not in text):
-            text = text.replace(form, mask) if form in text else _without_long(text, form, mask)
+        # Whole ones go first, as two texts can open alike.
+        for form in long:
+            text = text.replace(form, mask)
+        for form in long:
+            text = _without_long(text, form, mask)
         return pattern.sub(mask, text)
 
     return lambda value: _walk(value, change)

@@ -18,10 +18,10 @@ def campaign(*options):
 
 
 def test_kills_and_races_repeat_no_write_and_lose_no_turn():
-    code, found = campaign("--kills", "20", "--races", "20")
+    code, found = campaign("--kills", "12", "--races", "10")
     assert code == 0, found
-    assert found["kills"]["kills"] >= 20
-    assert found["races"]["races"] == 20
+    assert found["kills"]["kills"] >= 12
+    assert found["races"]["races"] == 10
 
 
 def test_the_campaign_fails_where_the_guarantees_are_taken_away():

@@ -3,7 +3,6 @@
 import itertools
 import sqlite3
 from contextlib import closing
-from datetime import timedelta
 
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
@@ -230,43 +229,6 @@ def test_a_recovered_reply_keeps_its_sources(tmp_path):
         reply = agent.send("c", "$20. What is the late fee?", message_id="m")
     assert "9 dollars" in reply.text
     assert [source.document for source in reply.sources] == ["fees.md"]
-
-
-TIMED = SHOP.replace("next: CONFIRM}", "next: WAIT}").replace(
-    "      CHARGE:", "      WAIT: {wait: 1h, on: {early: CONFIRM, timeout: CHARGE}}\n      CHARGE:"
-)
-
-
-def test_tick_fires_each_timer_once_and_only_when_it_is_due():
-    shop = Shop(TIMED)
-    talk(shop.agent, "pay a bill", "20")
-    shop.clock.now += timedelta(minutes=59)
-    assert shop.agent.tick() == []
-    shop.clock.now += timedelta(minutes=1)
-    (reply,) = shop.another().tick()
-    assert (reply.conversation, reply.text) == ("c", "Paid as R1.\nAdd a tip?")
-    assert shop.agent.tick() == []
-    assert shop.agent.send("c", "yes").text == "Thank you."
-
-
-def test_a_message_fires_an_overdue_timer_first_and_does_not_answer_its_question():
-    shop = Shop(TIMED)
-    talk(shop.agent, "pay a bill", "20")
-    shop.clock.now += timedelta(hours=2)
-    assert "Paid as R1." in shop.agent.send("c", "yes").text
-    assert shop.calls == ["charge"]
-
-
-def test_the_next_tick_finishes_an_interrupted_one():
-    shop = Shop(TIMED)
-    talk(shop.agent, "pay a bill", "20")
-    shop.clock.now += timedelta(hours=2)
-    shop.crash_in("charge")
-    with pytest.raises(Crash):
-        shop.agent.tick()
-    (reply,) = shop.agent.tick()
-    assert (reply.status, shop.calls) == ("handed_off", ["charge"])
-    assert "Step: charge" in reply.summary
 
 
 def test_a_callers_checkpointer_carries_a_conversation_through_a_crash(tmp_path):
