@@ -14,7 +14,7 @@ from handrail import settings
 from handrail.definition import loader
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.models import Definition
-from handrail.errors import HandrailError, InputError, StoreError
+from handrail.errors import HandrailError, InputError, StoreError, suggest
 from handrail.runtime import listening, outside, privacy
 from handrail.runtime.graph import Graph, compile_graph
 from handrail.runtime.reply import Reply
@@ -120,6 +120,17 @@ class Agent:
     def hosted_graph(self) -> Graph:
         """The same graph with no checkpointer, for a host that brings its own, such as Studio."""
         return compile_graph(self._services, None)
+
+    def retriever(self, state: str | None = None, k: int = 3) -> "BaseRetriever":
+        """The manuals as a LangChain retriever: all of them, or the scope of `flow.STATE`."""
+        nodes, index = self._services.blueprint.nodes, self._services.manuals.index()
+        if state is not None and state not in nodes:
+            raise InputError(f"There is no state {state!r}. {suggest(state, nodes)}")
+        if index is None:
+            raise InputError(
+                "This agent has no index: it names no `knowledge`, or has a retriever."
+            )
+        return index.retriever(nodes[state].scope if state else (), k)
 
     def _run(self, turn: Turn, *, seen: bool = True) -> Reply:
         """Unless the reply will be `seen`, the next turn says it and asks its question again."""

@@ -139,6 +139,13 @@ def test_prompts_stay_within_a_budget_however_long_the_conversation_is(folder):
     assert len(model.prompts[-1]) <= len(model.prompts[5]) + 100 < 5000
 
 
+def test_a_states_scope_is_offered_as_a_langchain_retriever(folder):
+    with Agent.load(folder) as agent:
+        found = agent.retriever("buy.DAY").invoke(FEE)
+        assert {document.metadata["document"] for document in found} == {"delivery.md"}
+        assert len(agent.retriever().invoke(FEE)) == 3
+
+
 def test_any_langchain_retriever_can_stand_in_and_is_held_to_the_scope(folder, home):
     documents = [
         Document(text, metadata={"source": f"{name}.md"}) for name, text in MANUALS.items()

@@ -88,6 +88,10 @@ class Analysis:
     def anything_writes(self) -> bool:
         return any(node.writes for node in self.blueprint.nodes.values())
 
+    @cached_property
+    def anything_waits(self) -> bool:
+        return any(node.kind == "wait" for node in self.blueprint.nodes.values())
+
     def beyond(self, states: Iterable[str]) -> set[str]:
         """The states that can follow these, also in the flows that run theirs."""
         found, nodes = onward(self.blueprint, states), self.blueprint.nodes.values()

@@ -46,6 +46,7 @@ class Moves:
     """By flow, the slots that are tried before they are asked for."""
     forceable: bool = False
     """Only what a test can force on a running agent: no model's exits, and no fallbacks."""
+    counts_matter: bool = True
 
     def starts(self, flow: str, another: bool) -> Iterator[Turn]:
         early = sorted(self.early[flow])
@@ -129,7 +130,9 @@ class Moves:
         node = blueprint.nodes[run.state]
         noticed = {slot for fact in run.trail for slot in fact.rests | fact.covers}
         noticed |= self.early[run.flow] | node.reads
-        noticed.update(*(blueprint.nodes[f.frames[-1]].collects for f in run.trail if not f.kept))
+        for fact in run.trail:
+            groups = blueprint.nodes[fact.frames[-1]].groups
+            noticed.update(*groups.values() if fact.event in groups and not fact.kept else ())
         noticed |= set(node.collects) if self._may_leave_half_done(run) else set()
         interruptible = self.analysis.callers_handle_giving_up(run.flow) and not snapshot.clarifying
         for slot in blueprint.askable(run.flow):
@@ -173,14 +176,20 @@ class Moves:
         return tuple(ClearSlot(s) for s in askable if s in run.slots and s not in stays)
 
     def _giving_up(self, snapshot: Snapshot, run: Run) -> Iterator[Turn]:
-        node = self.analysis.blueprint.nodes[run.state]
+        blueprint = self.analysis.blueprint
+        node = blueprint.nodes[run.state]
         yield _message(Act.CANCEL)
+        # Unhandled, `unable` hands off, and handing back puts the same question again.
+        handled = any("unable" in blueprint.nodes[state].targets for state in run.frames)
         if run.asking and not snapshot.clarifying:
-            yield _message(DontKnow())
-        elif node.kind != "open" and run.phase is not Phase.WAIT:
+            if handled or len(node.groups) > 1 or blueprint.definition.slots[run.asking].optional:
+                yield _message(DontKnow())
+        elif handled and node.kind != "open" and run.phase is not Phase.WAIT:
             yield _message(Act.UNCLEAR) * math.ceil(PATIENCE / MISS)
         yield _message(Act.BACK)
-        yield _message(Act.RESTART)
+        # With nothing to undo, a restart is the same as a new start, and only moves the counts.
+        if self.counts_matter or trail.own_writes(run.trail):
+            yield _message(Act.RESTART)
         if trail.own_writes(run.trail):
             yield _message(Act.UNDO)
             for state in dict.fromkeys(fact.frames[-1] for fact in run.trail if not fact.kept):

@@ -41,6 +41,7 @@ class Proof(Search):
         self._known: list[Sample] = []
         self._visited = 0
         super().__post_init__()
+        self.moves.counts_matter = False
 
     def before_advancing(self, snapshot: Snapshot) -> Iterator[Snapshot]:
         run = snapshot.run
@@ -62,6 +63,8 @@ class Proof(Search):
         self._harvest(position)
         super().visit(position)
         run = position.snapshot.run
+        if not self._others_can_act(position.snapshot):
+            return
         if run and run.trail and not run.stale and self.analysis.anything_writes:
             draft = self._draft(position)
             runs.mark_others_stale(draft, None)
@@ -69,12 +72,22 @@ class Proof(Search):
         for sample in self._known:
             self._keep(position, sample)
 
+    def _others_can_act(self, snapshot: Snapshot) -> bool:
+        """While a person has the conversation, only an outside event can move another run.
+
+        And where handing back only puts a question again, that question is where it is tried.
+        """
+        if snapshot.handoff is None or snapshot.run is None:
+            return True
+        run, kind = snapshot.run, self.blueprint.nodes[snapshot.run.state].kind
+        return self.analysis.anything_waits and (run.phase is not Phase.HELD or kind == "handoff")
+
     def catch_up(self) -> bool:
         """Tries the samples that have turned up since. False where there are none."""
         new = [s for s in self.samples.values() if self._touches(s)][len(self._known) :]
         self._known += new
         for position in self.resting[: self._visited]:
-            for sample in new:
+            for sample in new if self._others_can_act(position.snapshot) else ():
                 self._keep(position, sample)
         return bool(new)
 

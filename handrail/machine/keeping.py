@@ -42,14 +42,20 @@ def keep(draft: Draft, end: str, start: int) -> None:
     draft.snapshot.runs = [*others, run]
 
 
-def adopt(draft: Draft, run: Run, flow: str, kept: Kept) -> None:
-    """A suspended run stops running the kept flow itself, and gives up values that differ."""
-    inside = [flow_of(frame) for frame in run.frames]
-    if flow in inside:
-        frames = run.frames[: inside.index(flow)]
+def step_out(draft: Draft, run: Run) -> bool:
+    """A kept flow never runs again: a run that is in one goes to the state that ran it."""
+    kept = (n for n, state in enumerate(run.frames) if flow_of(state) in draft.snapshot.kept)
+    if depth := next(kept, 0):
+        frames = run.frames[:depth]
         run.trail = run.trail[: trail.first_within(run.trail, frames)]
         run.move(frames)
         run.again = frozenset()
+    return bool(depth)
+
+
+def adopt(draft: Draft, run: Run, flow: str, kept: Kept) -> None:
+    """A suspended run stops running the kept flow itself, and gives up values that differ."""
+    step_out(draft, run)
     changed = {slot for slot, value in kept.slots.items() if run.slots.get(slot) != value}
     written = trail.after_last_write(run.trail)
     if any(changed & fact.rests & run.slots.keys() for fact in run.trail[:written]):

@@ -16,6 +16,8 @@ def advance(draft: Draft) -> None:
     run = draft.run
     if run.stale and run.phase in (Phase.ENTER, Phase.ACT) and replay.refresh(draft):
         return
+    if run.phase is Phase.ENTER and draft.snapshot.kept and keeping.step_out(draft, run):
+        return
     frames = run.frames
 
     def is_in(*phases: Phase) -> bool:

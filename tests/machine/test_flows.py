@@ -76,6 +76,15 @@ def test_a_kept_failure_lasts():
     assert play.tools == ["auth"] * 3
 
 
+def test_going_back_into_a_flow_cannot_get_round_its_lockout():
+    play = Play(VERIFIED).start("report", a=1).hear(DontKnow())
+    play.outcomes["auth"] = ["bad"] * 3
+    play.start("send", a=1, pin="1").hear(pin="2").hear(pin="3")
+    assert play.at == ("OTHER", "c")
+    assert play.hear(pin="4").tools == ["auth"] * 3
+    assert play.snapshot.kept["verify"].end == "failed"
+
+
 def test_a_suspended_run_takes_the_identity_that_another_verified():
     play = Play(VERIFIED).start("send", a=1, b=5).start("report", a=2, pin="1").hear(memo="m")
     assert play.calls[-1] == ("pay", {"a": 2, "b": 5})
