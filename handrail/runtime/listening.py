@@ -11,7 +11,7 @@ from handrail.runtime import privacy
 from handrail.runtime.services import Services
 from handrail.runtime.thread import EARLIER, Thread
 from handrail.runtime.turn import Turn
-from handrail.slots import MASK, Found, Invalid
+from handrail.slots import MASK, Found, Invalid, Unplaced
 from handrail.understanding import clauses, embedded, modelled, secret_words, values
 from handrail.understanding.embedded import Understanding
 from handrail.understanding.model import ModelError
@@ -45,6 +45,7 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> list[Com
     turn.message = MASK if turn.private else cut.text
     turn.secret_forms = list(cut.raw)
     turn.log("message", turn.state, text=turn.message, message_id=turn.message_id)
+    _note_personal(turn, situation, cut.text)
     if thread.snapshot.handoff is not None:
         return []
     if turn.private and (command := secret_words.instead(situation, raw, cut.readings)):
@@ -61,7 +62,6 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> list[Com
     elif understanding.stated.strip():
         said = (turn.scene.now.isoformat(), understanding.stated[:1000])
         thread.earlier = [*thread.earlier, said][-EARLIER:]
-    _note_personal(turn, situation, cut.text)
     described = [_describe(command, turn.private) for command in commands]
     turn.log("understood", turn.state, commands=described, reason=understanding.reason)
     return commands
@@ -120,23 +120,23 @@ def _takes(situation: Situation, flow: str, slot: str) -> bool:
 
 def _note_personal(turn: Turn, situation: Situation, text: str) -> None:
     """Lists how personal values were typed, valid or not, so that exports can mask them."""
-    blueprint = situation.blueprint
-    if blueprint.personal and embedded.abridged(text) != text:
-        # Too long to search, so all of it counts.
-        if not turn.private:
-            turn.log("personal", turn.state, forms=[text])
-    elif personal := blueprint.personal:
-        among = list(dict.fromkeys([*situation.among, *personal]))
-        forms = [
-            text[slice(*reading.span)]
-            for reading in blueprint.slots.read(text, among, situation.setting)
-            if set(getattr(reading, "slots", None) or [getattr(reading, "slot", "")]) & {*personal}
-        ]
-        if situation.snapshot.asking in personal and not forms and len(text) < 100:
-            # What was not understood as the value may still be the value.
-            forms = [text] if any(c.isdigit() or c == "@" for c in text) else []
-        if forms and not turn.private:
-            turn.log("personal", turn.state, forms=forms)
+    if situation.blueprint.personal and not turn.private and (forms := _personal(situation, text)):
+        turn.log("personal", turn.state, forms=forms)
+
+
+def _personal(situation: Situation, text: str) -> list[str]:
+    if embedded.abridged(text) != text:
+        return [text]  # too long to search, so all of it counts
+    blueprint, personal = situation.blueprint, situation.blueprint.personal
+    among = list(dict.fromkeys([*situation.among, *personal]))
+    forms = [
+        text[slice(*reading.span)]
+        for reading in blueprint.slots.read(text, among, situation.setting)
+        if set(reading.slots if isinstance(reading, Unplaced) else [reading.slot]) & {*personal}
+    ]
+    # What was not understood as the value may still be the value.
+    is_attempt = len(text) < 100 and any(c.isdigit() or c == "@" for c in text)
+    return forms or ([text] if is_attempt and situation.snapshot.asking in personal else [])
 
 
 def _describe(command: Command, private: bool) -> dict[str, object]:

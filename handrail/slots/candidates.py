@@ -119,7 +119,8 @@ class _Scorer:
         self._firm = [mention for mention in mentions if mention.fit]
         self._held = context.setting.values.get(kind.name)
         self._is_asked = context.setting.asking == kind.name
-        self._has_rival = len(rivals_of(context, kind)) > 1
+        self._rivals = rivals_of(context, kind)
+        self._has_rival = len(self._rivals) > 1
         self._role = role_of(context, kind)
 
     def admits(self, mention: Mention) -> bool:
@@ -156,7 +157,9 @@ class _Scorer:
         ceiling = min(
             (start for start, _ in self._edges if start >= end), default=len(message.words)
         )
-        score += _NEAR * min(self._kind.cues.nearness(message, mention.span, floor, ceiling), 2)
+        near = {k: k.cues.nearness(message, mention.span, floor, ceiling) for k in self._rivals}
+        # A word that all the rivals share tells nothing about which is meant.
+        score += _NEAR * min(near[self._kind] - min(near.values()), 2)
         if self._role and len(self._firm) > 1:
             score += _IN_ORDER * (mention is self._firm[0 if self._role is Role.START else -1])
         return score

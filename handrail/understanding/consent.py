@@ -32,12 +32,18 @@ def _statements(language: Language, clauses: Sequence[Clause]) -> list[str]:
         stated += [
             j for j in language.pattern("joints").findall(text) if language.has(j, "provisos")
         ]
+        has_asked = False
         for start, end in parts(language, text, (0, len(text))):
             part = text[start:end]
+            if has_asked and not leftover(
+                language, part, "details", "code_words", "question_subjects"
+            ):
+                continue
             asking = language.pattern("inquiries").search(part)
             if not asking and asks_for_details(language, part):
                 asking = language.pattern("fetching").search(part)
             if asking:
+                has_asked = True
                 stated += [part[: asking.start()], *language.pattern("provisos").findall(part)]
             else:
                 stated.append(part)

@@ -4,7 +4,7 @@ import logging
 import re
 from dataclasses import dataclass
 
-from handrail.machine.commands import Act, Command, Question, SmallTalk, Talk
+from handrail.machine.commands import Act, Command, SmallTalk, Talk
 from handrail.slots import MASK
 from handrail.understanding import consent, repairs, values
 from handrail.understanding.clauses import words
@@ -55,6 +55,8 @@ def bare(situation: Situation, text: str) -> Understanding | None:
         return None
     if situation.confirming and (act := consent.bare(language, text)):
         return Understanding([act])
+    if situation.confirming and language.has(text, "yes"):
+        return None
     if not situation.active:
         return None
     readings = slots.read(text, situation.among, situation.setting)
@@ -117,7 +119,7 @@ def _read(sheet: Sheet) -> Understanding:
     if situation.in_open_state:
         # What is said here may be wanted by another flow, even where this one has taken it.
         return Understanding([*sheet.commands, *_talk(sheet, asked)], sheet.statements())
-    sheet.commands += map(Question, asked)
+    sheet.commands += (fallback.question(sheet, text) for text in asked)
     if not sheet.commands and MASK not in sheet.text:
         sheet.commands.append(fallback.meaning(sheet))
     return Understanding(sheet.commands, "" if situation.active else sheet.statements())

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import retrieval
+from handrail.language import Language
 from handrail.slots import Ambiguous, Found, Reading
 from handrail.understanding.clauses import blank, leftover, words
 from handrail.understanding.situation import Situation
@@ -11,6 +12,10 @@ from handrail.understanding.situation import Situation
 # to be taken, or else to be asked about.
 _TAKEN, _ASKED = (0.55, 0.2), (0.42, 0.12)
 _MOST_OPTIONS, _MOST_WORDS = 30, 8
+
+
+def _is_doubtful(language: Language, text: str) -> bool:
+    return language.has(language.pattern("value_yes").sub(" ", text), "no", "hedges", "dont_know")
 
 
 def by_meaning(situation: Situation, text: str, readings: Sequence[Reading]) -> list[Reading]:
@@ -26,7 +31,7 @@ def by_meaning(situation: Situation, text: str, readings: Sequence[Reading]) -> 
         return []
     rest = blank(text, (reading.span for reading in readings))
     offered = slots.options(asking, situation.setting)
-    if not 1 < len(offered) <= _MOST_OPTIONS or language.has(rest, "no", "hedges", "dont_know"):
+    if not 1 < len(offered) <= _MOST_OPTIONS or _is_doubtful(language, rest):
         return []
     label = words(slots.label(asking))
     said = leftover(language, rest, "value_fillers", "value_grammar", known=label)

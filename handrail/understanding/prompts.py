@@ -9,10 +9,10 @@ from handrail.understanding.situation import Situation
 from retrieval import Excerpt
 
 # In characters, of which about four make a token.
-_EXCERPTS_TO_UNDERSTAND = 700
+_EXCERPTS_TO_UNDERSTAND = 560
 _EXCERPTS_TO_ANSWER = 4000
 _HISTORY = 500
-_STEPS = 600
+_STEPS = 450
 _MEMORY = 400
 _VALUE = 120
 

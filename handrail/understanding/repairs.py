@@ -14,6 +14,7 @@ from handrail.understanding.intents import Vector
 # Each is named after its word list. Earlier ones win: "go back to the start" restarts.
 _ACTS = (Act.RESTART, Act.REDO, Act.UNDO, Act.CANCEL, Act.BACK, Act.REPEAT)
 _SMALL_TALK = ("identity", "wellbeing", "hold_on", "goodbye", "thanks", "capabilities", "greeting")
+_LIKENESSES = ("cancel", "restart", "back", "repeat", "why", "dont_know", "person")
 _LIKE_A_REPAIR, _LONGEST_REPAIR = 0.66, 16
 
 
@@ -26,7 +27,7 @@ def asks_for_person(language: Language, text: str) -> bool:
             continue
         # "A table for one person" asks for nobody.
         if language.has(" ".join(words(before)[-1:]), "person_counts"):
-            continue
+            return False
         verbs = list(language.pattern("person_verbs").finditer(before))
         if verbs and not leftover(language, before[verbs[-1].end() :], "person_links"):
             return language.has(before, "speaking") or not leftover(language, after, "person_links")
@@ -79,6 +80,8 @@ def by_meaning(language: Language, text: str) -> Command | None:
     meanings |= {"why": Act.WHY, "dont_know": DontKnow()}
     meanings |= {name: SmallTalk(name) for name in _SMALL_TALK}
     phrases = [(name, p) for name in meanings for p in language.words(name) if " " in p]
+    meanings["person"] = Act.PERSON
+    phrases += [(name, p) for name in _LIKENESSES for p in language.words(f"like_{name}")]
     vector = retrieval.default_encoder().encode([text])[0]
     scores = _vectors(tuple(phrase for _, phrase in phrases)) @ vector
     name, phrase = phrases[int(np.argmax(scores))]

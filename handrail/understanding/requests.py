@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from handrail.language import Language
 from handrail.slots import Found
-from handrail.understanding import clauses, values
+from handrail.understanding import clauses, options, values
 from handrail.understanding.clauses import Clause, Mood, Span
 from handrail.understanding.intents import Intents, Match
 from handrail.understanding.situation import Situation
@@ -17,6 +17,7 @@ _ONE_OF_SEVERAL = 0.72
 _OVER_FREE_TEXT = _OVER_A_SIDE_QUESTION = 1.0
 _LIKE_AN_EXAMPLE, _CERTAIN = 1.1, 1.3
 _UNANSWERED_QUESTION = 0.75
+_STILL_FITS = 0.4
 _PER_VALUE = 0.12
 # By how much a flow must beat the manuals' answer, where both fit.
 _OVER_AN_ANSWER = {
@@ -84,7 +85,7 @@ def _is_about_it(
     """Whether the words ask about a flow's subject, and not for the flow."""
     language = situation.language
     unlike = mood is Mood.QUESTION and clauses.mood(language, best.example) is not Mood.QUESTION
-    is_aside = unlike or (mood is not Mood.STATEMENT and clauses.asks_for_details(language, said))
+    is_aside = unlike or clauses.asks_for_details(language, said)
     if is_aside and situation.active and confidence < _OVER_A_SIDE_QUESTION:
         return True
     if not situation.blueprint.definition.knowledge or confidence >= _CERTAIN:
@@ -100,9 +101,10 @@ def _answers(situation: Situation, ranked: Sequence[Match], said: str) -> bool:
     asking = situation.snapshot.asking
     if asking is None or ranked[0].confidence >= _CERTAIN or situation.asks_for_words:
         return False
-    if not any(m.flow == situation.flow and m.confidence >= _OUTSIDE_FLOWS for m in ranked):
+    if not any(m.flow == situation.flow and m.confidence >= _STILL_FITS for m in ranked):
         return False
-    return asking in values.found(situation.blueprint.slots.read(said, [asking], situation.setting))
+    readings = situation.blueprint.slots.read(said, [asking], situation.setting)
+    return asking in values.found([*readings, *options.by_meaning(situation, said, readings)])
 
 
 def _rival(situation: Situation, intents: Intents, ranked: Sequence[Match]) -> str | None:
@@ -124,11 +126,17 @@ def find(
         return []
     least, whole = _threshold(situation), (found[0].span[0], found[-1].span[1])
     several = _in_parts(situation, intents, text, found)
+    if len(several) > 1 and not situation.active:
+        # Where the whole is like none of its parts, they were never meant apart.
+        best_whole = intents.rank(text[slice(*whole)].strip())[0]
+        if best_whole.confidence >= least and all(r.flow != best_whole.flow for r in several):
+            several = []
     if len(several) > 1 or (several and situation.active):
         return _extended(situation, several, found)
     options = [_judge(situation, intents, text, c.span, c.mood, least) for c in found[:_MAX_PARTS]]
     best = max(filter(None, options), key=lambda request: request.confidence, default=None)
-    if len(found) > 1:
+    is_mixed = len({clause.mood is Mood.STATEMENT for clause in found}) > 1
+    if len(found) > 1 and not (is_mixed and situation.active):
         mood = Mood.STATEMENT if found[0].mood is Mood.STATEMENT else found[-1].mood
         together = _judge(situation, intents, text, whole, mood, least)
         # One clause often explains another, but a question that stands apart wants its answer.
@@ -147,7 +155,13 @@ def _in_parts(
 ) -> list[Request]:
     """The requests that stand by themselves: "check my balance and send Bob 20"."""
     language, least = situation.language, max(_threshold(situation), _ONE_OF_SEVERAL)
-    spans = [span for c in found for span in clauses.parts(language, text, c.span)][:_MAX_PARTS]
+    # In mid-flow, "get me the phone number and address" is one question.
+    spans = [
+        span
+        for clause in found
+        if not (situation.active and clauses.asks_for_details(language, clause.text))
+        for span in clauses.parts(language, text, clause.span)
+    ][:_MAX_PARTS]
     if len(spans) < 2:
         return []
     judged = (

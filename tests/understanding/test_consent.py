@@ -38,6 +38,7 @@ YESES = lines("""
     Yes, he will be delighted | Yes. I can't wait. | yes, that should be fine | looks right to me
     Yes.How long will it take? | that's right and can you tell me the fee
     Perfect, give me the reference
+    Yes. Please give me the fee and reference number.
     yes what is the fee | I agree | go for it | Yes, nothing to change
 """)
 NOT_YESES = lines("""
@@ -46,7 +47,8 @@ NOT_YESES = lines("""
     ok but only if there is no fee | is it safe? | yes? | ok, what's the fee? | should I? | not sure
     yes, but is there a fee? | yes but 30 | yes, to Alice | yes, to carol | yes send it to Carol
     yes, the other account | yes, can you use my savings | yes, can I send it tomorrow | yes and no
-    yeah right | sure, when pigs fly | great, you messed it up | right, that is way too much
+    ok, thanks anyway | yeah right | sure, when pigs fly | great, you messed it up
+    right, that is way too much
     yes, that's a terrible idea | yes wait | yes... actually no | yes, I want the cheaper one
     ok let me think about it | good morning | thanks | fine, whatever | yes, half of it
     should be fine

@@ -18,6 +18,7 @@ def say(inn, desk, opening):
     cancel | never mind | forget it | I changed my mind | stop please | let's not do this
     I don't want to do this anymore | cancel that, something came up | can we just cancel this?
     actually, forget the whole thing | I'm no longer interested | abort | bye | nvm | I give up
+    I'm going to book elsewhere | I don't think I want to go ahead with this
     I've decided not to | please cancel my request
     """),
 )
@@ -27,7 +28,11 @@ def test_cancel(say, message):
 
 @AT_A_COUNT_AND_A_NAME
 @pytest.mark.parametrize(
-    "message", lines("don't cancel | please do not stop | what happens if I cancel?")
+    "message",
+    lines("""
+    don't cancel | please do not stop | what happens if I cancel?
+    I changed my mind, I want a sea view
+    """),
 )
 def test_talk_of_cancelling_cancels_nothing(say, message):
     reply = say(message)
@@ -77,7 +82,8 @@ def test_repeat(say, message):
     lines("""
     why? | why do you need that? | what's that for | why are you asking | is that really necessary?
     why do you want to know | what do you need it for? | do I have to tell you? | how come
-    what will you do with it | why would you need to know that | why does it matter
+    what's the reason you need it? | what will you do with it | why would you need to know that
+    why does it matter
     """),
 )
 def test_why(say, message):
@@ -106,7 +112,8 @@ def test_a_doubtful_answer_is_still_an_answer(inn):
     lines("""
     human | agent please | I want to talk to a person | can I speak with someone? | operator!
     get me a manager | is there a real person I can talk to? | put me through to customer service
-    I need a human | person please | this is useless, connect me to an agent | representative
+    can a human take over here? | I need a human | person please
+    this is useless, connect me to an agent | representative
     let me speak to your supervisor | I'd rather talk to somebody about this | transfer me to staff
     """),
 )
@@ -118,7 +125,7 @@ def test_asking_for_a_person(say, message):
     "message",
     lines("""
     get me a room for one person | I don't want to talk to a person | are you a real person?
-    just 1 person | I need someone to carry my bags | my manager will pay
+    We have a dog. Just one person | I need someone to carry my bags | my manager will pay
     """),
 )
 def test_a_mention_of_a_person_is_no_call_for_one(inn, message):
@@ -131,7 +138,8 @@ def test_a_mention_of_a_person_is_no_call_for_one(inn, message):
     lines("""
     hello | thanks | how are you? | hold on | one sec | are you a bot? | wait | let me check
     speak french | tell me a joke | what's the weather in Paris? | play some music | lol
-    this is ridiculous | sing me a song | asdf | I love trains | it is raining here | ok
+    I have 2 dogs | this is ridiculous | sing me a song | asdf | I love trains
+    it is raining here | ok
     """),
 )
 def test_small_talk_and_other_matters_fill_nothing(say, message):

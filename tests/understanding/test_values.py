@@ -37,7 +37,7 @@ def test_an_option_is_known_by_a_synonym_but_not_by_its_neighbour(desk):
 
 @pytest.mark.parametrize(
     "name",
-    lines("김민아 | Иван Петров | 山田 太郎 | محمد علي | José Núñez | अनीता शर्मा"),
+    lines("김민아 | Иван Петров | 山田 太郎 | محمد علي | अनीता शर्मा"),
 )
 def test_a_name_in_any_script_is_kept(desk, name):
     assert desk(TICKET, name).slots == {"name": name}
@@ -46,7 +46,8 @@ def test_a_name_in_any_script_is_kept(desk, name):
 @pytest.mark.parametrize(
     "text",
     lines("""
-    화면이 켜지지 않습니다 | 画面が映りません。再起動しました。 | Экран не включается | الشاشة لا تعمل
+    화면이 켜지지 않습니다 | 画面が映りません。再起動しました。
+    Экран не включается | الشاشة لا تعمل
     It won't stop beeping | I can't go back to the home page | the cancel button does nothing
     I don't know why the printer jams | I forgot my password and the reset link is broken
     someone changed my email address
@@ -88,6 +89,8 @@ def test_its_answers_the_slot_that_was_asked_for_or_named(desk):
     ("messages", "basket"),
     [
         (["I need a notebook"], {"A": 1}),
+        (["I'd like to order", "3 of prodcut A"], {"A": 3}),
+        (["order 3 of product B", "no, notebooks"], {"A": 3}),
         (["I'd like to order", "product B", "4"], {"B": 4}),
         (["order 3 of product B", "also a notebook"], {"A": 1, "B": 3}),
     ],

@@ -18,6 +18,7 @@ from handrail.slots.types.base import Context, SlotType
 from handrail.slots.types.card import CardType
 from handrail.slots.types.phrases import proper_names
 
+_LONGEST_ANSWER = 1000  # characters; a longer reply is hidden whole, and not searched
 _LONGEST_SENTENCE, _MOST_CORRECTED = 12, 4
 # Too short or too round for a PIN or a security code, even one with a digit left out.
 _SHORT = re.compile(r"[1-9]\d?|[1-9][05]0|00")
@@ -31,8 +32,10 @@ def answer(
     message = search.message
     if not message.words:
         return [], None
+    whole = message.cover(0, len(message.words))
+    if len(message.text) > _LONGEST_ANSWER and asked.slot.type != "text":
+        return [whole], Invalid(asked.name, asked.sentence("invalid_several"), whole)
     if not shows_as_digits(asked):
-        whole = message.cover(0, len(message.words))
         named = [secret.span for secret in known if secret.kind is asked]
         if asked.slot.type == "name" and known and not named:
             return [whole], None  # it gives another secret instead

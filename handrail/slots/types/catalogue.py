@@ -95,6 +95,8 @@ class Catalogue:
         close = [other for other in known if is_typo(word, other)]
         # A changed last letter makes another name more often than a slip: Alice, Alicia.
         close = [c for c in close if len(c) > 6 or c[-1] == word[-1] or set(word) <= set(c)]
+        # A name run together, as in "producta", must not compete with its own first word.
+        close = [c for c in close if c in self._holders] or close
         return close[0] if len(close) == 1 else word
 
     def hits(self, message: Message) -> Iterator[Hit]:

@@ -85,6 +85,10 @@ def _fit_by_unit(kind: SlotType, context: Context, unit: range) -> float | None:
             return Fit.LIKELY
         if best >= SYNONYM or term in lexicon.synonyms or message.words[at] in lexicon["units"]:
             return None
+    nouns = [message.words[at] for at in unit]
+    is_things = nouns[0].endswith("s") and not any(noun in lexicon["humans"] for noun in nouns)
+    if is_things and kind.cues.means("people"):
+        return None
     # An unknown noun may be what was asked for, unless it makes the number part of a name.
     is_name = message.is_proper(unit.start) or message.is_glued(unit.start)
     return Fit.BARE if is_asked and not is_name else None
@@ -173,10 +177,12 @@ def listed_party(kind: SlotType, context: Context) -> Mention | None:
             return Mention(message.cover(first, end), (count,), Fit.LIKELY)
     for at, text in enumerate(message.words):
         # "I'm coming with my dad"
-        is_joined = speakers or "im" in message.words[:at] or "ill" in message.words[:at]
+        if text != "with":
+            continue
+        is_joined = speakers or {"im", "ill"}.intersection(message.clause_before(at))
         is_last = not word(at + 3).isalnum() or word(at + 3) in ("on", "at", "for", "in")
         is_companion = word(at + 1) == "my" and word(at + 2) in _COMPANIONS and word(at + 3) != ","
-        if text == "with" and is_joined and is_companion and is_last and not has_children:
+        if is_joined and is_companion and is_last and not has_children:
             return Mention(message.cover(at, at + 3), (2,), Fit.BARE)
     for at in speakers:
         first = at - 1 if word(at - 1) in ("for", "by") else at

@@ -19,6 +19,12 @@ from handrail.values import Json
 _Basket = dict[str, int]
 
 
+def _is_swap(message: Message) -> bool:
+    """ "No, mugs" and "mugs instead" keep the quantity of the one entry that they replace."""
+    is_marked = message.words[:2] == ("no", ",") or "instead" in message.words
+    return (is_marked or message.has("repairs")) and not message.has("additions")
+
+
 class Items(Listed):
     takes = ("options", "min", "max")
     nouns = "item quantity"
@@ -117,6 +123,8 @@ class Items(Listed):
                 basket[value] = had + quantity if is_added else quantity
             elif {"only", "just"} & words and value in held and len(lines) == 1:
                 return {value: held[value]}
+            elif len(held) == len(lines) == 1 and value not in held and _is_swap(message):
+                return {value: sum(held.values())}
             elif known := held.get(value, swapped):
                 basket[value] = known
             else:

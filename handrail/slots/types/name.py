@@ -131,7 +131,9 @@ class Name(Text):
         if fit:
             stops = (at for at in range(first + 1, end) if self._stops_name(message, at))
             end = next(stops, end)
-        first, end = trim(message, first, end)
+        first, end = trim(
+            message, first, end - self.lexicon["afterthoughts"].ending(message.words, end)
+        )
         if first >= end or not self._is_name(message, first, end):
             return None
         start, stop = message.cover(first, end)

@@ -2,12 +2,12 @@
 
 from handrail.machine.commands import Act, Command, Question, SmallTalk
 from handrail.understanding import consent, repairs, values
-from handrail.understanding.clauses import body, leftover
+from handrail.understanding.clauses import body, leftover, words
 from handrail.understanding.stages.sheet import Sheet
 
 # How well the manuals must answer a statement for it to count as a question.
 _OUTSIDE_FLOWS, _WITHIN_A_FLOW = 0.55, 0.65
-_FLOWS_TRIED = 20
+_FLOWS_TRIED, _LONGEST_VERDICT = 20, 5
 
 
 def meaning(sheet: Sheet) -> Command:
@@ -15,7 +15,8 @@ def meaning(sheet: Sheet) -> Command:
     if talk := repairs.small_talk(language, text):
         return _small_talk(sheet, talk)
     verdict = consent.verdict(language, sheet.clauses, ())
-    if verdict and not leftover(language, text, "yes", "no", "agreeable"):
+    is_short = situation.confirming or len(words(text)) <= _LONGEST_VERDICT
+    if verdict and is_short and not leftover(language, text, "yes", "no", "agreeable"):
         return verdict
     is_hedge = situation.confirming and language.has(text, "hedges", "yes")
     if is_hedge or not leftover(language, text) or not any(map(str.isalpha, text)):
@@ -28,6 +29,20 @@ def meaning(sheet: Sheet) -> Command:
         is_request = language.opens(body(language, text), "errands")
         return Act.OUT_OF_SCOPE if is_request and not situation.confirming else Act.UNCLEAR
     return SmallTalk("noted") if _tells_us_something(sheet) else Act.OUT_OF_SCOPE
+
+
+def question(sheet: Sheet, text: str) -> Command:
+    """A question that the manuals cannot answer may be a repair in unusual words."""
+    situation, language = sheet.situation, sheet.language
+    if not situation.active or situation.look_up(text).confidence >= _OUTSIDE_FLOWS:
+        return Question(text)
+    asking = [slot for slot in situation.among if slot == situation.snapshot.asking]
+    if language.opens(body(language, text), "why_alone") and sheet.slots.named(text, asking):
+        return Act.WHY
+    # Nothing is given up on a question, which may only be about the rules.
+    found = repairs.by_meaning(language, text)
+    is_safe = found in (Act.WHY, Act.REPEAT, Act.PERSON, Act.BACK, Act.RESTART)
+    return found if found and is_safe and not language.has(text, "conditions") else Question(text)
 
 
 def _small_talk(sheet: Sheet, talk: SmallTalk) -> Command:

@@ -40,9 +40,10 @@ def _read(sheet: Sheet, said: str) -> tuple[list[str], list[Reading]]:
     situation, asking = sheet.situation, sheet.situation.snapshot.asking
     changing = changes.named(sheet, said)
     if situation.asks_for_words and (changing or changes.is_unnamed(sheet, said)):
-        is_short = len(leftover(sheet.language, said, "change")) <= _SHORT_CHANGE
-        if is_short or situation.asked_type == "name":
-            return changing, sheet.readings(said, [s for s in situation.among if s != asking])
+        others = sheet.readings(said, [slot for slot in situation.among if slot != asking])
+        rest = leftover(sheet.language, blank(said, (other.span for other in others)), "change")
+        if len(rest) <= _SHORT_CHANGE or situation.asked_type == "name":
+            return changing, others
         changing = []
     readings = _quantity_of_last_item(sheet, said) or sheet.readings(said)
     if not changing and not sheet.commands:

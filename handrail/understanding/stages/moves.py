@@ -41,14 +41,17 @@ def withdraw_if_corrected(sheet: Sheet) -> None:
     starts = any(isinstance(command, Start) for command in sheet.commands)
     rest = leftover(sheet.language, sheet.rest, "change", "correction", "proposal_words")
     is_settled = all(sheet.slots.named(word, sheet.situation.among) for word in rest)
-    if corrects and is_settled and not starts:
+    rethinks = sheet.language.has(sheet.text, "second_thoughts") and (
+        corrects or (bool(rest) and sheet.language.has(sheet.rest, "wanting"))
+    )
+    if (rethinks or (corrects and is_settled)) and not starts:
         sheet.commands = [c for c in sheet.commands if c not in (Act.CANCEL, Act.BACK, Act.UNDO)]
 
 
 def _is_meant(sheet: Sheet, act: Act, clause: Clause, said: str) -> bool:
     situation = sheet.situation
     if act is Act.PERSON:
-        return not names_a_slot(sheet, said)
+        return not names_a_slot(sheet, said) and not _is_a_flow(sheet, act, said)
     if act is Act.WHY:
         return situation.active
     if act is Act.CANCEL and _only_asks_about_it(sheet, clause):
@@ -82,4 +85,7 @@ def _is_a_flow(sheet: Sheet, act: Act, said: str) -> bool:
         return False
     best = sheet.intents.rank(said)[0]
     least = _WITHIN_A_FLOW if situation.active else _OUTSIDE_FLOWS
+    if act is Act.PERSON:
+        is_alike = repairs.asks_for_person(sheet.language, best.example)
+        return is_alike and best.confidence >= _WITHIN_A_FLOW
     return sheet.language.has(best.example, act.value) and best.confidence >= least

@@ -90,8 +90,10 @@ def _is_new(sheet: Sheet, request: Request, current: str | None) -> bool:
     core = sheet.rest[slice(*request.core)]
     is_change = sheet.situation.active and bool(changes.named(sheet, core))
     if request.flow == current:
+        joint = words(sheet.rest[: request.core[0]])[-1:]
+        is_another = sheet.language.has(" ".join([*joint, core]), "another")
         is_done_asking = sheet.situation.confirming or sheet.situation.in_open_state
-        return is_done_asking and sheet.language.has(core, "another") and not is_change
+        return is_done_asking and is_another and not is_change
     return not is_change or request.confidence >= _OVER_A_CHANGE
 
 
