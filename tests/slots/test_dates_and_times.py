@@ -158,3 +158,8 @@ def test_a_date_of_birth_needs_its_year():
 def test_a_count_before_tonight_is_no_time():
     assert TABLE.read("table for three tonight") == {"party": 3, "date": "2026-03-03"}
     assert TABLE.read("sorry, we're 5", "time") == {"party": 5}
+
+
+def test_a_polite_past_tense_does_not_look_back():
+    assert one("date", ask="What day did you have in mind?").answer("March 9") == "2026-03-09"
+    assert one("date", ask="When did it happen?").answer("March 9") == "2025-03-09"

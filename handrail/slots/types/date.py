@@ -80,6 +80,9 @@ class Date(Ranged):
         if high is not None and str(high) <= today:
             return True
         is_ahead = low is not None and str(low) >= today
+        is_ahead = is_ahead or (
+            self.lexicon["intending"].within(self.cues.prose) and not self.cues.is_about("past")
+        )
         return not is_ahead and self.lexicon["past"].within(self.cues.title + self.cues.prose)
 
     def _is_range(self, message: Message, first: Day, second: Day) -> bool:
