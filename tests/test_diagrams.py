@@ -60,6 +60,11 @@ def test_a_diagram_in_any_script_becomes_an_agent_that_can_be_walked(tmp_path):
         assert agent.signal("c", "좌석_확보_(1_5초)").text == "{name} 님, <b>완료</b>"
 
 
+def test_an_accent_names_one_state_however_it_is_encoded(tmp_path):
+    blueprint = from_diagram(tmp_path, "stateDiagram-v2\nA --> Caf\u00e9\nCafe\u0301 --> B")
+    assert edges(blueprint) == {("A", "next", "Café"), ("Café", "next", "B")}
+
+
 def test_nested_states_choices_and_awkward_labels_are_laid_flat(tmp_path):
     blueprint = from_diagram(
         tmp_path,
@@ -94,6 +99,7 @@ def test_nested_states_choices_and_awkward_labels_are_laid_flat(tmp_path):
         ("stateDiagram-v2\nstate F <<fork>>", "no parallel parts"),
         ("stateDiagram-v2\nstate A {\nB --> C", "never closed"),
         ("stateDiagram-v2", "no states"),
+        ("stateDiagram-v2\n\x1b[1mA --> B", "control character"),
     ],
 )
 def test_what_cannot_be_an_agent_is_refused(tmp_path, text, cause):

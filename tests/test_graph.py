@@ -8,7 +8,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from handrail import Agent, HandrailError, InputError
-from tests.support import CARD, MONDAY, SAMPLES, talk, tools_run
+from tests.support import CARD, MONDAY, SAMPLES, talk, tools_run, write_agent
 
 THREAD = {"configurable": {"thread_id": "t"}}
 TABLE = "a table for 12 tomorrow at 7pm under Ann Lee"
@@ -137,3 +137,33 @@ def test_a_bad_message_is_refused_and_the_conversation_is_as_it_was(reservation,
         reservation.send("c", text)
     assert reservation.steps("c") == before
     assert talk(reservation, "4").slots == {"party_size": 4}
+
+
+@pytest.mark.parametrize(
+    ("opening", "chosen"),
+    [("I want to return the lamp", "2"), ("first of all, I want to return something", None)],
+)
+def test_options_from_a_tool_are_looked_for_in_the_opening_request(tmp_path, opening, chosen):
+    folder = write_agent(
+        tmp_path / "shop",
+        """
+        name: shop
+        slots: {item: {type: choice, options: "{bought.items}", ask: "Which one?"}}
+        flows:
+          give_back:
+            examples: [I want to return something, return an item]
+            states:
+              LIST: {call: bought, on: {ok: PICK}}
+              PICK: {collect: [item], next: SURE}
+              SURE: {confirm: "Return {item}?", on: {yes: END, no: END}}
+              END: {end: done}
+        """,
+        """
+        @tool(read_only=True)
+        def bought(): return {"items": ["Blue shirt", {"value": "2", "label": "Desk lamp"}]}
+        """,
+    )
+    with Agent.load(folder) as agent:
+        reply = talk(agent, opening)
+    assert reply.slots.get("item") == chosen
+    assert ("Which one?" in reply.text) == (chosen is None)

@@ -202,7 +202,7 @@ def _transitions(blueprint: Blueprint, node: Node) -> Problems:
         elif event == LIMIT:
             yield Problem(here, "`limit` is not an event. Use `limit: {times: …, then: …}`.")
         elif node.kind == "call" and raised == ["ok"] and event not in ("ok", *RESERVED_EVENTS):
-            advice = 'Did you mean \'ok\'? Or declare it in the annotation: -> Literal["ok", …].'
+            advice = "Did you mean 'ok'? Or declare it in the annotation: -> Literal[\"ok\", …]."
             yield Problem(here, f"{state.call} has no outcome {event!r}. {advice}")
         elif raised is not None:
             yield from _known(here, "event", event, [*raised, *RESERVED_EVENTS])

@@ -25,6 +25,12 @@ _BOMS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 
+_HINTS = {
+    "\t": " Indent with spaces, not tabs.",
+    "\xa0": " There is a no-break space here; replace it with a plain one.",
+    "```": " Remove the Markdown fence.",
+}
+
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -105,8 +111,11 @@ def load(path: Path, model: type[Model]) -> tuple[Model, Source]:
         line = error.problem_mark.line + 1
         opened = error.context_mark.line + 1 if error.context_mark else line
         within = f" ({error.context}, from line {opened})" if opened != line else ""
-        tabs = " Indent with spaces, not tabs." if "\\t" in str(error.problem) else ""
-        _refuse(path, line, f"This is not valid YAML: {error.problem}{within}.{tabs}")
+        near = "".join(text.splitlines()[max(opened - 2, 0) : line])
+        advice = "".join(hint for mark, hint in _HINTS.items() if mark in near)
+        if not advice and "mapping values" in str(error.problem):
+            advice = " Quote text that has a colon in it, and start a comment with #."
+        _refuse(path, line, f"This is not valid YAML: {error.problem}{within}.{advice}")
     except YAMLError as error:
         _refuse(path, 1, f"This is not valid YAML: {str(error).splitlines()[0]}.")
     except RecursionError:

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -39,7 +40,9 @@ def _entity(match: re.Match[str]) -> str:
 
 
 def _statements(path: Path) -> Iterator[tuple[int, str]]:
-    lines = [line.partition("%%")[0].strip() for line in read_text(path).splitlines()]
+    # Names that look the same must be the same, however their accents were typed.
+    text = unicodedata.normalize("NFC", read_text(path))
+    lines = [line.partition("%%")[0].strip() for line in text.splitlines()]
     start = next((i for i, line in enumerate(lines) if line.startswith("stateDiagram")), None)
     if start is None:
         raise DefinitionError(f"{path}: There is no `stateDiagram-v2` line.")
@@ -47,6 +50,8 @@ def _statements(path: Path) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(lines[start + 1 :], start + 2):
         if line.startswith(("```", "~~~")):
             return
+        if re.search("[\x00-\x08\x0e-\x1f]", line):
+            raise DefinitionError(f"{path}:{number}: This line has a control character in it.")
         if closing:
             closing = None if line.endswith(closing) else closing
         elif _DECORATION.match(line) and "-->" not in line.partition(":")[0]:

@@ -10,6 +10,7 @@ from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Line, Turn
 from handrail.slots import MASK, Found
+from handrail.understanding.clauses import words
 from handrail.understanding.scene import view_of
 
 
@@ -74,9 +75,13 @@ def reread_request(services: Services, turn: Turn, thread: Thread) -> None:
     if slot not in services.blueprint.dynamic_slots or f"{run.id}:{slot}" in thread.reread:
         return
     thread.reread = [*thread.reread[-20:], f"{run.id}:{slot}"]
-    setting = turn.scene.setting(view_of(thread.snapshot))
-    for reading in services.blueprint.slots.read(run.opening, [str(slot)], setting):
-        if isinstance(reading, Found):
+    slots, setting = services.blueprint.slots, turn.scene.setting(view_of(thread.snapshot), slot)
+    labels = {word for label in slots.options(str(slot), setting) for word in words(label)}
+    for reading in slots.read(run.opening, [str(slot)], setting):
+        # By name only: "the first" or "all" cannot have meant options that nobody had seen.
+        if isinstance(reading, Found) and labels.intersection(
+            words(run.opening[slice(*reading.span)])
+        ):
             turn.output.lines = [line for line in turn.output.lines if not line.question]
             move = turn.machine.hear(thread.snapshot, [SetSlot(reading.slot, reading.value)])
             carry_out(services, turn, thread, move)
