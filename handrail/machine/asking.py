@@ -5,7 +5,7 @@ from handrail.machine.draft import Draft
 from handrail.machine.effects import Ask
 from handrail.machine.snapshot import Phase
 
-REPHRASE_AT = 3
+REPHRASE_AT = 4
 """The friction from which a question is put in other words."""
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from handrail.machine.commands import (
     Clarify,
@@ -36,8 +36,10 @@ MAX_COMMANDS = 12
 
 
 class Commands(BaseModel):
-    commands: list[Proposed]
-    reason: str
+    # The bounds are for a server's grammar, so that a small model cannot ramble. They are not
+    # validated, since a model that only goes over them has still understood.
+    commands: list[Proposed] = Field(json_schema_extra={"maxItems": 8})
+    reason: str = Field(json_schema_extra={"maxLength": 80})
 
 
 def _flows(situation: Situation, intents: Intents, text: str) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from rapidfuzz import fuzz
 
 from handrail.machine.commands import (
@@ -45,8 +45,8 @@ class Proposed(BaseModel):
         "set", "start", "change", "yes", "no", "question", "exit", "cancel", "restart", "back",
         "undo", "redo", "repeat", "why", "dont_know", "person", "chat", "other",
     ]  # fmt: skip
-    name: str
-    value: str
+    name: str = Field(json_schema_extra={"maxLength": 64})
+    value: str = Field(json_schema_extra={"maxLength": 200})
 
 
 class Check:
