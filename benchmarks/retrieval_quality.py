@@ -25,7 +25,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds doc2dial/ and clinc150/")
     parser.add_argument("--rounds", type=int, default=3, help="ingestions of each pipeline")
-    parser.add_argument("--rerank", action="store_true", help="also measure the reranker")
+    parser.add_argument("--rerank", action="store_true", help="measure the reranker instead")
     arguments = parser.parse_args()
     if not (arguments.data / "doc2dial").is_dir():
         parser.error(f"{arguments.data} has no doc2dial folder")
@@ -35,6 +35,9 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, "pages")
         write(pages, folder)
+        if arguments.rerank:
+            compare_reranker(folder, Path(scratch, "home"), opening)
+            return
         stock, home = ingest_both(pages, folder, Path(scratch), max(arguments.rounds, 1))
         with Index(folder, home) as index:
             report("Opening, stock", opening, stock_search(stock, lambda q: q.text))
@@ -43,10 +46,14 @@ def main() -> None:
             report("Follow-up, stock with history", following, stock_search(stock, with_history))
             report("Follow-up, Handrail", following, our_search(index))
             report_answers(index, pages, opening, out_of_scope(arguments.data))
-        if arguments.rerank:
-            with Index(folder, home, rerank=True) as index:
-                index.search("Loads the model")
-                report("Opening, Handrail with reranker", opening, our_search(index))
+
+
+def compare_reranker(folder: Path, home: Path, questions: list[Question]) -> None:
+    for rerank in (False, True):
+        with Index(folder, home, rerank=rerank) as index:
+            index.ingest()
+            index.search("Loads the model")
+            report(f"Opening, {'with' if rerank else 'no'} reranker", questions, our_search(index))
 
 
 def ingest_both(pages: list[Page], folder: Path, scratch: Path, rounds: int) -> tuple[Chroma, Path]:

@@ -41,7 +41,9 @@ def tensors(file: Path) -> Iterator[tuple[str, np.ndarray]]:
 
 def convert(size: str, target: str) -> None:
     wanted = ["*.json", "merges.txt", "model.safetensors"]
-    source = Path(snapshot_download(f"HuggingFaceTB/SmolLM2-{size}-Instruct", allow_patterns=wanted))
+    source = Path(
+        snapshot_download(f"HuggingFaceTB/SmolLM2-{size}-Instruct", allow_patterns=wanted)
+    )
     config = json.loads((source / "config.json").read_text())
     width = config["hidden_size"] // config["num_attention_heads"]
 

@@ -153,3 +153,13 @@ def test_any_langchain_retriever_can_stand_in_and_is_held_to_the_scope(folder, h
     with Agent.load(folder, retriever=RunnableLambda(lambda query: documents)) as agent:
         assert "$9 an order" in talk(agent, "I want to buy 5 boxes", FEE).text
     assert not (home / "knowledge").exists()
+
+
+def test_a_model_that_lists_every_flow_starts_only_the_one_that_was_asked_for():
+    every = commands(*(("start", flow) for flow in ("fraud", "balance", "transfer", "charges")))
+    with Agent.load("bank", model=ScriptedModel(outputs=[every])) as agent:
+        talk(agent, "I'd like to make a transfer")
+        started = [
+            s.details["reason"] for s in agent.steps("c") if s.details.get("code") == "started"
+        ]
+    assert started == ["The customer asked for transfer."]

@@ -58,14 +58,14 @@ class Check:
 
     def commands(self, proposed: Sequence[Proposed]) -> list[Command]:
         situation = self.situation
-        starts = [p for p in proposed if p.do == "start"]
+        starts = self._starts(proposed)
         found: list[Command] = []
         # A set belongs to the start before it. With no flow to answer, it belongs to the first.
         owner = starts[0] if starts and not situation.active else None
         readings: dict[int, list[Reading]] = {id(start): [] for start in starts}
         for proposal in proposed:
             if proposal.do == "start":
-                owner = proposal
+                owner = proposal if id(proposal) in readings else owner
             elif proposal.do != "set":
                 found += self._other(proposal)
             elif owner and (reading := self._value(proposal, owner.name)):
@@ -82,6 +82,16 @@ class Check:
                 )
         found = self._with_omissions(found)
         return [command for index, command in enumerate(found) if command not in found[:index]]
+
+    def _starts(self, proposed: Sequence[Proposed]) -> list[Proposed]:
+        """A message has no more requests than parts, though a small model may list every flow."""
+        language, starts = self.situation.language, [p for p in proposed if p.do == "start"]
+        room = sum(len(clauses.parts(language, self.text, c.span)) for c in self.clauses)
+        # The conjunctions of another language are not known, so two always fit there.
+        own = {command.flow for command in self.local if isinstance(command, Start)}
+        room = max(room, 1 if own else 2)
+        likely = sorted(starts, key=lambda start: start.name not in own)[:room]
+        return [start for start in starts if any(start is other for other in likely)]
 
     def _with_omissions(self, found: list[Command]) -> list[Command]:
         """A model overrules the parsers by saying something else, and not by leaving things out."""
