@@ -1,12 +1,10 @@
 """The agent as Python code uses it."""
 
 import asyncio
-import logging
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from contextvars import copy_context
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
@@ -14,35 +12,22 @@ from handrail import settings
 from handrail.definition import loader
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.models import Definition
-from handrail.errors import HandrailError, InputError, StoreError, suggest
-from handrail.runtime import listening, outside, privacy
+from handrail.errors import InputError, suggest
+from handrail.runtime import outside, privacy
+from handrail.runtime.engine import Engine, Message, NoConversationError, identifier
 from handrail.runtime.graph import Graph, compile_graph
 from handrail.runtime.reply import Reply
 from handrail.runtime.services import Services
-from handrail.runtime.turn import Output, Turn
-from handrail.store import database
-from handrail.store.checkpointer import RECORD, Checkpointer
-from handrail.store.record import Record
+from handrail.store import databases
 from handrail.store.step import Step
 from handrail.store.store import Store
+from handrail.tools import background
 from handrail.understanding.model import DEFAULT_TIMEOUT, Model
-from retrieval import RetrievalError
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.retrievers import BaseRetriever
     from langgraph.checkpoint.base import BaseCheckpointSaver
-
-MAX_ID_CHARACTERS = 256
-log = logging.getLogger("handrail")
-
-
-def _identifier(what: str, value: object) -> str:
-    if not isinstance(value, str) or not 0 < len(value) <= MAX_ID_CHARACTERS:
-        raise InputError(f"`{what}` must be text of 1 to {MAX_ID_CHARACTERS} characters.")
-    if not value.isprintable():
-        raise InputError(f"`{what}` must not have control characters in it.")
-    return value
 
 
 def _model_timeout() -> float:
@@ -82,18 +67,18 @@ class Agent:
     ) -> None:
         home, chat = settings.home(), settings.model() if model is None else model
         url = settings.store_url() if store is None else str(store)
-        self._store = Store(database.connect(url, home), blueprint.definition.name, settings.key())
-        self._checkpointer = checkpointer
-        # Long-term memory is not encrypted, so beside a key it has to be asked for.
-        self._remembers = not settings.key() or "memory" in blueprint.definition.model_fields_set
+        definition, key = blueprint.definition, settings.key()
         self._services = Services(
             blueprint,
-            self._store,
+            Store(databases.connect(url, home), definition.name, key),
             home,
             Model(chat, _model_timeout()) if chat else None,
             retriever,
             clock or (lambda: datetime.now().astimezone()),
+            # Long-term memory is not encrypted, so beside a key it has to be asked for.
+            remembers=definition.memory and (not key or "memory" in definition.model_fields_set),
         )
+        self._engine = Engine(self._services, checkpointer)
 
     @classmethod
     def load(
@@ -111,10 +96,10 @@ class Agent:
         loaded._assemble(loader.load(agent), model, store, checkpointer, retriever, clock)
         return loaded
 
-    @cached_property
+    @property
     def graph(self) -> Graph:
         """The compiled LangGraph, with this agent's checkpointer."""
-        return compile_graph(self._services, self._checkpointer or Checkpointer(self._store))
+        return self._engine.graph
 
     @cached_property
     def hosted_graph(self) -> Graph:
@@ -132,64 +117,6 @@ class Agent:
             )
         return index.retriever(nodes[state].scope if state else (), k)
 
-    def _run(self, turn: Turn, *, seen: bool = True) -> Reply:
-        """Unless the reply will be `seen`, the next turn says it and asks its question again."""
-        names = {"thread_id": turn.record.conversation, RECORD: turn.record}
-        if self._checkpointer:
-            del names[RECORD]
-        self.graph.invoke(
-            {"messages": []}, {"configurable": names}, context=turn, durability="exit"
-        )
-        if not seen:
-            turn.output.keep_unseen(turn.record)
-        turn.record.save(turn.clock())
-        if self._remembers:
-            self._services.remember(turn)
-        assert turn.output.reply is not None
-        return turn.output.reply
-
-    def _turn(self, record: Record, action: outside.Action | None = None) -> Turn:
-        turn = self._services.turn(record)
-        turn.outside, turn.output = action, Output.unseen(record).carried()
-        return turn
-
-    @contextmanager
-    def _open(self, conversation: str, *, create: bool = False) -> Iterator[Record]:
-        """Locks a conversation and finishes its interrupted turn."""
-        with self._store.locked(_identifier("conversation", conversation)) as record:
-            if not create and not record.exists and not self._checkpointer:
-                raise InputError(f"There is no conversation {conversation!r}.")
-            if record.pending:
-                self._run(self._turn(record), seen=False)
-            yield record
-
-    def _fire_timers(self, record: Record) -> None:
-        now = self._services.now().timestamp()
-        while record.due is not None and record.due <= now:
-            self._run(self._turn(record, outside.timer), seen=False)
-
-    def _take_unseen(self, record: Record, *, seen: bool = True) -> Reply:
-        unseen = Output.unseen(record)
-        record.unseen = unseen.finishes = None
-        if not seen:
-            unseen.keep_unseen(record)
-        record.save(self._services.now(), with_checkpoint=False)
-        assert unseen.reply is not None
-        return unseen.reply
-
-    def _act(
-        self, conversation: str, action: outside.Action, name: str = "", *, seen: bool = True
-    ) -> Reply:
-        with self._open(conversation) as record:
-            if name and Output.unseen(record).finishes == name:
-                # This repeats a call that was interrupted. Acting again would undo a second
-                # write, or settle one that nobody has looked at.
-                return self._take_unseen(record, seen=seen)
-            self._fire_timers(record)
-            turn = self._turn(record, action)
-            turn.request = name or None
-            return self._run(turn, seen=seen)
-
     def send(
         self,
         conversation: str,
@@ -199,23 +126,7 @@ class Agent:
         message_id: str | None = None,
     ) -> Reply:
         """Takes one turn. A `message_id` that was seen before gets the stored reply."""
-        listening.checked(text)
-        for what, value in (("user", user), ("message_id", message_id)):
-            if value is not None:
-                _identifier(what, value)
-        with self._open(conversation, create=True) as record:
-            if user is not None and record.user not in (None, user):
-                raise InputError(f"The conversation {conversation!r} belongs to another user.")
-            request = message_id and f"message {message_id}"
-            if request and Output.unseen(record).finishes == request:
-                return self._take_unseen(record)
-            if request and (replies := record.find(request)):
-                return Reply.from_json(replies[0].details["reply"])
-            record.user = record.user or user
-            self._fire_timers(record)
-            turn = self._turn(record)
-            turn.raw, turn.message_id, turn.request = text, message_id, request
-            return self._run(turn)
+        return self._engine.send(Message(conversation, text, user, message_id))
 
     async def asend(
         self,
@@ -225,59 +136,45 @@ class Agent:
         user: str | None = None,
         message_id: str | None = None,
     ) -> Reply:
-        return await asyncio.to_thread(
-            self.send, conversation, text, user=user, message_id=message_id
-        )
+        # asyncio's own executor has a few threads for each core, and a turn mostly waits.
+        message = Message(conversation, text, user, message_id)
+        turn = background.start(partial(copy_context().run, self._engine.send, message), {})
+        reply: Reply = await asyncio.wrap_future(turn)
+        return reply
 
     def signal(self, conversation: str, event: str) -> Reply:
         """An outside event, for the oldest run that waits for it. `resume` ends a handoff."""
-        return self._act(
-            conversation, outside.signal(_identifier("event", event)), f"signal {event}"
+        return self._engine.act(
+            conversation, outside.signal(identifier("event", event)), f"signal {event}"
         )
 
     def tick(self) -> list[Reply]:
         """Fires the timers that are due. The replies are the caller's to deliver."""
-        replies = []
-        for conversation in self._store.due(self._services.now()):
-            try:
-                with self._open(conversation) as record:
-                    self._fire_timers(record)
-                    if record.unseen:
-                        replies.append(self._take_unseen(record))
-            except HandrailError as error:
-                # An id can be personal, and errors quote it.
-                cause = str(error).replace(repr(conversation), "a conversation")
-                log.warning("A timer could not fire, and stays due: %s", cause)
-        return replies
+        woken = (self._engine.wake(name, delivered=True) for name in self._engine.due())
+        return [reply for reply in woken if reply]
 
     def settle(self, conversation: str, outcome: str, /, **fields: object) -> Reply:
         """Says how the oldest `unknown` write ended: one of its tool's outcomes, or `error`."""
-        return self._act(conversation, outside.settle(outcome, fields), f"settle {outcome}")
+        return self._engine.act(conversation, outside.settle(outcome, fields), f"settle {outcome}")
 
     def undo(self, conversation: str, to: str | None = None) -> Reply:
         """Takes back the latest write, or all from the state `to` on, without asking."""
-        return self._act(conversation, outside.undo(to), f"undo {to}")
+        return self._engine.act(conversation, outside.undo(to), f"undo {to}")
 
     def redo(self, conversation: str) -> Reply:
         """Asks again for what was just undone. Its checks and confirmations run again."""
-        return self._act(conversation, outside.redo, "redo")
+        return self._engine.act(conversation, outside.redo, "redo")
 
     def steps(self, conversation: str, *, personal: bool = False) -> list[Step]:
         """The ledger. Values of personal slots are masked unless `personal` is true."""
-        steps = self._store.read(_identifier("conversation", conversation)).steps()
-        steps = [
-            replace(step, details={k: v for k, v in step.details.items() if k != "reply"})
-            if step.kind == "reply"
-            else step
-            for step in steps
-        ]
-        return steps if personal else privacy.without_personal(steps)
+        steps = self._engine.store.read(identifier("conversation", conversation)).steps()
+        return privacy.exported(steps, personal=personal)
 
     def verify(self, conversation: str) -> int:
         """Checks the ledger's hash chain, and returns its length. Raises StoreError if broken."""
-        with self._store.locked(_identifier("conversation", conversation)) as record:
+        with self._engine.store.locked(identifier("conversation", conversation)) as record:
             if not record.exists and not record.steps():
-                raise InputError(f"There is no conversation {conversation!r}.")
+                raise NoConversationError(conversation)
             return record.verify()
 
     def erase(
@@ -293,26 +190,7 @@ class Agent:
         if older_than is not None and older_than < timedelta():
             raise InputError("An age cannot be negative.")
         before = None if older_than is None else self._services.now() - older_than
-        if before:
-            chosen = self._store.idle_since(before)
-        elif user is not None:
-            chosen = self._store.of_user(_identifier("user", user))
-        else:
-            chosen = [_identifier("conversation", conversation)]
-        try:
-            erased = sum(self._store.erase(name, before, self._forget) for name in chosen)
-            if user is not None or before:
-                self._services.memory.forget(user=user, before=before)
-        except RetrievalError as error:
-            raise StoreError(f"The erasure is not complete, so repeat it. {error}") from None
-        self._store.scrub()
-        return erased
-
-    def _forget(self, record: Record) -> None:
-        if record.user is not None:
-            self._services.memory.forget(user=record.user, conversation=record.id)
-        if self._checkpointer:
-            self._checkpointer.delete_thread(record.conversation)
+        return self._engine.erase(conversation, user, before)
 
     def close(self) -> None:
         self._services.close()

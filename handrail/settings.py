@@ -29,6 +29,18 @@ def key() -> str | None:
     return _variable("KEY")
 
 
+def api_key() -> str | None:
+    return _variable("API_KEY")
+
+
+def operator_key() -> str | None:
+    return _variable("OPERATOR_KEY")
+
+
+def rate_limit() -> str | None:
+    return _variable("RATE_LIMIT")
+
+
 def chroma_url() -> str | None:
     return _variable("CHROMA")
 

@@ -1,12 +1,14 @@
 """Small purpose-built parts that several test files use."""
 
 import json
+import os
 import subprocess
 import sys
 import textwrap
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pytest
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
@@ -41,6 +43,14 @@ def talk(agent, *messages, conversation="c"):
 
 def tools_run(agent, conversation="c"):
     return [step.tool for step in agent.steps(conversation) if step.kind == "tool"]
+
+
+def needs(found, reason):
+    if not found and os.environ.get("CI"):
+        pytest.fail(reason)
+    if not found:
+        pytest.skip(reason)
+    return found
 
 
 def handrail(*arguments, stdin=b"", cwd=ROOT):

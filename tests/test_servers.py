@@ -3,19 +3,15 @@
 import json
 import os
 import shutil
-import signal
-import socket
 import subprocess
 import sys
-import time
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
-import pytest
-
+from benchmarks.servers import Http, program
 from handrail import Agent
-from tests.support import CARD, ROOT, SAMPLES, talk
+from tests.support import CARD, ROOT, SAMPLES, needs, talk
 
 
 def request(url, body=None):
@@ -26,50 +22,12 @@ def request(url, body=None):
 
 
 @contextmanager
-def server(command, health, folder, **environment):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    url, log = f"http://127.0.0.1:{port}", folder / "server.log"
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            [*command, "--host", "127.0.0.1", "--port", str(port)],
-            cwd=folder,
-            env=os.environ | environment,
-            stdout=output,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
-    try:
-        for _ in range(900):
-            assert process.poll() is None, log.read_text()
-            try:
-                request(url + health)
-                break
-            except OSError:
-                time.sleep(0.2)
-        yield url
-    finally:
-        if process.poll() is None:
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-
-
-def needs(found, reason):
-    if not found and os.environ.get("CI"):
-        pytest.fail(reason)
-    if not found:
-        pytest.skip(reason)
-    return found
-
-
-@contextmanager
 def studio(folder):
-    program = shutil.which("langgraph", path=Path(sys.executable).parent)
-    needs(program, 'LangGraph Studio needs `pip install ".[studio]"`.')
+    langgraph = needs(program("langgraph"), 'LangGraph Studio needs `pip install ".[studio]"`.')
     quiet = {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "1"}
-    command = [program, "dev", "--no-browser", "--no-reload"]
-    with server(command, "/ok", folder, LANGSMITH_TRACING="false", **quiet) as url:
-        yield url
+    command = [langgraph, "dev", "--no-browser", "--no-reload"]
+    with Http(command, "/ok", folder, LANGSMITH_TRACING="false", **quiet) as server:
+        yield server.url
 
 
 def converse(url, assistant, *texts):
@@ -120,12 +78,10 @@ def test_a_new_project_opens_in_studio(tmp_path):
 def test_a_llama_cpp_server_gives_output_that_fits_the_schema(tmp_path, monkeypatch):
     advice = "llama.cpp needs `scripts/local_llm.sh 135M --prepare`."
     cache = Path(os.environ.get("XDG_CACHE_HOME", "~/.cache")).expanduser() / "handrail-local-llm"
-    program, weights = cache / "env/bin/llama-server", cache / "smollm2-135M.gguf"
-    needs(program.exists() and weights.exists(), advice)
-    with server(
-        [program, "-m", weights, "-c", "2048", "-np", "1", "-t", "1"], "/health", tmp_path
-    ) as url:
-        monkeypatch.setenv("OPENAI_BASE_URL", f"{url}/v1")
+    llama, weights = cache / "env/bin/llama-server", cache / "smollm2-135M.gguf"
+    needs(llama.exists() and weights.exists(), advice)
+    with Http([llama, "-m", weights, "-c", "2048", "-np", "1", "-t", "1"], "/health") as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
         monkeypatch.setenv("OPENAI_API_KEY", "none")
         monkeypatch.setenv("HANDRAIL_MODEL_TIMEOUT", "240")
         with Agent.load("reservation", model="openai:smollm2") as agent:

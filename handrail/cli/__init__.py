@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from handrail.cli import chat, check, knowledge, ledger, project, testing
+from handrail.cli import chat, check, knowledge, ledger, project, serve, testing
 from handrail.cli.terminal import printable
 from handrail.errors import HandrailError
 from retrieval.errors import RetrievalError
@@ -22,6 +22,7 @@ app = typer.Typer(
 )
 for command in (
     chat.chat,
+    serve.serve,
     knowledge.ingest,
     knowledge.search,
     check.check,

@@ -94,10 +94,11 @@ class Dialogue:
         elif command == "/steps":
             _quietly("\n".join(timeline(self.agent.steps(self.conversation))))
         elif command == "/resume":
-            others = [c for c in self.services.store.conversations() if c != self.conversation]
+            latest = (each.conversation for each in self.services.store.select(limit=2))
+            others = [name for name in latest if name != self.conversation]
             if not others:
                 raise InputError("There is no other conversation.")
-            self.conversation = others[-1]
+            self.conversation = others[0]
             self._recap()
         else:
             raise InputError(f"There is no command {command}. {suggest(command, _COMMANDS)}")

@@ -42,7 +42,8 @@ def verify(
 
     broken = False
     with Agent.load(name, model="") as agent:
-        for each in [conversation] if conversation else agent._services.store.conversations():
+        listed = [] if conversation else agent._engine.store.select()[::-1]
+        for each in [conversation] if conversation else [c.conversation for c in listed]:
             try:
                 length = agent.verify(each)
                 print(
@@ -80,7 +81,7 @@ def settle(
     with Agent.load(name) as agent:
         # The customer does not see this terminal, so their next reply says it too.
         action = outside.settle(outcome, values)
-        reply = agent._act(conversation, action, f"settle {outcome}", seen=False)
+        reply = agent._engine.act(conversation, action, f"settle {outcome}", delivered=False)
         print(printable(reply.text or "Settled."))
 
 

@@ -43,7 +43,7 @@ def init(
     if folder is None:
         raise InputError("Name the folder to create: handrail init FOLDER.")
     name = folder.resolve().name or "agent"
-    agent = diagram and skeleton.skeleton(mermaid.read(diagram), name)
+    agent = skeleton.skeleton(mermaid.read(diagram), name) if diagram else None
     files.create(folder, files.project(name, agent))
     quoted = shlex.quote(str(folder))
     print(

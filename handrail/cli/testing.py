@@ -98,7 +98,8 @@ def _sample(bench: "Bench", trials: int) -> None:
     for k in sorted({k for k in (1, 2, 4, 8, trials) if k <= trials} if counts else ()):
         mean = sum(scenario.pass_power(count, trials, k) for count in counts) / len(counts)
         _say(f"  pass^{k} = {mean:.2f}")
-    steps = (s for name in bench.services.store.conversations() for s in bench.agent.steps(name))
+    listed = bench.services.store.select()
+    steps = (step for each in listed for step in bench.agent.steps(each.conversation))
     calls = Counter(step.status for step in steps if step.kind == "model")
     _say(
         f"  Of {calls.total()} model calls, {calls['error']} failed and fell back to embedded mode."

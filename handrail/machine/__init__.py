@@ -58,8 +58,16 @@ class Machine:
     def awaited(self, snapshot: Snapshot) -> list[str]:
         return sorted(outside.awaited(Draft(self.blueprint, snapshot, self.world)))
 
+    def resumes(self, snapshot: Snapshot) -> bool:
+        """Whether `resume` would hand the conversation back now."""
+        draft = Draft(self.blueprint, snapshot, self.world)
+        return snapshot.handoff is not None and outside.holding_back(draft) is None
+
     def signal(self, snapshot: Snapshot, event: str) -> Move:
         return self._move(snapshot, lambda draft: outside.signal(draft, event))
+
+    def take_over(self, snapshot: Snapshot) -> Move:
+        return self._move(snapshot, outside.take_over)
 
     def fire_timer(self, snapshot: Snapshot) -> Move:
         """Fires the earliest timer, whether or not it is due."""

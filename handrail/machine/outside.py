@@ -81,12 +81,28 @@ def _wake(draft: Draft, run: Run, event: str) -> None:
     run.event, run.phase, run.woken = event, Phase.LEAVE, True
 
 
-def _hand_back(draft: Draft) -> None:
+def take_over(draft: Draft) -> None:
+    """The same move as a customer's asking for a person, which the checker explores."""
+    if draft.snapshot.handoff is None:
+        _interrupt(draft)
+        draft.remark("handoff")
+        runs.hand_off(draft, "A person took the conversation over.")
+
+
+def holding_back(draft: Draft) -> str | None:
+    """Why `resume` cannot hand the conversation back."""
     if _unsettled(draft):
-        raise InputError("A write is still unknown. Settle it, which also hands back.")
+        return "A write is still unknown. Settle it, which also hands back."
+    for run in draft.snapshot.runs:
+        if _in_handoff_state(draft, run) and (events := draft.blueprint.nodes[run.state].events):
+            return f"{run.state} hands back by its events. {suggest(RESUME, events)}"
+    return None
+
+
+def _hand_back(draft: Draft) -> None:
+    if reason := holding_back(draft):
+        raise InputError(reason)
     for run in [run for run in draft.snapshot.runs if _in_handoff_state(draft, run)]:
-        if events := draft.blueprint.nodes[run.state].events:
-            raise InputError(f"{run.state} hands back by its events. {suggest(RESUME, events)}")
         runs.bring_forward(draft, run)
         runs.finish(draft)
     draft.snapshot.handoff = None

@@ -14,7 +14,7 @@ from pydantic_core import to_jsonable_python
 
 from handrail.machine.effects import Call
 from handrail.machine.snapshot import Result
-from handrail.runtime import privacy
+from handrail.runtime import privacy, telemetry
 from handrail.runtime.thread import RECENT_STEPS, Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import MASK, Card
@@ -87,7 +87,9 @@ def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> Step:
         if not tool.read_only:
             turn.log("claim", call.state, key, **entry)
             turn.save_progress(thread)
-        attempt = turn.execute(tool, arguments)
+        with telemetry.measure("tool", tool=tool.name, state=call.state or "") as labels:
+            attempt = turn.execute(tool, arguments)
+            labels["status"] = attempt.status
         if claims:
             outcome = "unknown" if attempt.outcome == "error" else attempt.outcome
             attempt = dataclasses.replace(

@@ -2,19 +2,25 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from handrail.definition.blueprint import Blueprint
 from handrail.errors import InputError, suggest
 from handrail.machine.effects import Move
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime import calls
 from handrail.runtime.turn import Turn
 from handrail.store.step import Step
+from handrail.understanding.scene import view_of
 
 Action = Callable[[Turn, Snapshot], Move]
 
 
-def signal(event: str) -> Action:
+def _by(operator: str | None) -> dict[str, str]:
+    return {"by": operator} if operator else {}
+
+
+def signal(event: str, operator: str | None = None) -> Action:
     def act(turn: Turn, snapshot: Snapshot) -> Move:
-        turn.log("event", turn.state, event=event)
+        turn.log("event", turn.state, event=event, **_by(operator))
         return turn.machine.signal(snapshot, event)
 
     return act
@@ -26,6 +32,26 @@ def timer(turn: Turn, snapshot: Snapshot) -> Move:
         return Move(snapshot, ())
     turn.log("event", turn.state, event="timeout")
     return turn.machine.fire_timer(snapshot)
+
+
+def take_over(operator: str | None) -> Action:
+    def act(turn: Turn, snapshot: Snapshot) -> Move:
+        turn.log("operator", turn.state, action="takeover", **_by(operator))
+        return turn.machine.take_over(snapshot)
+
+    return act
+
+
+def reply(text: str, operator: str | None) -> Action:
+    def act(turn: Turn, snapshot: Snapshot) -> Move:
+        if snapshot.handoff is None:
+            raise InputError("The agent has this conversation. Take it over first.")
+        blueprint, setting = turn.scene.blueprint, turn.scene.setting(view_of(snapshot))
+        turn.log("operator", turn.state, action="reply", **_by(operator))
+        turn.say(blueprint.slots.cut_secrets(text, sorted(blueprint.secrets), setting).text)
+        return Move(snapshot, ())
+
+    return act
 
 
 def undo(to: str | None) -> Action:
@@ -47,13 +73,21 @@ def unsettled(steps: Sequence[Step]) -> list[Step]:
     return [step for step in last.values() if step.status == "unknown"]
 
 
-def settle(outcome: str, fields: Mapping[str, object]) -> Action:
+def settlements(blueprint: Blueprint, doubted: Step) -> list[str]:
+    tool = blueprint.tool_named(str(doubted.tool))
+    return [*(tool.outcomes if tool else ("ok",)), "error"]
+
+
+def settle(
+    outcome: str, fields: Mapping[str, object], key: str | None = None, operator: str | None = None
+) -> Action:
     def act(turn: Turn, snapshot: Snapshot) -> Move:
-        doubted = next(iter(unsettled(turn.record.steps())), None)
+        unknown = unsettled(turn.record.steps())
+        doubted = next((step for step in unknown if key in (None, step.details["key"])), None)
         if doubted is None:
-            raise InputError("No write of this conversation is unknown.")
-        tool = turn.scene.blueprint.tool_named(str(doubted.tool))
-        outcomes = [*(tool.outcomes if tool else ("ok",)), "error"]
+            which = " with that key" if key else ""
+            raise InputError(f"No write of this conversation{which} is unknown.")
+        outcomes = settlements(turn.scene.blueprint, doubted)
         if outcome not in outcomes:
             raise InputError(
                 f"{doubted.tool} has no outcome {outcome!r}. {suggest(outcome, outcomes)}"
@@ -62,7 +96,7 @@ def settle(outcome: str, fields: Mapping[str, object]) -> Action:
         details = {name: value for name, value in doubted.details.items() if name in kept}
         status = "error" if outcome == "error" else "ok"
         details |= {"outcome": outcome, "status": status, "output": calls.plain(fields)}
-        step = turn.log("settled", doubted.state, details["key"], **details)
+        step = turn.log("settled", doubted.state, details["key"], **details, **_by(operator))
         return turn.machine.settle(
             snapshot, details["serial"], calls.result_of(step), "undo" in details
         )

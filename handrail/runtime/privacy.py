@@ -105,14 +105,14 @@ def strings_in(value: Any) -> list[str]:
     return [] if value is None or isinstance(value, bool) else [str(value)]
 
 
-def without_personal(steps: Sequence[Step]) -> list[Step]:
-    """Masks each spelling that the ledger itself lists in its `personal` entries."""
+def exported(steps: Sequence[Step], *, personal: bool) -> list[Step]:
+    """Unless `personal`, masks each spelling that the ledger lists in its `personal` entries."""
     forms = [form for step in steps if step.kind == "personal" for form in step.details["forms"]]
-    mask = masker(forms, PERSONAL)
-    return [
-        replace(
-            step,
-            details={k: v if k in _STRUCTURE else mask(v) for k, v in step.details.items()},
-        )
-        for step in steps
-    ]
+    mask = masker([] if personal else forms, PERSONAL)
+
+    def shown(step: Step) -> dict[str, Any]:
+        # A whole reply is stored only to answer a repeated message.
+        kept = {k: v for k, v in step.details.items() if (step.kind, k) != ("reply", "reply")}
+        return {k: v if k in _STRUCTURE else mask(v) for k, v in kept.items()}
+
+    return [replace(step, details=shown(step)) for step in steps]

@@ -3,8 +3,16 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self
 
+from handrail.definition.blueprint import Blueprint
+from handrail.machine.snapshot import Snapshot
 from handrail.store.step import Step
+from handrail.understanding.scene import view_of
 from retrieval import Excerpt
+
+
+def shown_slots(snapshot: Snapshot, blueprint: Blueprint) -> dict[str, Any]:
+    values = view_of(snapshot).slots.items()
+    return {slot: v for slot, v in values if slot not in blueprint.secrets and v is not None}
 
 
 @dataclass(frozen=True)

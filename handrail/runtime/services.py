@@ -15,6 +15,7 @@ import retrieval
 from handrail import settings
 from handrail.definition.blueprint import Blueprint
 from handrail.machine.snapshot import Snapshot
+from handrail.runtime import telemetry
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.store.record import Record
@@ -46,6 +47,7 @@ class Services:
     model: Model | None
     retriever: "BaseRetriever | None"
     clock: Callable[[], datetime]
+    remembers: bool
     execute: Executor = execution.execute
     """Replaced in tests of an agent, where outcomes are forced."""
 
@@ -120,7 +122,7 @@ class Services:
 
     def remember(self, turn: Turn) -> None:
         user, text = turn.record.user, turn.message
-        if user and text and turn.memorable and self.blueprint.definition.memory:
+        if user and text and turn.memorable and self.remembers:
             try:
                 self.memory.remember(user, turn.record.id, text, turn.scene.now)
             except RetrievalError as error:
@@ -135,7 +137,8 @@ class Services:
         turn.output.model_calls += 1
         started = turn.elapsed
         try:
-            output, tokens = self.model.ask(prompt, schema)
+            with telemetry.measure("model", purpose=purpose, status="ok"):
+                output, tokens = self.model.ask(prompt, schema)
         except ModelError as error:
             turn.model_failed = True
             # A provider's message can quote the prompt, so only the ledger has it.
@@ -146,6 +149,8 @@ class Services:
                 "model", turn.state, purpose=purpose, seconds=turn.elapsed - started, **details
             )
             raise
+        for kind, count in tokens.items():
+            telemetry.tokens.add(count, {"handrail.kind": kind.removesuffix("_tokens")})
         seconds = turn.elapsed - started
         turn.log("model", turn.state, purpose=purpose, seconds=seconds, status="ok", **tokens)
         return output

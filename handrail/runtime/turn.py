@@ -3,7 +3,6 @@
 import json
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -11,7 +10,7 @@ from handrail.machine import Machine
 from handrail.machine.effects import Move
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime import thread as threads
-from handrail.runtime.reply import Reply
+from handrail.runtime.output import Line, Output
 from handrail.runtime.thread import Thread
 from handrail.store.record import Record
 from handrail.store.step import Step
@@ -20,17 +19,8 @@ from handrail.understanding.manuals import Lookup
 from handrail.understanding.scene import Scene
 from handrail.understanding.situation import LookupKey
 from handrail.understanding.wording import Wording
-from retrieval import Excerpt
 
 _PROGRESS = ("message_id", "request", "message", "private", "memorable")
-
-
-@dataclass(frozen=True)
-class Line:
-    text: str
-    question: bool = False
-    filler: bool = False
-    disclosure: bool = False
 
 
 class Turn:
@@ -48,6 +38,9 @@ class Turn:
         self.outside: Callable[[Turn, Snapshot], Move] | None = None
         self.request: str | None = None
         """Names the message or action, so that its repetition after a crash is recognised."""
+        self.seen: str | None = None
+        self.listener: Callable[[str], None] | None = None
+        self._streamed = 0
         self.hosted = False
         """Run by someone else's LangGraph host, not by `Agent`."""
 
@@ -81,6 +74,12 @@ class Turn:
     def say(self, text: str, *, question: bool = False, filler: bool = False) -> None:
         if text:
             self.output.lines.append(Line(text, question, filler))
+            self.stream()
+
+    def stream(self) -> None:
+        if self.listener and (more := self.output.certain()[self._streamed :]):
+            self._streamed += len(more)
+            self.listener(more)
 
     def save_progress(self, thread: Thread) -> None:
         """Saves the ledger, and enough for another process to finish the turn from here."""
@@ -94,63 +93,5 @@ class Turn:
         progress = json.loads(self.record.pending)
         vars(self).update({name: progress[name] for name in _PROGRESS})
         self.output = Output.from_json(progress["output"])
-        self.output.finishes = self.request
+        self.output.finishes, self.output.recovered = self.request, True
         return threads.load(progress["thread"])
-
-
-@dataclass
-class Output:
-    lines: list[Line] = field(default_factory=list)
-    sources: list[Excerpt] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
-    model_calls: int = 0
-    summary: str | None = None
-    reply: Reply | None = None
-    asks_something_new: bool = False
-    follows_secret: bool = False
-    """The question before this output asked for a secret."""
-    finishes: str | None = None
-    """The interrupted request that this output is the answer to."""
-
-    @classmethod
-    def unseen(cls, record: Record) -> "Output":
-        return cls.from_json(json.loads(record.unseen)) if record.unseen else cls()
-
-    def keep_unseen(self, record: Record) -> None:
-        record.unseen = json.dumps(self.to_json()).encode()
-
-    def carried(self) -> "Output":
-        """What the next turn must still say, because nobody has seen this one."""
-        lines = [line for line in self.lines if not line.question and not line.filler]
-        return Output(
-            lines,
-            list(self.sources),
-            list(self.steps),
-            summary=self.summary,
-            asks_something_new=self.asks_something_new,
-            follows_secret=self.follows_secret,
-        )
-
-    def spoken(self) -> list[Line]:
-        """A filler stands only where nothing else is said."""
-        if any(not line.filler and not line.disclosure for line in self.lines):
-            return [line for line in self.lines if not line.filler]
-        return self.lines[: 1 + any(line.disclosure for line in self.lines)]
-
-    def to_json(self) -> dict[str, Any]:
-        return vars(self) | {
-            "lines": [asdict(line) for line in self.lines],
-            "sources": [asdict(excerpt) for excerpt in self.sources],
-            "steps": [step.to_json() for step in self.steps],
-            "reply": self.reply and self.reply.to_json(),
-        }
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Output":
-        parts: dict[str, Any] = {
-            "lines": [Line(**line) for line in data["lines"]],
-            "sources": [Excerpt(**excerpt) for excerpt in data["sources"]],
-            "steps": [Step.from_json(step) for step in data["steps"]],
-            "reply": data["reply"] and Reply.from_json(data["reply"]),
-        }
-        return cls(**data | parts)

@@ -5,10 +5,11 @@ from handrail.machine.snapshot import Phase
 from handrail.runtime import calls, listening
 from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
-from handrail.runtime.reply import Reply
+from handrail.runtime.output import Line, bare
+from handrail.runtime.reply import Reply, shown_slots
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
-from handrail.runtime.turn import Line, Turn
+from handrail.runtime.turn import Turn
 from handrail.slots import MASK, Found
 from handrail.understanding.clauses import words
 from handrail.understanding.scene import view_of
@@ -32,6 +33,7 @@ def prepare(services: Services, turn: Turn, thread: Thread) -> None:
     if disclosure and not thread.disclosed:
         turn.output.lines.insert(0, Line(disclosure, disclosure=True))
         thread.disclosed = True
+    turn.stream()
 
 
 def recover(services: Services, turn: Turn) -> Thread:
@@ -47,11 +49,18 @@ def recover(services: Services, turn: Turn) -> Thread:
     return thread
 
 
+def _missed_question(turn: Turn, thread: Thread) -> bool:
+    """A value can come unasked, but a yes means nothing without the question."""
+    if turn.seen is None or thread.snapshot.asking is not None:
+        return False
+    return bare(thread.question) not in bare(turn.seen)
+
+
 def begin(services: Services, turn: Turn, thread: Thread) -> None:
     secrets = services.blueprint.secrets
     turn.output.follows_secret |= thread.snapshot.asking in secrets
     prepare(services, turn, thread)
-    if turn.output.asks_something_new:
+    if turn.output.asks_something_new or _missed_question(turn, thread):
         thread.snapshot = turn.machine.unask(thread.snapshot)
     turn.heard = thread.snapshot
     if turn.outside:
@@ -99,26 +108,26 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
     if turn.message is not None:
         thread.add_utterance("customer", turn.message)
     thread.add_utterance("agent", " ".join([*thread.said, thread.question]).strip())
-    secrets = services.blueprint.secrets
     output.reply = reply = Reply(
         text,
         turn.state,
         snapshot.status,
         snapshot.asking,
-        {s: v for s, v in view_of(snapshot).slots.items() if s not in secrets and v is not None},
+        shown_slots(snapshot, services.blueprint),
         tuple(output.sources),
         tuple(output.steps),
         output.model_calls,
         record.conversation,
-        output.summary,
+        output.summary if snapshot.handoff is not None else None,
     )
     details = {"text": text, "status": reply.status, "asking": reply.asking}
+    details |= {} if output.fresh() == text else {"fresh": output.fresh()}
     # All of it is kept only where the message can come again.
     whole = {"reply": reply.to_json()} if turn.message_id is not None else {}
-    reference = None if turn.message_id is None else f"message {turn.message_id}"
+    reference = None if turn.message_id is None else turn.request
     turn.log("reply", turn.state, reference, **details, seconds=turn.elapsed, **whole)
     record.turns = thread.turns = record.turns + 1
     record.pending = record.unseen = None
-    record.due, record.status = snapshot.timer, snapshot.status
+    record.due, record.status, record.state = snapshot.timer, snapshot.status, turn.state
     turn.secrets, turn.secret_forms = {}, []
     return reply

@@ -8,8 +8,11 @@ from typing import Any
 from handrail.errors import StoreError
 from handrail.store import step
 from handrail.store.cipher import Cipher
-from handrail.store.database import Database
+from handrail.store.database import Database, Entry, Row
 from handrail.store.step import Step
+
+ABANDONED_SECONDS = 60
+"""An interrupted turn falls due after this long, in case its customer never writes again."""
 
 
 class Record:
@@ -19,30 +22,22 @@ class Record:
         self._database, self._cipher, self._agent = database, cipher, agent
         self.conversation = conversation
         self.id = cipher.name(agent, conversation)
-        with database.reading() as connection:
-            row = connection.execute(
-                "SELECT label, updated, due, status, turns, length, seal, head, pending, unseen, "
-                "checkpoint FROM handrail_conversations WHERE id = ?",
-                (self.id,),
-            ).fetchone()
-        self.exists = row is not None
-        label, updated, due, status, turns, length, seal, head, *sealed = row or _NEW
-        pending, unseen, checkpoint = (data and cipher.open(data, self.id) for data in sealed)
-        self.user: str | None = json.loads(cipher.open(label, self.id))[1] if label else None
-        self.updated: float = updated
-        self.due: float | None = due
-        self.status: str = status
-        self.turns: int = turns
-        self.pending: bytes | None = pending
+        stored = database.load(self.id)
+        self.exists = stored is not None
+        row = stored or Row(self.id, agent)
+        label = json.loads(cipher.open(row.label, self.id)) if stored else [None] * 3
+        self.user: str | None = label[1]
+        self.state: str | None = label[2]
+        self.updated, self.due, self.status = row.updated, row.due, row.status
+        self.turns, self.doubts = row.turns, row.doubts
+        self.pending = row.pending and cipher.open(row.pending, self.id)
         """A turn that claimed a write and did not finish."""
-        self.unseen: bytes | None = unseen
+        self.unseen = row.unseen and cipher.open(row.unseen, self.id)
         """What finished turns said that no caller has been given."""
-        self.checkpoint: bytes | None = checkpoint
-        self._length: int = length
-        self._head: str = head
-        self._stored: tuple[int, str] = (length, seal)
-        self._sealed = not self.exists or seal == self._seal(length, head)
-        self._unsaved: list[tuple[str, int, str | None, bytes, str]] = []
+        self.checkpoint = row.checkpoint and cipher.open(row.checkpoint, self.id)
+        self._length, self._head, self._stored = row.length, row.head, (row.length, row.seal)
+        self._sealed = not self.exists or row.seal == self._seal(row.length, row.head)
+        self._unsaved: list[Entry] = []
 
     def _link(self, previous: str, number: int, body: bytes) -> str:
         return self._cipher.digest(f"{self.id} {number} {previous} ".encode() + body)
@@ -64,7 +59,8 @@ class Record:
         self._head = self._link(self._head, self._length, body)
         name = reference and self._cipher.name(reference)
         sealed = self._cipher.seal(body, self.id)
-        self._unsaved.append((self.id, self._length, name, sealed, self._head))
+        self._unsaved.append(Entry(self._length, name, sealed, self._head))
+        self.doubts += (kind == "tool" and details["status"] == "unknown") - (kind == "settled")
         return Step(self._length, at, kind, state, details, self._head)
 
     def save(self, now: datetime, *, with_checkpoint: bool = True) -> None:
@@ -73,70 +69,56 @@ class Record:
             # A new seal would hide the cut.
             raise self._cut(self._stored[0])
         cipher, seal = self._cipher, self._seal(self._length, self._head)
-        columns: dict[str, Any] = {
-            "label": cipher.seal(json.dumps([self.conversation, self.user]).encode(), self.id),
-            "owner": None if self.user is None else cipher.name(self._agent, "user", self.user),
-            "updated": now.timestamp(),
-            "due": self.due,
-            "status": self.status,
-            "turns": self.turns,
-            "length": self._length,
-            "seal": seal,
-            "head": self._head,
-            "pending": self.pending and cipher.seal(self.pending, self.id),
-            "unseen": self.unseen and cipher.seal(self.unseen, self.id),
-        }
-        if with_checkpoint:
-            columns["checkpoint"] = self.checkpoint and cipher.seal(self.checkpoint, self.id)
-        if self.exists:
-            assignments = ", ".join(f"{name} = ?" for name in columns)
-            sql = f"UPDATE handrail_conversations SET {assignments} WHERE id = ? AND seal = ?"
-            values = (*columns.values(), self.id, self._stored[1])
-        else:
-            names, marks = ", ".join(columns), ", ".join("?" * (len(columns) + 2))
-            sql = f"INSERT INTO handrail_conversations ({names}, id, agent) VALUES ({marks})"
-            sql += " ON CONFLICT DO NOTHING"
-            values = (*columns.values(), self.id, self._agent)
-        with self._database.writing() as connection:
-            if connection.execute(sql, values).rowcount != 1:
-                raise StoreError(
-                    "Another worker changed this conversation first, so this turn was not saved."
-                )
-            for entry in self._unsaved:
-                connection.execute("INSERT INTO handrail_ledger VALUES (?, ?, ?, ?, ?)", entry)
+        label = json.dumps([self.conversation, self.user, self.state]).encode()
+        row = Row(
+            self.id,
+            self._agent,
+            owner=None if self.user is None else cipher.name(self._agent, "user", self.user),
+            label=cipher.seal(label, self.id),
+            updated=now.timestamp(),
+            due=now.timestamp() + ABANDONED_SECONDS if self.pending else self.due,
+            status=self.status,
+            doubts=self.doubts,
+            turns=self.turns,
+            length=self._length,
+            seal=seal,
+            head=self._head,
+            pending=self._closed(self.pending),
+            unseen=self._closed(self.unseen),
+            checkpoint=self._closed(self.checkpoint) if with_checkpoint else None,
+        )
+        if not self._database.save(row, self._unsaved, self._stored[1] if self.exists else None):
+            raise StoreError(
+                "Another worker changed this conversation first, so this turn was not saved."
+            )
         self.exists, self._stored, self._unsaved = True, (self._length, seal), []
 
-    def _rows(self, condition: str = "", *values: str) -> list[tuple[int, bytes, str]]:
-        with self._database.reading() as connection:
-            return connection.execute(
-                "SELECT number, body, hash FROM handrail_ledger "
-                f"WHERE conversation = ? {condition}",
-                (self.id, *values),
-            ).fetchall()
+    def _closed(self, data: bytes | None) -> bytes | None:
+        return data and self._cipher.seal(data, self.id)
 
-    def _steps(self, rows: list[tuple[int, bytes, str]]) -> list[Step]:
+    def _steps(self, entries: list[Entry]) -> list[Step]:
         try:
             return [
                 step.decode(number, self._cipher.open(body, self.id), digest)
-                for number, body, digest in sorted(rows)
+                for number, _, body, digest in entries
             ]
         except (ValueError, TypeError):
             raise StoreError(f"The ledger of {self.conversation!r} has been altered.") from None
 
-    def steps(self) -> list[Step]:
-        return self._steps(self._rows())
+    def steps(self, after: int = 0) -> list[Step]:
+        return self._steps(self._database.entries(self.id, after=after))
 
     def find(self, reference: str) -> list[Step]:
         """The saved entries of one tool call or one message, oldest first."""
         if not self.exists:
             return []
-        return self._steps(self._rows("AND reference = ?", self._cipher.name(reference)))
+        return self._steps(self._database.entries(self.id, self._cipher.name(reference)))
 
     def verify(self) -> int:
         """The number of entries. Raises StoreError, naming the first one that is not as written."""
         length, seal = self._stored
         head, count = "", 0
-        for count, (number, body, digest) in enumerate(sorted(self._rows()), 1):
+        for count, (number, _, body, digest) in enumerate(self._database.entries(self.id), 1):
             try:
                 head = self._link(head, count, self._cipher.open(body, self.id))
             except (StoreError, TypeError):
@@ -155,6 +137,3 @@ class Record:
             f"The ledger of {self.conversation!r} is broken after entry {length}: "
             "its end was cut off or rewritten."
         )
-
-
-_NEW = (None, 0.0, None, "idle", 0, 0, "", "", None, None, None)

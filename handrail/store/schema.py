@@ -1,4 +1,4 @@
-"""The tables, their format version, and the check that the key is the store's own."""
+"""The store's format version, and the check that the key is the store's own."""
 
 import hmac
 import secrets
@@ -9,46 +9,10 @@ from handrail.store.database import Database
 
 FORMAT = 1
 
-# Identifiers are digests, and every BYTEA is encrypted where there is a key.
-_TABLES = (
-    """CREATE TABLE handrail_conversations (
-        id TEXT PRIMARY KEY,
-        agent TEXT NOT NULL,
-        owner TEXT,
-        label BYTEA NOT NULL,
-        updated DOUBLE PRECISION NOT NULL,
-        due DOUBLE PRECISION,
-        status TEXT NOT NULL,
-        turns INTEGER NOT NULL,
-        length INTEGER NOT NULL,
-        seal TEXT NOT NULL,
-        head TEXT NOT NULL,
-        pending BYTEA,
-        unseen BYTEA,
-        checkpoint BYTEA
-    )""",
-    "CREATE INDEX handrail_by_due ON handrail_conversations (agent, due) WHERE due IS NOT NULL",
-    "CREATE INDEX handrail_by_owner ON handrail_conversations (owner) WHERE owner IS NOT NULL",
-    """CREATE TABLE handrail_ledger (
-        conversation TEXT NOT NULL,
-        number INTEGER NOT NULL,
-        reference TEXT,
-        body BYTEA NOT NULL,
-        hash TEXT NOT NULL,
-        PRIMARY KEY (conversation, number)
-    )""",
-    """CREATE INDEX handrail_by_reference ON handrail_ledger (conversation, reference)
-        WHERE reference IS NOT NULL""",
-)
-_META = "CREATE TABLE IF NOT EXISTS handrail_meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)"
-
 
 def prepare(database: Database, key: str | None) -> Cipher:
-    """Creates the tables in a new database, and refuses one that this Handrail cannot read."""
-    with database.reading() as connection:
-        connection.execute(_META)
-        meta = dict(connection.execute("SELECT name, value FROM handrail_meta").fetchall())
-    meta = meta or _create(database, key)
+    """Sets up a new database, and refuses one that this Handrail cannot read."""
+    meta = database.meta() or database.create(_new(key))
     if meta["format"] != str(FORMAT):
         raise StoreError(
             f"The store {database.name} has format {meta['format']}, and this Handrail reads "
@@ -67,16 +31,7 @@ def prepare(database: Database, key: str | None) -> Cipher:
     return cipher
 
 
-def _create(database: Database, key: str | None) -> dict[str, str]:
+def _new(key: str | None) -> dict[str, str]:
     salt = secrets.token_bytes(16)
     check = "" if key is None else Cipher(key, salt).name("check")
-    meta = {"format": str(FORMAT), "salt": salt.hex(), "check": check}
-    with database.writing() as connection:
-        # Another process may have come first.
-        if made := connection.execute("SELECT name, value FROM handrail_meta").fetchall():
-            return dict(made)
-        for statement in _TABLES:
-            connection.execute(statement)
-        for entry in meta.items():
-            connection.execute("INSERT INTO handrail_meta VALUES (?, ?)", entry)
-    return meta
+    return {"format": str(FORMAT), "salt": salt.hex(), "check": check}

@@ -4,13 +4,24 @@ import json
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
-from typing import Any
+from dataclasses import dataclass
+from datetime import UTC, datetime
 
-from handrail.store import schema
+from handrail.store import database, schema
 from handrail.store.cipher import Cipher
-from handrail.store.database import Database
+from handrail.store.database import Database, Need, Query, Row
 from handrail.store.record import Record
+
+
+@dataclass(frozen=True)
+class Listing:
+    conversation: str
+    user: str | None
+    state: str | None
+    status: str
+    unknown_writes: int
+    turns: int
+    updated: datetime
 
 
 class Store:
@@ -32,31 +43,36 @@ class Store:
         return Record(self._database, self._cipher, self._agent, conversation)
 
     @contextmanager
-    def locked(self, conversation: str) -> Iterator[Record]:
-        with self._database.lock(self._cipher.name(self._agent, conversation)):
+    def locked(self, conversation: str, *, wait: bool = True) -> Iterator[Record]:
+        name = self._cipher.name(self._agent, conversation)
+        with self._database.lock(name, database.LOCK_SECONDS if wait else 0):
             yield self.read(conversation)
 
-    def _select(self, condition: str, *values: Any) -> list[str]:
+    def select(
+        self,
+        *,
+        due_by: datetime | None = None,
+        user: str | None = None,
+        before: datetime | None = None,
+        need: Need | None = None,
+        limit: int | None = None,
+    ) -> list[Listing]:
+        """Newest first."""
         cipher = self._cipher
-        with self._database.reading() as connection:
-            rows = connection.execute(
-                "SELECT id, label FROM handrail_conversations "
-                f"WHERE agent = ? AND {condition} ORDER BY updated",
-                (self._agent, *values),
-            ).fetchall()
-        return [json.loads(cipher.open(label, name))[0] for name, label in rows]
-
-    def conversations(self) -> list[str]:
-        return self._select("TRUE")
-
-    def due(self, now: datetime) -> list[str]:
-        return self._select("due <= ?", now.timestamp())
-
-    def of_user(self, user: str) -> list[str]:
-        return self._select("owner = ?", self._cipher.name(self._agent, "user", user))
-
-    def idle_since(self, moment: datetime) -> list[str]:
-        return self._select("updated < ?", moment.timestamp())
+        query = Query(
+            self._agent,
+            due_by=due_by.timestamp() if due_by else None,
+            owner=None if user is None else cipher.name(self._agent, "user", user),
+            before=before.timestamp() if before else None,
+            need=need,
+            limit=limit,
+        )
+        listed = []
+        for row in self._database.select(query):
+            name, owner, state = json.loads(cipher.open(row.label, row.id))
+            updated = datetime.fromtimestamp(row.updated, UTC)
+            listed.append(Listing(name, owner, state, row.status, row.doubts, row.turns, updated))
+        return listed
 
     def erase(
         self, conversation: str, before: datetime | None, forget: Callable[[Record], None]
@@ -67,10 +83,7 @@ class Store:
                 return False
             # The record goes last, so that an erasure that fails halfway can be repeated.
             forget(record)
-            with self._database.writing() as connection:
-                name = (record.id,)
-                connection.execute("DELETE FROM handrail_conversations WHERE id = ?", name)
-                connection.execute("DELETE FROM handrail_ledger WHERE conversation = ?", name)
+            self._database.delete(Row(record.id, self._agent))
             return record.exists
 
     def scrub(self) -> None:

@@ -13,7 +13,7 @@ from unittest import mock
 from handrail.agent import Agent
 from handrail.runtime.outside import Action
 from handrail.runtime.reply import Reply
-from handrail.store.database import MEMORY
+from handrail.store.databases import MEMORY
 from handrail.tools.execution import Executor
 
 
@@ -47,10 +47,7 @@ class Bench:
 
     def inject(self, conversation: str, action: Action) -> Reply:
         """A turn on the real graph, with no message to understand."""
-        with self.services.store.locked(conversation) as record:
-            turn = self.services.turn(record)
-            turn.outside = action
-            return self.agent._run(turn)
+        return self.agent._engine.inject(conversation, action)
 
     def __enter__(self) -> Self:
         return self

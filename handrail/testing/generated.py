@@ -109,7 +109,7 @@ class _Rehearsal:
 
     def _compare(self, turn: Sequence[Beat], reply: Reply) -> str | None:
         after = turn[-1].after
-        expected = (after.run and after.run.state, after.status, after.asking)
+        expected = (after.run.state if after.run else None, after.status, after.asking)
         if (reply.state, reply.status, reply.asking) != expected:
             got = _describe(reply.state, reply.status, reply.asking)
             return f"It should be {_describe(*expected)}, and is {got}."

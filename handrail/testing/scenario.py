@@ -166,7 +166,9 @@ def _mismatches(turn: Exchange, reply: Reply) -> Iterator[tuple[str, Any, Any]]:
         if not _same(value, reply.slots.get(slot)):
             yield "slots", {slot: value}, {slot: reply.slots.get(slot)}
     if turn.calls is not None:
-        calls = [{call: {}} if isinstance(call, str) else call for call in turn.calls]
+        calls: list[dict[str, Any]] = [
+            {call: {}} if isinstance(call, str) else call for call in turn.calls
+        ]
         wanted = [pair for call in calls for pair in call.items()]
         if [name for name, _ in wanted] != [step.tool for step in reply.steps]:
             yield "calls", [name for name, _ in wanted], [step.tool for step in reply.steps]

@@ -5,7 +5,7 @@ import os
 import signal
 import time
 
-from handrail.store.database import Sqlite
+from handrail.store.databases.sqlite import Sqlite
 from tests.execution.parts import Shop
 
 
@@ -20,7 +20,7 @@ def take_turns(folder, line):
     fcntl.flock, store = late, Sqlite(folder / "store")
     line.wait()
     for _ in range(40):
-        with store.lock("c"):
+        with store.lock("c", 60):
             (folder / "inside").mkdir()
             time.sleep(0.003)
             (folder / "inside").rmdir()

@@ -1,0 +1,226 @@
+"""Takes turns on stored conversations: locks one, finishes what was interrupted, runs the graph."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from handrail.errors import HandrailError, InputError, StoreError
+from handrail.runtime import listening, outside, telemetry
+from handrail.runtime import thread as threads
+from handrail.runtime.graph import Graph, compile_graph
+from handrail.runtime.output import Output
+from handrail.runtime.reply import Reply
+from handrail.runtime.services import Services
+from handrail.runtime.thread import Thread
+from handrail.runtime.turn import Turn
+from handrail.store.checkpointer import RECORD, Checkpointer
+from handrail.store.database import BusyError
+from handrail.store.record import Record
+from retrieval import RetrievalError
+
+if TYPE_CHECKING:
+    from langgraph.checkpoint.base import BaseCheckpointSaver
+
+MAX_ID_CHARACTERS = 256
+log = logging.getLogger("handrail")
+
+
+class NoConversationError(InputError):
+    def __init__(self, conversation: str) -> None:
+        super().__init__(f"There is no conversation {conversation!r}.")
+
+
+def identifier(what: str, value: object) -> str:
+    if not isinstance(value, str) or not 0 < len(value) <= MAX_ID_CHARACTERS:
+        raise InputError(f"`{what}` must be text of 1 to {MAX_ID_CHARACTERS} characters.")
+    if not value.isprintable():
+        raise InputError(f"`{what}` must not have control characters in it.")
+    return value
+
+
+@dataclass(frozen=True, repr=False)
+class Message:
+    conversation: str
+    text: str
+    user: str | None = None
+    message_id: str | None = None
+    seen: str | None = None
+    """The last words of the agent's that the customer was shown, where the caller knows them."""
+
+    def __post_init__(self) -> None:
+        listening.checked(self.text)
+        identifier("conversation", self.conversation)
+        for what, value in (("user", self.user), ("message_id", self.message_id)):
+            if value is not None:
+                identifier(what, value)
+
+
+class Engine:
+    def __init__(self, services: Services, checkpointer: "BaseCheckpointSaver[Any] | None") -> None:
+        self.services, self.store, self._checkpointer = services, services.store, checkpointer
+
+    @cached_property
+    def graph(self) -> Graph:
+        return compile_graph(self.services, self._checkpointer or Checkpointer(self.store))
+
+    def warm_up(self) -> None:
+        """Does what the first turn would, so that a store that cannot be used shows at once."""
+        self.thread(self.store.read("warm-up"))
+        self.services.intents.rank("hello")
+
+    def _address(self, record: Record) -> Any:
+        held = {} if self._checkpointer else {RECORD: record}
+        return {"configurable": {"thread_id": record.conversation, **held}}
+
+    def _turn(self, record: Record, action: outside.Action | None = None) -> Turn:
+        turn = self.services.turn(record)
+        turn.outside, turn.output = action, Output.unseen(record).carried()
+        return turn
+
+    def _run(self, turn: Turn, *, delivered: bool) -> Reply:
+        """Unless the reply will be `delivered`, the next turn says it and asks again."""
+        record = turn.record
+        with telemetry.measure("turn", agent=self.services.blueprint.definition.name) as labels:
+            self.graph.invoke(
+                {"messages": []}, self._address(record), context=turn, durability="exit"
+            )
+            if not delivered:
+                turn.output.keep_unseen(record)
+            record.save(turn.clock())
+            self.services.remember(turn)
+            assert turn.output.reply is not None
+            labels.update(state=record.state or "", status=record.status)
+        return turn.output.reply
+
+    @contextmanager
+    def _open(
+        self, conversation: str, *, create: bool = False, wait: bool = True
+    ) -> Iterator[Record]:
+        with self.store.locked(identifier("conversation", conversation), wait=wait) as record:
+            if not create and not record.exists and not self._checkpointer:
+                raise NoConversationError(conversation)
+            if record.pending:
+                self._run(self._turn(record), delivered=False)
+            yield record
+
+    def _fire_timers(self, record: Record) -> None:
+        now = self.services.now().timestamp()
+        while record.due is not None and record.due <= now:
+            self._run(self._turn(record, outside.timer), delivered=False)
+
+    def _take_unseen(self, record: Record, *, delivered: bool = True) -> Reply:
+        unseen = Output.unseen(record)
+        record.unseen = unseen.finishes = None
+        if not delivered:
+            unseen.keep_unseen(record)
+        record.save(self.services.now(), with_checkpoint=False)
+        assert unseen.reply is not None
+        return unseen.reply
+
+    def send(self, message: Message, listener: Callable[[str], None] | None = None) -> Reply:
+        """`listener` gets each opening part of the reply's text as soon as it is certain."""
+        with self._open(message.conversation, create=True) as record:
+            if message.user is not None and record.user not in (None, message.user):
+                raise InputError(
+                    f"The conversation {message.conversation!r} belongs to another user."
+                )
+            request = message.message_id and f"message {message.message_id}"
+            if request and Output.unseen(record).finishes == request:
+                return self._take_unseen(record)
+            if request and (replies := record.find(request)):
+                return Reply.from_json(replies[0].details["reply"])
+            record.user = record.user or message.user
+            if message.seen and (unseen := Output.unseen(record)).ends_with(message.seen):
+                Output(follows_secret=unseen.follows_secret).keep_unseen(record)
+            self._fire_timers(record)
+            turn = self._turn(record)
+            turn.raw, turn.message_id, turn.request = message.text, message.message_id, request
+            turn.seen, turn.listener = message.seen, listener
+            return self._run(turn, delivered=True)
+
+    def act(
+        self,
+        conversation: str,
+        action: outside.Action,
+        name: str | None = None,
+        *,
+        delivered: bool = True,
+        message_id: str | None = None,
+    ) -> Reply:
+        """A turn that no message starts. `name` tells a repetition of an interrupted one."""
+        name = f"{name} {identifier('message_id', message_id)}" if message_id else name
+        with self._open(conversation) as record:
+            if name and Output.unseen(record).finishes == name:
+                # Acting again would undo a second write, or settle one that nobody has looked at.
+                return self._take_unseen(record, delivered=delivered)
+            if message_id and (replies := record.find(str(name))):
+                return Reply.from_json(replies[0].details["reply"])
+            self._fire_timers(record)
+            turn = self._turn(record, action)
+            turn.request, turn.message_id = name, message_id
+            return self._run(turn, delivered=delivered)
+
+    def inject(self, conversation: str, action: outside.Action) -> Reply:
+        """For tests of an agent: a turn on the real graph, with no message and no timers."""
+        with self.store.locked(conversation) as record:
+            return self._run(self._turn(record, action), delivered=True)
+
+    def due(self) -> list[str]:
+        """Conversations with a timer that is due or a turn that was abandoned, oldest first."""
+        return [each.conversation for each in self.store.select(due_by=self.services.now())][::-1]
+
+    def wake(self, conversation: str, *, delivered: bool) -> Reply | None:
+        """Fires what is due, unless another worker is at it. A failure leaves it due."""
+        try:
+            with self._open(conversation, wait=False) as record:
+                self._fire_timers(record)
+                return self._take_unseen(record) if delivered and record.unseen else None
+        except (BusyError, NoConversationError):
+            pass
+        except HandrailError as error:
+            # An id can be personal, and errors quote it.
+            cause = str(error).replace(repr(conversation), "a conversation")
+            log.warning("A timer could not fire, and stays due: %s", cause)
+        return None
+
+    def existing(self, conversation: str) -> Record:
+        record = self.store.read(identifier("conversation", conversation))
+        if not record.exists:
+            raise NoConversationError(conversation)
+        return record
+
+    def thread(self, record: Record) -> Thread | None:
+        """The conversation as its last finished turn left it."""
+        saved = self.graph.get_state(self._address(record)).values.get("saved")
+        return threads.load(saved) if saved else None
+
+    def erase(
+        self,
+        conversation: str | None = None,
+        user: str | None = None,
+        before: datetime | None = None,
+    ) -> int:
+        if user is not None:
+            identifier("user", user)
+        if conversation is None:
+            chosen = [each.conversation for each in self.store.select(user=user, before=before)]
+        else:
+            chosen = [identifier("conversation", conversation)]
+        try:
+            erased = sum(self.store.erase(name, before, self._forget) for name in chosen)
+            if conversation is None:
+                self.services.memory.forget(user=user, before=before)
+        except RetrievalError as error:
+            raise StoreError(f"The erasure is not complete, so repeat it. {error}") from None
+        self.store.scrub()
+        return erased
+
+    def _forget(self, record: Record) -> None:
+        if record.user is not None:
+            self.services.memory.forget(user=record.user, conversation=record.id)
+        if self._checkpointer:
+            self._checkpointer.delete_thread(record.conversation)

@@ -1,0 +1,102 @@
+"""What the routes take and give."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from handrail.runtime.engine import MAX_ID_CHARACTERS
+
+Name = Annotated[str, Field(min_length=1, max_length=MAX_ID_CHARACTERS)]
+Status = Literal["idle", "active", "waiting", "handed_off"]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class CustomerMessage(_Request):
+    text: str
+    user: Name | None = None
+    message_id: Name | None = Field(None, description="A repeated id gets the stored reply.")
+    seen: str | None = Field(None, description="The last text that the customer was shown.")
+
+
+class TokenRequest(_Request):
+    user: Name | None = None
+    seconds: int = Field(3600, ge=1, le=30 * 86400)
+
+
+class Action(_Request):
+    operator: Name | None = Field(None, description="Who acts, for the ledger.")
+    message_id: Name | None = Field(None, description="A repeated id gets the stored reply.")
+
+
+class Event(Action):
+    event: Name
+
+
+class PersonsReply(Action):
+    text: str
+
+
+class Settlement(Action):
+    outcome: Name
+    fields: dict[str, Any] = Field({}, description="What the tool would have returned.")
+    key: Name | None = Field(None, description="Of the unknown write. Without it, the oldest.")
+
+
+class Reply(BaseModel):
+    text: str
+    state: str | None
+    status: Status
+    asking: str | None
+    slots: dict[str, Any]
+    sources: list[dict[str, Any]]
+    steps: list[dict[str, Any]]
+    model_calls: int
+    conversation: str
+    summary: str | None
+
+
+class Utterance(BaseModel):
+    number: int
+    at: datetime
+    speaker: Literal["customer", "agent", "person"]
+    text: str
+
+
+class UnknownWrite(BaseModel):
+    key: str
+    tool: str
+    input: dict[str, Any]
+    error: str | None
+    outcomes: list[str]
+
+
+class Conversation(BaseModel):
+    conversation: str
+    user: str | None
+    state: str | None
+    status: Status
+    asking: str | None
+    slots: dict[str, Any]
+    events: list[str] = Field(description="The outside events that it takes now.")
+    timer: datetime | None
+    summary: str | None = Field(description="While a person has it. Only operators see it.")
+    unknown: list[UnknownWrite] = Field(description="Only operators see them.")
+    turns: int
+    updated: datetime
+
+
+class Token(BaseModel):
+    token: str
+    expires: datetime
+
+
+class Erased(BaseModel):
+    erased: int
+
+
+class Error(BaseModel):
+    error: str

@@ -1,0 +1,122 @@
+"""Routes for the people and systems that look after conversations."""
+
+import asyncio
+from datetime import UTC, datetime
+from typing import Annotated, Any
+from urllib.parse import unquote
+
+from fastapi import APIRouter, Depends, Query
+from starlette.responses import Response
+
+from handrail.runtime import listening, outside, privacy
+from handrail.runtime.engine import NoConversationError
+from handrail.server import bodies, responses, statistics, views
+from handrail.server.dispatch import Dispatcher
+from handrail.server.parameters import ConversationId, TheDispatcher, TheEngine, operator
+from handrail.store.database import Need
+from handrail.store.store import Listing
+
+router = APIRouter(tags=["operators"], dependencies=[Depends(operator)])
+
+
+async def _act(
+    dispatcher: Dispatcher,
+    conversation: str,
+    action: outside.Action,
+    name: str,
+    body: bodies.Action,
+) -> Response:
+    """The caller is not the customer, so the customer's next reply says this one too."""
+    reply = await dispatcher.start(
+        conversation,
+        lambda: dispatcher.engine.act(
+            conversation, action, name, delivered=False, message_id=body.message_id
+        ),
+    )
+    return responses.as_json(reply.to_json())
+
+
+@router.get("/conversations")
+def list_conversations(
+    engine: TheEngine,
+    need: Need | None = None,
+    user: bodies.Name | None = None,
+    before: Annotated[datetime | None, Query(description="The last `updated` read.")] = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 50,
+) -> list[Listing]:
+    """Newest first."""
+    before = before and (before if before.tzinfo else before.replace(tzinfo=UTC))
+    return engine.store.select(need=need, user=user, before=before, limit=limit)
+
+
+@router.get("/conversations/{id}/steps", response_model=list[dict[str, Any]])
+def read_steps(conversation: ConversationId, engine: TheEngine, personal: bool = False) -> Response:
+    """The ledger. Values of personal slots are masked unless `personal` is true."""
+    steps = privacy.exported(engine.existing(conversation).steps(), personal=personal)
+    return responses.as_json([step.to_json() for step in steps])
+
+
+@router.post("/conversations/{id}/events", response_model=bodies.Reply)
+async def send_event(
+    conversation: ConversationId, body: bodies.Event, dispatcher: TheDispatcher
+) -> Response:
+    """An outside event, such as an approval. `resume` hands the conversation back."""
+    action = outside.signal(body.event, body.operator)
+    return await _act(dispatcher, conversation, action, f"signal {body.event}", body)
+
+
+@router.post("/conversations/{id}/takeover", response_model=bodies.Reply)
+async def take_over(
+    conversation: ConversationId, dispatcher: TheDispatcher, body: bodies.Action | None = None
+) -> Response:
+    body = body or bodies.Action.model_validate({})
+    return await _act(dispatcher, conversation, outside.take_over(body.operator), "takeover", body)
+
+
+@router.post("/conversations/{id}/replies", response_model=bodies.Reply)
+async def reply_as_a_person(
+    conversation: ConversationId, body: bodies.PersonsReply, dispatcher: TheDispatcher
+) -> Response:
+    action = outside.reply(listening.checked(body.text), body.operator)
+    return await _act(dispatcher, conversation, action, "reply", body)
+
+
+@router.post("/conversations/{id}/settlements", response_model=bodies.Reply)
+async def settle(
+    conversation: ConversationId, body: bodies.Settlement, dispatcher: TheDispatcher
+) -> Response:
+    """Says how an unknown write ended."""
+    action = outside.settle(body.outcome, body.fields, body.key, body.operator)
+    return await _act(dispatcher, conversation, action, f"settle {body.outcome}", body)
+
+
+@router.delete("/conversations/{id}")
+async def erase_conversation(
+    conversation: ConversationId, dispatcher: TheDispatcher
+) -> bodies.Erased:
+    erased = await dispatcher.start(conversation, lambda: dispatcher.engine.erase(conversation))
+    if not erased:
+        raise NoConversationError(conversation)
+    return bodies.Erased(erased=erased)
+
+
+@router.delete("/users/{id}")
+async def erase_user(id: str, engine: TheEngine) -> bodies.Erased:
+    """All of one user's conversations, and their long-term memory."""
+    user = unquote(id, errors="surrogateescape")
+    return bodies.Erased(erased=await asyncio.to_thread(engine.erase, user=user))
+
+
+# These two serve the console, and change with it.
+
+
+@router.get("/internal/agent", include_in_schema=False)
+def read_agent(engine: TheEngine) -> dict[str, Any]:
+    return views.outline(engine.services.blueprint)
+
+
+@router.get("/internal/statistics", include_in_schema=False)
+def read_statistics(
+    engine: TheEngine, days: Annotated[int, Query(ge=1, le=3650)] = 30
+) -> dict[str, Any]:
+    return statistics.statistics(engine, days)

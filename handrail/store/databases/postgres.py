@@ -1,0 +1,156 @@
+"""A store in PostgreSQL, for workers on many machines."""
+
+import hashlib
+import os
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from handrail.errors import StoreError
+from handrail.store import database
+from handrail.store.database import BusyError, ThreadLocks, unusable
+from handrail.store.databases.sql import Rows, Sql
+
+CONNECTIONS = 8
+"""For each process, beside the one that holds its locks. No turn keeps one while it waits."""
+_DEFAULTS = {"connect_timeout": "5", "application_name": "handrail", "tcp_user_timeout": "15000"}
+# So that the server notices within ten seconds that a holder's whole machine has gone.
+_KEEPALIVE = (
+    "SET tcp_keepalives_idle = 4; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3"
+)
+_Link = psycopg.Connection[Any]
+
+
+class _Connection:
+    """Takes the `?` marks of the shared queries."""
+
+    def __init__(self, link: _Link) -> None:
+        self.link = link
+
+    def execute(self, sql: str, parameters: Sequence[Any] = (), /) -> Rows:
+        return self.link.execute(sql.replace("?", "%s"), parameters)
+
+    def executemany(self, sql: str, parameters: Sequence[Sequence[Any]], /) -> None:
+        self.link.cursor().executemany(sql.replace("?", "%s"), parameters)
+
+
+class _Process:
+    """The connections of one process. None may cross a fork."""
+
+    def __init__(self) -> None:
+        self.idle: list[_Link] = []
+        self.free = threading.Semaphore(CONNECTIONS)
+        self.locker: _Link | None = None
+        self.locking = threading.Lock()
+        self.threads = ThreadLocks()
+
+
+class Postgres(Sql):
+    _FIND_META = "SELECT 1 WHERE to_regclass('handrail_meta') IS NOT NULL"
+
+    def __init__(self, url: str, name: str) -> None:
+        self.name = name
+        try:
+            self._target = make_conninfo("", **_DEFAULTS | conninfo_to_dict(url))
+        except psycopg.Error:
+            # The parser's own message quotes the URL, with its password.
+            raise StoreError(f"The URL of the store {name} is not one that libpq reads.") from None
+        self._processes: dict[int, _Process] = {}
+        self._reached = False
+
+    @property
+    def _own(self) -> _Process:
+        pid = os.getpid()
+        return self._processes.get(pid) or self._processes.setdefault(pid, _Process())
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except psycopg.Error as error:
+            raise unusable(self.name, error) from None
+
+    def _connect(self, deadline: float) -> _Link:
+        """Waits out a restart, since a result that cannot be saved leaves its write unknown."""
+        while True:
+            try:
+                link = psycopg.connect(self._target, autocommit=True)
+            except psycopg.OperationalError:
+                if not self._reached or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.1)
+            else:
+                self._reached = True
+                return link
+
+    def _live(self, own: _Process, deadline: float) -> _Link:
+        while True:
+            try:
+                link = own.idle.pop()
+            except IndexError:
+                return self._connect(deadline)
+            try:
+                link.execute("")
+            except psycopg.Error:
+                link.close()
+            else:
+                return link
+
+    @contextmanager
+    def _reading(self) -> Iterator[_Connection]:
+        own, deadline = self._own, time.monotonic() + database.BUSY_SECONDS
+        with own.free, self._explained():
+            link = self._live(own, deadline)
+            try:
+                yield _Connection(link)
+            finally:
+                own.idle.append(link)
+
+    @contextmanager
+    def _writing(self) -> Iterator[_Connection]:
+        with self._reading() as connection, connection.link.transaction():
+            yield connection
+
+    def _try_lock(self, own: _Process, key: int) -> _Link | None:
+        """One session holds all of a process's locks, so that slow turns use up no connections."""
+        sql, deadline = "SELECT pg_try_advisory_lock(%s)", time.monotonic() + database.BUSY_SECONDS
+        with own.locking, self._explained():
+            if own.locker is not None:
+                with suppress(psycopg.OperationalError):
+                    return own.locker if own.locker.execute(sql, (key,)).fetchall()[0][0] else None
+                own.locker.close()
+            own.locker = self._connect(deadline)
+            own.locker.execute(_KEEPALIVE)
+            return own.locker if own.locker.execute(sql, (key,)).fetchall()[0][0] else None
+
+    @contextmanager
+    def lock(self, name: str, seconds: float) -> Iterator[None]:
+        own, deadline = self._own, time.monotonic() + seconds
+        key = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
+        # A session can take its own lock twice, so its threads are kept apart here.
+        with own.threads.lock(name, seconds):
+            while (holder := self._try_lock(own, key)) is None:
+                if time.monotonic() >= deadline:
+                    raise BusyError
+                time.sleep(database.POLL_SECONDS * 4)
+            try:
+                yield
+            finally:
+                # A session that has ended holds nothing.
+                with suppress(psycopg.Error):
+                    holder.execute("SELECT pg_advisory_unlock(%s)", (key,))
+
+    def scrub(self) -> None:
+        """VACUUM FULL would stop every worker, so what this leaves is the operator's to clear."""
+        with self._reading() as connection:
+            connection.execute("VACUUM (SKIP_LOCKED) handrail_conversations, handrail_ledger")
+
+    def close(self) -> None:
+        if own := self._processes.pop(os.getpid(), None):
+            for link in filter(None, [*own.idle, own.locker]):
+                link.close()

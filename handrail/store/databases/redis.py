@@ -1,0 +1,184 @@
+"""A store in Redis, for conversations that may expire.
+
+A conversation and its ledger are one hash, so they are saved together and expire together.
+"""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+import ormsgpack
+import redis
+from redis.backoff import NoBackoff
+from redis.lock import Lock
+from redis.retry import Retry
+
+from handrail.definition.models import seconds as duration
+from handrail.errors import StoreError
+from handrail.store import database
+from handrail.store.database import BusyError, Entry, Query, Row, unusable
+
+DEFAULT_EXPIRY = "24h"
+LEASE_SECONDS = 6.0
+_META = "handrail:meta"
+_BULKY = Row._fields.index("pending")
+
+
+def _key(name: str) -> str:
+    return f"handrail:conversation:{name}"
+
+
+def _index(agent: str, by: str) -> str:
+    return f"handrail:by-{by}:{agent}"
+
+
+def _matches(row: Row, query: Query) -> bool:
+    return (
+        query.owner in (None, row.owner)
+        and (query.before is None or row.updated < query.before)
+        and (query.need in (None, row.status) or (query.need == "unknown" and row.doubts > 0))
+    )
+
+
+def _keep(lock: Lock, released: threading.Event) -> None:
+    while not released.wait(LEASE_SECONDS / 4):
+        # A holder that has lost its lock learns so when it saves.
+        with suppress(redis.RedisError):
+            lock.reacquire()
+
+
+class Redis:
+    def __init__(self, url: str, name: str) -> None:
+        self.name = name
+        address, _, query = url.partition("?")
+        options = dict(parse_qsl(query))
+        try:
+            self._expiry = max(duration(options.pop("expiry", DEFAULT_EXPIRY)), 1)
+        except ValueError as error:
+            raise StoreError(f"The expiry of the store {name} is wrong. {error}") from None
+        try:
+            self._client: Any = redis.Redis.from_url(
+                f"{address}?{urlencode(options)}",
+                socket_timeout=database.BUSY_SECONDS,
+                max_connections=10_000,
+                retry=Retry(NoBackoff(), 1),
+            )
+        except ValueError:
+            raise StoreError(f"The URL of the store {name} is not one that Redis reads.") from None
+        self._meta: bytes | None = None
+
+    @contextmanager
+    def _explained(self) -> Iterator[Any]:
+        try:
+            yield self._client
+        except redis.RedisError as error:
+            # A failed transaction's message quotes its commands before the cause.
+            raise unusable(self.name, str(error).rpartition("caused error: ")[2]) from None
+
+    def meta(self) -> dict[str, str]:
+        with self._explained() as client:
+            self._meta = client.get(_META)
+        return ormsgpack.unpackb(self._meta) if self._meta else {}
+
+    def create(self, meta: dict[str, str]) -> dict[str, str]:
+        with self._explained() as client:
+            client.set(_META, ormsgpack.packb(meta), nx=True)
+        return self.meta()
+
+    def load(self, name: str) -> Row | None:
+        with self._explained() as client:
+            row, rest, checkpoint = client.hmget(_key(name), "row", "rest", "checkpoint")
+        return row and Row._make([*ormsgpack.unpackb(row), *ormsgpack.unpackb(rest), checkpoint])
+
+    def _lifetime(self, row: Row) -> float:
+        """A timer is waited for, and a write in doubt is kept until it is settled."""
+        if row.pending or row.doubts:
+            return float("inf")
+        return self._expiry + max((row.due or 0) - row.updated, 0)
+
+    def save(self, row: Row, entries: Sequence[Entry], seal: str | None) -> bool:
+        key, life, now = _key(row.id), self._lifetime(row), time.time()
+        fields = {"row": ormsgpack.packb(row[:_BULKY]), "seal": row.seal}
+        fields["rest"] = ormsgpack.packb(row[_BULKY:-1])
+        fields |= {"checkpoint": row.checkpoint} if row.checkpoint else {}
+        fields |= {str(entry.number): ormsgpack.packb(tuple(entry)) for entry in entries}
+        with self._explained() as client, client.pipeline() as batch:
+            batch.watch(key)
+            if batch.hget(key, "seal") != (seal and seal.encode()):
+                return False
+            for entry in entries:
+                if entry.reference and (field := f"@{entry.reference}"):
+                    known: Any = fields.get(field) or batch.hget(key, field) or b""
+                    fields[field] = b"%s %d" % (known, entry.number)
+            batch.multi()
+            batch.hset(key, mapping=fields)
+            if life == float("inf"):
+                batch.persist(key)
+            else:
+                batch.pexpire(key, round(life * 1000))
+            batch.zremrangebyscore(_index(row.agent, "expiry"), "-inf", now - 60)
+            batch.zadd(_index(row.agent, "expiry"), {row.id: now + life})
+            batch.zrem(_index(row.agent, "due"), row.id)
+            if row.due is not None:
+                batch.zadd(_index(row.agent, "due"), {row.id: row.due})
+            # A server that restarted empty must get back the salt that these names were made with.
+            batch.set(_META, self._meta, nx=True)
+            try:
+                batch.execute()
+            except redis.WatchError:
+                return False
+        return True
+
+    def entries(self, name: str, reference: str | None = None, after: int = 0) -> list[Entry]:
+        with self._explained() as client:
+            if reference:
+                numbers = (client.hget(_key(name), f"@{reference}") or b"").split()
+            else:
+                numbers = [n for n in client.hkeys(_key(name)) if n.isdigit() and int(n) > after]
+            packed = client.hmget(_key(name), numbers) if numbers else []
+        return sorted(Entry(*ormsgpack.unpackb(entry)) for entry in packed if entry)
+
+    def select(self, query: Query) -> list[Row]:
+        index = _index(query.agent, "expiry" if query.due_by is None else "due")
+        with self._explained() as client, client.pipeline(transaction=False) as batch:
+            names = client.zrangebyscore(index, "-inf", query.due_by or "+inf")
+            for name in names:
+                batch.hget(_key(name.decode()), "row")
+            packed = batch.execute()
+            gone = [name for name, row in zip(names, packed, strict=True) if row is None]
+            if gone and query.due_by is not None:
+                client.zrem(index, *gone)
+        rows = (Row(*ormsgpack.unpackb(row)) for row in packed if row)
+        found = sorted((row for row in rows if _matches(row, query)), key=lambda row: row.updated)
+        return found[::-1][: query.limit]
+
+    def delete(self, row: Row) -> None:
+        with self._explained() as client, client.pipeline() as batch:
+            batch.delete(_key(row.id))
+            batch.zrem(_index(row.agent, "expiry"), row.id).zrem(_index(row.agent, "due"), row.id)
+            batch.execute()
+
+    @contextmanager
+    def lock(self, name: str, seconds: float) -> Iterator[None]:
+        with self._explained() as client:
+            pause = database.POLL_SECONDS * 4
+            lock = Lock(client, f"handrail:lock:{name}", LEASE_SECONDS, pause, thread_local=False)
+            if not lock.acquire(blocking_timeout=seconds):
+                raise BusyError
+        released = threading.Event()
+        threading.Thread(target=_keep, args=(lock, released), daemon=True).start()
+        try:
+            yield
+        finally:
+            released.set()
+            with suppress(redis.RedisError):
+                lock.release()
+
+    def scrub(self) -> None:
+        """Redis drops deleted keys from its files when it next rewrites them."""
+
+    def close(self) -> None:
+        self._client.close()
