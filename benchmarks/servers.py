@@ -8,7 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -39,6 +40,12 @@ class Server:
     @property
     def log(self) -> str:
         return (self.folder / "log").read_text()
+
+    def files(self) -> Iterator[bytes]:
+        """All that it has written, its log included."""
+        for file in filter(Path.is_file, self.folder.rglob("*")):
+            with suppress(FileNotFoundError):
+                yield file.read_bytes()
 
     def start(self) -> None:
         with (self.folder / "log").open("a") as log:
@@ -94,7 +101,7 @@ def chroma() -> Http:
 
 
 class Postgres(Server):
-    def __init__(self) -> None:
+    def __init__(self, *, fsync: bool = True) -> None:
         super().__init__()
         if os.geteuid() == 0:
             # PostgreSQL refuses to run as root.
@@ -104,7 +111,7 @@ class Postgres(Server):
         create = [program("initdb"), "--no-sync", "-A", "trust", "-U", "handrail", "-E", "UTF8"]
         subprocess.run([*create, self.data], check=True, capture_output=True, **self.options)
         self.command = [program("postgres"), "-D", self.data, "-p", self.port, "-k", ""]
-        self.command += ["-h", "127.0.0.1"]
+        self.command += ["-h", "127.0.0.1", "-c", f"fsync={fsync}"]
         self.url = f"postgresql://handrail@127.0.0.1:{self.port}"
         self.ask, self._databases = lambda: self.run("SELECT 1"), 0
 

@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks import servers
+from tests.support import needs
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -21,3 +24,23 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HANDRAIL_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    needs(servers.program("initdb"), "Install PostgreSQL.")
+    with servers.Postgres(fsync=False) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis():
+    needs(servers.program("redis-server"), "Install Redis.")
+    with servers.Redis() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def chroma_server():
+    with servers.chroma() as server:
+        yield server.url

@@ -6,10 +6,17 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from benchmarks.crashes import kills, leaks, races
+from benchmarks.servers import Postgres
+
+
+def _secrets(folder: Path, on_postgres: bool) -> dict[str, Any]:
+    with Postgres() if on_postgres else nullcontext() as postgres:
+        return leaks.campaign(folder, ["", "openai:mock"], postgres=postgres)
 
 
 def main() -> int:
@@ -23,12 +30,13 @@ def main() -> int:
         action="store_true",
         help="must fail: unsafe writes are declared idempotent, and racers share no store",
     )
+    parser.add_argument("--postgres", action="store_true", help="plant the secrets there")
     options = parser.parse_args()
     # The search comes last, because its server's threads must not exist when workers are forked.
     campaigns: dict[str, Callable[[Path], dict[str, Any]]] = {
         "kills": lambda at: kills.campaign(at, options.kills, options.seed, options.control),
         "races": lambda at: races.campaign(at, options.races, options.seed, options.control),
-        "secrets": lambda at: leaks.campaign(at, ["", "openai:mock"]),
+        "secrets": lambda at: _secrets(at, options.postgres),
     }
     results = {}
     with tempfile.TemporaryDirectory(prefix="handrail-crashes-") as scratch:

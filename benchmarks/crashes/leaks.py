@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -11,7 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.crashes import planting, search
+from benchmarks.servers import Postgres
 
+_TEXT = re.compile(rb"[ -~]{12,}")
 _UNHELPFUL = {"commands": [], "reason": "", "answer": "", "excerpts": [], "tool": "", "exit": ""}
 
 
@@ -24,6 +27,9 @@ class Listener(ThreadingHTTPServer):
         self.bodies: dict[str, list[bytes]] = defaultdict(list)
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
+    def think(self) -> None:
+        """Runs before each of the model's answers."""
+
 
 class _Handler(BaseHTTPRequestHandler):
     server: Listener
@@ -34,6 +40,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.bodies["model requests" if is_model else "traces"].append(body)
         answer: dict[str, Any] = {}
         if is_model:
+            self.server.think()
             # With no command from the model, what the local parsers read stands.
             fields = json.loads(body)["response_format"]["json_schema"]["schema"]["properties"]
             content = json.dumps({name: _UNHELPFUL[name] for name in fields})
@@ -50,7 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
         """The bodies are the log."""
 
 
-def _plant(folder: Path, model: str, stride: int) -> dict[str, list[bytes]]:
+def _plant(folder: Path, model: str, stride: int, store: str) -> dict[str, list[bytes]]:
     home, snapshots = folder / "home", folder / "snapshots"
     snapshots.mkdir(parents=True)
     listener = Listener()
@@ -61,6 +68,7 @@ def _plant(folder: Path, model: str, stride: int) -> dict[str, list[bytes]]:
     }
     settings = {
         "HANDRAIL_HOME": str(home),
+        "HANDRAIL_STORE": store,
         "OPENAI_BASE_URL": listener.url,
         "OPENAI_API_KEY": "none",
         "LANGSMITH_ENDPOINT": listener.url,
@@ -85,12 +93,25 @@ def _plant(folder: Path, model: str, stride: int) -> dict[str, list[bytes]]:
     return places
 
 
-def campaign(folder: Path, models: list[str], stride: int = 1) -> dict[str, Any]:
+def _written(postgres: Postgres) -> list[bytes]:
+    """The text in its files that a new cluster lacks, since catalogues hold all kinds of digits."""
+    postgres.run("CHECKPOINT")
+    with Postgres() as empty:
+        stock = {text for data in empty.files() for text in _TEXT.findall(data)}
+    return list({text for data in postgres.files() for text in _TEXT.findall(data)} - stock)
+
+
+def campaign(
+    folder: Path, models: list[str], stride: int = 1, postgres: Postgres | None = None
+) -> dict[str, Any]:
     """Runs every `stride`th script with each model. An empty name is embedded mode."""
     places: dict[str, list[bytes]] = defaultdict(list)
     for number, model in enumerate(models):
-        for place, parts in _plant(folder / str(number), model, stride).items():
+        store = postgres.fresh() if postgres else ""
+        for place, parts in _plant(folder / str(number), model, stride, store).items():
             places[place] += parts
+    if postgres:
+        places["PostgreSQL"] = _written(postgres)
     lines = [json.loads(line) for line in b"".join(places["replies"]).splitlines()]
     scripts = [line for line in lines if "script" in line]
     leaks = [
@@ -99,7 +120,8 @@ def campaign(folder: Path, models: list[str], stride: int = 1) -> dict[str, Any]
         for secret in planting.SECRETS
         for found in search.occurrences(secret, b"\n".join(parts))
     ]
-    watched = ["home folder", "write-ahead logs", "long-term memory"]
+    watched = ["PostgreSQL"] if postgres else ["home folder", "write-ahead logs"]
+    watched += ["long-term memory"]
     watched += ["model requests", "traces"] if any(models) else []
     blind = [p for p in watched if not search.occurrences(planting.CANARY, b"".join(places[p]))]
     astray = [script["script"] for script in scripts if not script["went_as_planned"]]

@@ -52,6 +52,8 @@ def application(engine: Engine, keys: Keys) -> FastAPI:
         # Both would load scripts from a CDN.
         docs_url=None,
         redoc_url=None,
+        # Its spans would carry paths, and its logs the input.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "operation_spans": False},
         redirect_slashes=False,
         exception_handlers={RequestValidationError: _invalid, HTTPException: _refused},
         generate_unique_id_function=lambda route: route.name,

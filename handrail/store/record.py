@@ -70,13 +70,14 @@ class Record:
             raise self._cut(self._stored[0])
         cipher, seal = self._cipher, self._seal(self._length, self._head)
         label = json.dumps([self.conversation, self.user, self.state]).encode()
+        abandoned = now.timestamp() + ABANDONED_SECONDS
         row = Row(
             self.id,
             self._agent,
             owner=None if self.user is None else cipher.name(self._agent, "user", self.user),
             label=cipher.seal(label, self.id),
             updated=now.timestamp(),
-            due=now.timestamp() + ABANDONED_SECONDS if self.pending else self.due,
+            due=min(self.due or abandoned, abandoned) if self.pending else self.due,
             status=self.status,
             doubts=self.doubts,
             turns=self.turns,

@@ -24,6 +24,9 @@ flows:
       DONE: {say: Thank you., end: paid}
       STOP: {end: stopped}
 """
+TIMED = SHOP.replace("next: CONFIRM}", "next: WAIT}").replace(
+    "      CHARGE:", "      WAIT: {wait: 1h, on: {early: CONFIRM, timeout: CHARGE}}\n      CHARGE:"
+)
 
 
 class Crash(BaseException):

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from benchmarks.crashes import leaks, search
-from tests.support import ROOT
+from benchmarks.servers import Postgres, program
+from tests.support import ROOT, needs
 
 
 def campaign(*options):
@@ -35,6 +36,13 @@ def test_no_planted_secret_is_written_logged_traced_or_sent_to_the_model(tmp_pat
     monkeypatch.chdir(ROOT)
     found = leaks.campaign(tmp_path, ["openai:mock"], stride=3)
     assert found["examples"] == []
+
+
+def test_no_planted_secret_reaches_postgresqls_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    needs(program("initdb"), "Install PostgreSQL.")
+    with Postgres() as postgres:
+        assert leaks.campaign(tmp_path, [""], stride=4, postgres=postgres)["examples"] == []
 
 
 @pytest.mark.parametrize(

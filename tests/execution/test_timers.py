@@ -6,12 +6,8 @@ from datetime import timedelta
 
 import pytest
 
-from tests.execution.parts import SHOP, Crash, Shop
+from tests.execution.parts import TIMED, Crash, Shop
 from tests.support import talk
-
-TIMED = SHOP.replace("next: CONFIRM}", "next: WAIT}").replace(
-    "      CHARGE:", "      WAIT: {wait: 1h, on: {early: CONFIRM, timeout: CHARGE}}\n      CHARGE:"
-)
 
 
 def test_tick_fires_each_timer_once_and_only_when_it_is_due():

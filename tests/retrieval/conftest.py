@@ -2,10 +2,8 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import httpx
 import pytest
 
 from retrieval import Index
@@ -75,25 +73,3 @@ def closed_url():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
-
-
-@pytest.fixture(scope="session")
-def chroma_server(tmp_path_factory):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    folder, url = tmp_path_factory.mktemp("chroma"), f"http://127.0.0.1:{port}"
-    command = [sys.executable, "-c", "from chromadb.cli.cli import app; app()", "run"]
-    command += ["--path", str(folder), "--host", "127.0.0.1", "--port", str(port)]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
-        try:
-            for _ in range(600):
-                try:
-                    httpx.get(f"{url}/api/v2/heartbeat")
-                    break
-                except httpx.TransportError:
-                    assert server.poll() is None, "the Chroma server stopped"
-                    time.sleep(0.1)
-            yield url
-        finally:
-            server.kill()

@@ -1,0 +1,80 @@
+"""Two workers on PostgreSQL and a Chroma server. One is killed, and PostgreSQL crashes."""
+
+import re
+import statistics
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from benchmarks import servers
+from benchmarks.load.customers import BOOKING, Customers
+from handrail import Agent, StoreError
+
+
+def _megabytes(server: servers.Server) -> int:
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) // 1024
+
+
+def _judge(store: str, customers: Customers, bookings: Path) -> Counter[str]:
+    written = Counter(line.split()[0] for line in bookings.read_text().splitlines())
+    faults = Counter({"lost turns": 0, "doubled writes": 0, "not booked": 0, "broken chains": 0})
+    with Agent.load(BOOKING, store=store, model="") as agent:
+        for name, replies in customers.acknowledged.items():
+            stored, message = [], None
+            for step in agent.steps(name):
+                message = step.details["message_id"] if step.kind == "message" else message
+                stored += [(message, step.details["text"])] if step.kind == "reply" else []
+            faults["lost turns"] += sum(turn not in stored for turn in replies.items())
+            faults["doubled writes"] += written[name] > 1
+            faults["not booked"] += written[name] == 0
+            try:
+                agent.verify(name)
+            except StoreError:
+                faults["broken chains"] += 1
+    return faults
+
+
+def campaign(conversations: int, at_once: int) -> dict[str, Any]:
+    with ExitStack() as stack:
+        postgres = stack.enter_context(servers.Postgres())
+        chroma = stack.enter_context(servers.chroma())
+        store, bookings = postgres.fresh(), chroma.folder / "bookings"
+        bookings.touch()
+        shared = {"HANDRAIL_STORE": store, "HANDRAIL_CHROMA": chroma.url, "HANDRAIL_MODEL": ""}
+        shared |= {"HANDRAIL_HOME": "home", "BOOKINGS": str(bookings)}
+        lasting, killed = (stack.enter_context(servers.worker(BOOKING, **shared)) for _ in "12")
+        customers, memory = Customers([lasting.port, killed.port], bookings), []
+        victims = {3: killed, 6: postgres}
+        started = time.monotonic()
+        with ThreadPoolExecutor(at_once) as pool:
+            booked = [pool.submit(customers.book, number) for number in range(conversations)]
+            for tenth in range(1, 11):
+                booked[max(conversations * tenth // 10 - 1, 0)].result()
+                memory.append(_megabytes(lasting))
+                if victim := victims.get(tenth):
+                    # Just after the back end has written, which is the worst moment.
+                    size = bookings.stat().st_size
+                    while bookings.stat().st_size == size and not booked[-1].done():
+                        time.sleep(0.001)
+                    victim.stop()
+                    victim.start()
+            for each in booked:
+                each.result()
+        seconds, percentiles = (
+            time.monotonic() - started,
+            statistics.quantiles(customers.seconds, n=100),
+        )
+        return {
+            "turns": len(customers.seconds),
+            "turns a second": round(len(customers.seconds) / seconds, 1),
+            "p50 ms": round(percentiles[49] * 1000),
+            "p99 ms": round(percentiles[98] * 1000),
+            "MB of the lasting worker, at each tenth": memory,
+            "MB of the restarted worker": _megabytes(killed),
+            **customers.counts,
+            "faults": _judge(store, customers, bookings),
+        }
