@@ -8,7 +8,10 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from handrail import Agent, HandrailError, InputError
-from tests.support import CARD, MONDAY, SAMPLES, talk, tools_run, write_agent
+from handrail.runtime import engine
+from handrail.testing import scenario
+from handrail.testing.bench import Bench
+from tests.support import CARD, MONDAY, ROOT, SAMPLES, talk, tools_run, write_agent
 
 THREAD = {"configurable": {"thread_id": "t"}}
 TABLE = "a table for 12 tomorrow at 7pm under Ann Lee"
@@ -73,7 +76,7 @@ def test_a_transfer_changes_the_balance():
 def test_each_sample_exports_a_graph_with_a_node_for_each_state(name):
     graph = importlib.import_module(f"graphs.{name}").graph
     states = set(Agent.load(name)._services.blueprint.nodes)
-    assert set(graph.nodes) == states | {"__start__", "understand", "resume", "reply"}
+    assert set(graph.nodes) == states | {"__start__", "understand"}
     assert graph.checkpointer is None
 
 
@@ -104,7 +107,7 @@ def test_a_node_refuses_to_run_unless_the_machine_is_in_its_state(reservation):
     with pytest.raises(HandrailError, match="begins at `understand`"):
         graph.invoke(Command(goto="reservation.BOOKED"), THREAD)
     graph.invoke(says("four"), THREAD, interrupt_before=["reservation.IDLE"])
-    graph.update_state(THREAD, {"edge": "reservation.BOOKED"}, as_node="resume")
+    graph.update_state(THREAD, {"edge": "reservation.BOOKED"}, as_node="understand")
     with pytest.raises(HandrailError, match="BOOKED cannot run"):
         graph.invoke(None, THREAD)
 
@@ -167,3 +170,12 @@ def test_options_from_a_tool_are_looked_for_in_the_opening_request(tmp_path, ope
         reply = talk(agent, opening)
     assert reply.slots.get("item") == chosen
     assert ("Which one?" in reply.text) == (chosen is None)
+
+
+def test_a_large_agent_that_runs_one_flow_at_a_time_behaves_the_same(monkeypatch):
+    monkeypatch.setattr(engine, "WHOLE_STATES", 0)
+    with Bench("bank") as bench:
+        for path in sorted(ROOT.glob("graphs/bank/scenarios/*.yaml")):
+            assert scenario.run(bench, *scenario.load(path, bench.blueprint)) is None
+        assert len(bench.agent._engine._parts) > 2
+        assert "graph" not in vars(bench.agent._engine)

@@ -1,7 +1,6 @@
 """Customers who each book a table, and send a message again until it is answered."""
 
 import http.client
-import itertools
 import json
 import threading
 import time
@@ -37,9 +36,9 @@ class Customers:
         with self._guard:
             self.counts[what] += 1
 
-    def _insist(self, first: int, path: str, body: object = None) -> Any:
+    def _insist(self, attempt: int, path: str, body: object = None) -> Any:
         deadline = time.monotonic() + 300
-        for attempt in itertools.count(first):
+        while True:
             try:
                 status, answer = request(self._ports[attempt % len(self._ports)], path, body)
             except (OSError, http.client.HTTPException, ValueError) as error:
@@ -49,6 +48,7 @@ class Customers:
             if status != 503 or time.monotonic() > deadline:
                 raise RuntimeError(f"{path}: {status} {answer}")
             self._count("sent again")
+            attempt += 1
             time.sleep(0.02)
 
     def book(self, number: int) -> None:

@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from handrail.definition.blueprint import flow_of
 from handrail.errors import HandrailError, InputError, StoreError
 from handrail.runtime import listening, outside, telemetry
 from handrail.runtime import thread as threads
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
 
 MAX_ID_CHARACTERS = 256
+WHOLE_STATES = 100
+_NO_INPUT: Any = {"messages": []}
+_QUIETLY: Any = {"stream_mode": [], "durability": "exit"}
 log = logging.getLogger("handrail")
 
 
@@ -62,10 +66,22 @@ class Message:
 class Engine:
     def __init__(self, services: Services, checkpointer: "BaseCheckpointSaver[Any] | None") -> None:
         self.services, self.store, self._checkpointer = services, services.store, checkpointer
+        self._saver = checkpointer or Checkpointer(self.store)
+        self._parts: dict[str, Graph] = {}
 
     @cached_property
     def graph(self) -> Graph:
-        return compile_graph(self.services, self._checkpointer or Checkpointer(self.store))
+        return compile_graph(self.services, self._saver)
+
+    def _graph_for(self, state: str | None) -> Graph:
+        """Each step of LangGraph's costs more with every node, so a large agent runs in parts."""
+        blueprint = self.services.blueprint
+        if len(blueprint.nodes) <= WHOLE_STATES:
+            return self.graph
+        flow = flow_of(state if state in blueprint.nodes else next(iter(blueprint.nodes)))
+        if flow not in self._parts:
+            self._parts[flow] = compile_graph(self.services, self._saver, flow)
+        return self._parts[flow]
 
     def warm_up(self) -> None:
         """Does what the first turn would, so that a store that cannot be used shows at once."""
@@ -85,14 +101,14 @@ class Engine:
         """Unless the reply will be `delivered`, the next turn says it and asks again."""
         record = turn.record
         with telemetry.measure("turn", agent=self.services.blueprint.definition.name) as labels:
-            self.graph.invoke(
-                {"messages": []}, self._address(record), context=turn, durability="exit"
-            )
+            while turn.output.reply is None:
+                graph, address = self._graph_for(turn.beyond or record.state), self._address(record)
+                # Unlike `invoke`, this does not gather the whole state after each step.
+                list(graph.stream(_NO_INPUT, address, context=turn, **_QUIETLY))
             if not delivered:
                 turn.output.keep_unseen(record)
             record.save(turn.clock())
             self.services.remember(turn)
-            assert turn.output.reply is not None
             labels.update(state=record.state or "", status=record.status)
         return turn.output.reply
 
@@ -195,7 +211,7 @@ class Engine:
 
     def thread(self, record: Record) -> Thread | None:
         """The conversation as its last finished turn left it."""
-        saved = self.graph.get_state(self._address(record)).values.get("saved")
+        saved = self._graph_for(None).get_state(self._address(record)).values.get("saved")
         return threads.load(saved) if saved else None
 
     def erase(

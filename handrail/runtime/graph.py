@@ -1,12 +1,13 @@
-"""Compiles a blueprint to a LangGraph: a node for each state, and three nodes of plumbing."""
+"""Compiles a blueprint to a LangGraph: a node for each state, and one that routes."""
 
 import json
 import uuid
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Annotated, Any, TypedDict, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
+from langgraph.channels import EphemeralValue
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.config import get_config
 from langgraph.graph import END, START, StateGraph, add_messages
@@ -23,8 +24,8 @@ from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 
-UNDERSTAND, RESUME, REPLY = "understand", "resume", "reply"
-# Labels of the edges into plumbing. The brackets keep them apart from any event.
+UNDERSTAND = "understand"
+# Labels of the edges that are no transitions. The brackets keep them apart from any event.
 PAUSED, ELSEWHERE = "(pause)", "(resume)"
 WINDOW = 20
 Graph = CompiledStateGraph[Any, Any, Any, Any]
@@ -43,12 +44,16 @@ class Output(Input, total=False):
     reply: dict[str, Any]
 
 
-class State(Output, total=False):
+class _Leaving(TypedDict, total=False):
+    edge: Annotated[str, EphemeralValue]
+    """It lasts for one step, so it is empty where a turn begins."""
+
+
+class State(Output, _Leaving, total=False):
     saved: str
     """The conversation at rest."""
     working: str
     """The conversation in mid-turn."""
-    edge: str
     turn: str
 
 
@@ -61,8 +66,8 @@ def _labels(edges: Mapping[str, str]) -> dict[str, str]:
 
 
 class _Nodes:
-    def __init__(self, services: Services) -> None:
-        self.services = services
+    def __init__(self, services: Services, states: Collection[str]) -> None:
+        self.services, self.states = services, states
         self.hosted: dict[str, Turn] = {}
         """Turns run by a host that passes no `Turn` as its context."""
 
@@ -72,34 +77,48 @@ class _Nodes:
         turn = own or self.hosted.get(state.get("turn", ""))
         if turn is None or not state.get("working"):
             raise HandrailError("A turn begins at `understand`. Send a message to start one.")
-        try:
+        with self._hosting(turn):
             yield turn, threads.load(state["working"])
-        except BaseException:
-            self.hosted.pop(state.get("turn", ""), None)
-            raise
 
-    def _onward(self, turn: Turn, thread: Thread) -> str:
+    @contextmanager
+    def _hosting(self, turn: Turn) -> Iterator[None]:
+        """Keeps a host's turn for its next node, unless it has ended or failed."""
+        self.hosted.pop(turn.name, None)
+        yield
+        if turn.hosted and turn.output.reply is None:
+            self.hosted[turn.name] = turn
+
+    def _onward(self, turn: Turn, thread: Thread) -> State:
         """Makes the undo calls that are due, which belong to no state, and names what runs next."""
         turns.reread_request(self.services, turn, thread)
         while thread.snapshot.undoing:
             carry_out(self.services, turn, thread, turn.machine.advance(thread.snapshot))
-        return thread.snapshot.due_state or REPLY
+        if (due := thread.snapshot.due_state) is None:
+            return self._reply(turn, thread)
+        turn.beyond = None if due in self.states else due
+        return State(working=threads.dump(thread), edge=PAUSED if turn.beyond else due)
 
     def understand(self, state: State, runtime: Runtime[Any]) -> State:
-        services, update = self.services, State()
-        turn = runtime.context if isinstance(runtime.context, Turn) else self._host(state)
+        """Reads the message once. Then, and whenever a turn comes back, goes to the state due."""
+        services = self.services
+        own = runtime.context if isinstance(runtime.context, Turn) else None
+        if state.get("edge") or (own and own.beyond):
+            with self._turn(state, runtime) as (turn, thread):
+                return self._onward(turn, thread)
+        turn = own or self._host(state)
         if turn.record.pending:
             thread = turns.recover(services, turn)
         else:
             thread = turns.load(turn, state.get("saved"))
             turns.begin(services, turn, thread)
-        if turn.hosted:
-            self.hosted[update.setdefault("turn", uuid.uuid4().hex)] = turn
+        heard: list[AnyMessage] = []
         if turn.message is not None or turn.hosted:
             # A host has put the raw message in its state. The same id replaces it.
             identity = state["messages"][-1].id if turn.hosted else None
-            update["messages"] = [HumanMessage(turn.message or "…", id=identity)]
-        return update | State(working=threads.dump(thread))
+            heard = [HumanMessage(turn.message or "…", id=identity)]
+        with self._hosting(turn):
+            onward = self._onward(turn, thread)
+        return State(turn=turn.name) | onward | State(messages=heard + onward.get("messages", []))
 
     def _host(self, state: State) -> Turn:
         last = state["messages"][-1] if state.get("messages") else None
@@ -110,12 +129,8 @@ class _Nodes:
         unnamed = threads.load(saved).nonce if saved else uuid.uuid4().hex
         turn = self.services.turn(self.services.store.read(str(names.get("thread_id", unnamed))))
         turn.raw, turn.hosted = listening.checked(str(last.text)), True
+        turn.name = uuid.uuid4().hex
         return turn
-
-    def resume(self, state: State, runtime: Runtime[Any]) -> State:
-        with self._turn(state, runtime) as (turn, thread):
-            edge = self._onward(turn, thread)
-            return State(working=threads.dump(thread), edge=edge)
 
     def state(self, node: Node) -> Callable[..., State]:
         labels = _labels(self.services.blueprint.edges(node))
@@ -130,52 +145,51 @@ class _Nodes:
                 snapshot = thread.snapshot
                 if taken and taken.target and taken.target == snapshot.due_state:
                     edge = labels[taken.event]
+                elif snapshot.at_rest and snapshot.asking not in turn.scene.blueprint.dynamic_slots:
+                    return self._reply(turn, thread)
                 else:
-                    more = (
-                        not snapshot.at_rest
-                        or snapshot.asking in turn.scene.blueprint.dynamic_slots
-                    )
-                    edge = ELSEWHERE if more else PAUSED
+                    edge = ELSEWHERE
                 return State(working=threads.dump(thread), edge=edge)
 
         return run
 
-    def reply(self, state: State, runtime: Runtime[Any]) -> State:
-        with self._turn(state, runtime) as (turn, thread):
-            if not thread.snapshot.at_rest:
-                raise HandrailError("The turn cannot end: a state is still due to run.")
-            reply = turns.finish(self.services, turn, thread)
-            if self.hosted.pop(state.get("turn", ""), None):
-                turn.record.save(turn.clock(), with_checkpoint=False)
-            # Checkpointers hold no integer beyond 64 bits.
-            shown = json.loads(json.dumps(reply.to_json()), parse_int=_storable)
-            messages: list[AnyMessage] = [AIMessage(reply.text)] if reply.text else []
-            saved = threads.dump(thread)
-            return State(messages=messages, reply=shown, saved=saved, working="", turn="")
+    def _reply(self, turn: Turn, thread: Thread) -> State:
+        """Ends the turn. A node of its own would add a step, which is a sixth of a turn's cost."""
+        reply = turns.finish(self.services, turn, thread)
+        if turn.hosted:
+            turn.record.save(turn.clock(), with_checkpoint=False)
+        # Checkpointers hold no integer beyond 64 bits.
+        shown = json.loads(json.dumps(reply.to_json()), parse_int=_storable)
+        messages: list[AnyMessage] = [AIMessage(reply.text)] if reply.text else []
+        saved = threads.dump(thread)
+        return State(messages=messages, reply=shown, saved=saved, working="", turn="", edge=PAUSED)
 
 
 def _storable(digits: str) -> int | str:
     return int(digits) if len(digits) < 19 else digits
 
 
-def _edge(state: State) -> str:
+def _edge(state: _Leaving) -> str:
     return state["edge"]
 
 
-def compile_graph(services: Services, checkpointer: BaseCheckpointSaver[Any] | None) -> Graph:
-    blueprint, nodes = services.blueprint, _Nodes(services)
+def compile_graph(
+    services: Services, checkpointer: BaseCheckpointSaver[Any] | None, flow: str | None = None
+) -> Graph:
+    """With `flow`, only that flow and those it runs. A run ends where another's state is due."""
+    blueprint = services.blueprint
+    states = blueprint.nodes if flow is None else {n.id: n for n in blueprint.reach(flow)}
+    nodes = _Nodes(services, states)
     builder = StateGraph(State, input_schema=Input, output_schema=Output)
     builder.add_node(UNDERSTAND, nodes.understand)
-    builder.add_node(RESUME, nodes.resume)
-    builder.add_node(REPLY, nodes.reply)
     builder.add_edge(START, UNDERSTAND)
-    builder.add_edge(UNDERSTAND, RESUME)
-    builder.add_conditional_edges(RESUME, _edge, [*blueprint.nodes, REPLY])
-    builder.add_edge(REPLY, END)
-    for node in blueprint.nodes.values():
+    builder.add_conditional_edges(
+        UNDERSTAND, _edge, {**{name: name for name in states}, PAUSED: END}
+    )
+    for node in states.values():
         builder.add_node(node.id, nodes.state(node))
         edges = blueprint.edges(node)
         paths: dict[Hashable, str] = {label: edges[e] for e, label in _labels(edges).items()}
-        builder.add_conditional_edges(node.id, _edge, paths | {PAUSED: REPLY, ELSEWHERE: RESUME})
+        builder.add_conditional_edges(node.id, _edge, paths | {PAUSED: END, ELSEWHERE: UNDERSTAND})
     graph = builder.compile(checkpointer, name=blueprint.definition.name)
     return graph.with_config(recursion_limit=MAX_MOVES * 100)

@@ -43,8 +43,12 @@ class Turn:
         self._streamed = 0
         self.hosted = False
         """Run by someone else's LangGraph host, not by `Agent`."""
+        self.name = ""
+        """Finds a hosted turn again in the next node."""
 
         self.state: str | None = None
+        self.beyond: str | None = None
+        """The state that is due, where the part of the graph that ran does not have it."""
         self.heard: Snapshot | None = None
         """Where the conversation stood when the message came."""
         self.lookups: dict[LookupKey, Lookup] = {}

@@ -3,39 +3,15 @@
 import os
 import sqlite3
 import threading
-import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-
-from filelock import BaseFileLock, FileLock, Timeout
 
 from handrail.errors import StoreError
 from handrail.store import database
-from handrail.store.database import BusyError, ThreadLocks, unusable
+from handrail.store.database import ThreadLocks, unusable
+from handrail.store.databases.file_lock import file_lock
 from handrail.store.databases.sql import Sql
-
-
-def _acquire(file: Path, seconds: float) -> BaseFileLock:
-    """A holder unlinks the file, so a waiter can win a lock on one that nobody else will open.
-
-    The lock counts only if the path led to one and the same file before and after it was won.
-    """
-    deadline = time.monotonic() + seconds
-    file.parent.mkdir(exist_ok=True, parents=True)
-    while True:
-        # While it is open, no new file can take its inode's number.
-        with file.open("ab") as before:
-            lock = FileLock(file, timeout=0)
-            with suppress(Timeout):
-                lock.acquire()
-                with suppress(FileNotFoundError):
-                    if os.path.samestat(os.fstat(before.fileno()), file.stat()):
-                        return lock
-                lock.release()
-        if time.monotonic() >= deadline:
-            raise BusyError
-        time.sleep(database.POLL_SECONDS)
 
 
 class Sqlite(Sql):
@@ -93,21 +69,16 @@ class Sqlite(Sql):
                 if connection.in_transaction:
                     connection.execute("ROLLBACK")
 
-    def lock(self, name: str, seconds: float) -> AbstractContextManager[None]:
-        return self._file_lock(name, seconds) if self._path else self._threads.lock(name, seconds)
-
     @contextmanager
-    def _file_lock(self, name: str, seconds: float) -> Iterator[None]:
-        file = Path(f"{self._path}-locks", name)
-        with self._explained():
-            lock = _acquire(file, seconds)
-        try:
+    def lock(self, name: str, seconds: float) -> Iterator[None]:
+        with ExitStack() as stack:
+            with self._explained():
+                stack.enter_context(
+                    file_lock(Path(f"{self._path}-locks", name), seconds)
+                    if self._path
+                    else self._threads.lock(name, seconds)
+                )
             yield
-        finally:
-            # Or there would be a file for every conversation.
-            with suppress(OSError):
-                file.unlink()
-            lock.release()
 
     def scrub(self) -> None:
         with self._reading() as connection:
