@@ -1,26 +1,133 @@
 """The manual's links lead somewhere, and its examples run."""
 
+import io
 import re
+import shlex
+import shutil
+from contextlib import ExitStack
+from datetime import date
 
 import pytest
+from ruamel.yaml import YAML
 
-from tests.support import ROOT
+from handrail import Agent, Definition, Flow, State, cli
+from handrail.testing import scenario
+from handrail.testing.bench import Bench
+from tests.server.serving import serving
+from tests.support import MONDAY, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README, TUTORIAL = ROOT / "README.md", ROOT / "docs/tutorial.md"
+PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def run(line, monkeypatch):
+    """The exit code of a `handrail` command, which `echo` may feed."""
+    words = shlex.split(line, comments=True)
+    fed = words[1] if words[0] == "echo" else ""
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(fed.encode())))
+    with pytest.raises(SystemExit) as stopped:
+        cli.app(words[words.index("handrail") + 1 :])
+    return stopped.value.code
+
+
+def replay(page, agent):
+    """References are random, and lines are wrapped."""
+
+    def plain(text):
+        return re.sub(r"JK-\w+", "JK", " ".join(text.split()))
+
+    (transcript,) = blocks(page, "text")
+    for turn in transcript.split("you> ")[1:]:
+        message, _, reply = turn.partition("\n")
+        assert plain(agent.send("c1", message).text) == plain(reply)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    text = page.read_text(encoding="utf-8")
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), anchor
 
 
-def test_the_examples_of_running_an_agent_hold():
-    examples = blocks(ROOT / "docs/running.md", "python")
-    assert len(examples) == 2
-    for example in examples:
-        exec(example, {})
+@pages_with("python")
+def test_python_examples_run(page):
+    names = {"date": date}
+    with ExitStack() as stack:
+        if page.name == "server.md":
+            names["url"] = str(stack.enter_context(serving(Agent.load("bank"))).base_url)
+        for example in blocks(page, "python"):
+            exec(example, names)
+
+
+@pages_with("yaml")
+def test_yaml_examples_are_scenarios_that_pass_or_parts_of_an_agent(page, tmp_path):
+    least = {"states": {"END": {"end": "done"}}}
+    for example in blocks(page, "yaml"):
+        data = YAML(typ="safe").load(example)
+        if "turns" in data:
+            (tmp_path / "example.yaml").write_text(example, encoding="utf-8")
+            with Bench("bank") as bench:
+                loaded = scenario.load(tmp_path / "example.yaml", bench.blueprint)
+                assert scenario.run(bench, *loaded) is None
+        elif data.keys() <= Definition.model_fields.keys():
+            flows = {name: least | flow for name, flow in data.get("flows", {"f": {}}).items()}
+            Definition.model_validate({"name": "example"} | data | {"flows": flows})
+        else:
+            for name, part in data.items():
+                (State if name.isupper() else Flow).model_validate(part)
+
+
+@pytest.mark.parametrize("name", ["knowledge", "ledger"])
+def test_commands_run(name, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "knowledge/bank", tmp_path / "knowledge/bank")
+    monkeypatch.chdir(tmp_path)
+    with Agent.load("bank") as agent:
+        agent.send("c1", "what's my balance?")
+    lines = "".join(blocks(ROOT / f"docs/{name}.md", "sh")).splitlines()
+    assert {run(line, monkeypatch) for line in lines} == {0}
+
+
+def test_the_readmes_transcript_is_real():
+    with Agent.load("reservation", clock=lambda: MONDAY) as agent:
+        replay(README, agent)
+
+
+def test_the_readmes_counterexample_is_real(tmp_path, monkeypatch, capsys):
+    for folder in ("graphs/bank", "knowledge/bank"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    file = tmp_path / "graphs/bank/agent.yaml"
+    file.write_text(file.read_text().replace("{yes: SEND,", "{unable: SEND, yes: SEND,"))
+    assert run(f"handrail check {file.parent}", monkeypatch) == 1
+    shown = re.findall(r"```\n( +agent .*?)```", README.read_text(), re.DOTALL)[0]
+    assert " ".join(shown.split()) in " ".join(capsys.readouterr().out.split())
+
+
+def test_the_tutorial_can_be_followed(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    text = TUTORIAL.read_text(encoding="utf-8")
+    for name, content in re.findall(r"^`(parcels/\S+)`.*?```\w+\n(.*?)```", text, re.S | re.M):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    with Agent.load("parcels", clock=lambda: MONDAY) as agent:
+        replay(TUTORIAL, agent)
+    assert {run(line, monkeypatch) for line in "".join(blocks(TUTORIAL, "sh")).splitlines()} == {0}
+    file = tmp_path / "parcels/agent.yaml"
+    file.write_text(file.read_text().replace("{yes: MOVE,", "{unable: MOVE, yes: MOVE,"))
+    assert run("handrail check parcels", monkeypatch) == 1
+    assert re.findall(r"FAULT .*", text)[0] in capsys.readouterr().out
