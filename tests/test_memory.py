@@ -31,6 +31,13 @@ def test_embedded_mode_recalls_it_and_looks_it_up(folder):
     assert "two days a week" in reply.text
 
 
+def test_asking_again_recalls_what_was_said_and_not_the_earlier_question(folder):
+    with Agent.load(folder, clock=lambda: MONDAY - timedelta(days=4)) as agent:
+        agent.send("between", ASKED, user="ann")
+        agent.send("later", "What did I say about the head of Department A?", user="ann")
+    assert SAID in ask(folder, "ann").text
+
+
 @pytest.mark.parametrize("user", ["bob", None])
 def test_nobody_else_hears_of_it(folder, user):
     assert "Fridays" not in ask(folder, user).text

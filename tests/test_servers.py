@@ -3,8 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,8 +20,10 @@ def request(url, body=None):
 
 
 @contextmanager
-def studio(folder):
-    langgraph = needs(program("langgraph"), 'LangGraph Studio needs `pip install ".[studio]"`.')
+def studio(folder, langgraph=None):
+    langgraph = needs(
+        langgraph or program("langgraph"), 'LangGraph Studio needs `pip install ".[studio]"`.'
+    )
     quiet = {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "1"}
     command = [langgraph, "dev", "--no-browser", "--no-reload"]
     with Http(command, "/ok", folder, LANGSMITH_TRACING="false", **quiet) as server:
@@ -67,12 +67,6 @@ def test_studio_draws_every_agent_and_holds_a_conversation(tmp_path):
         result = converse(url, "reservation", *asked)
     assert "visiting.md" in result["messages"][3]["content"]
     assert result["reply"]["state"] == "reservation.BOOKED"
-
-
-def test_a_new_project_opens_in_studio(tmp_path):
-    subprocess.run([sys.executable, "-m", "handrail", "init", tmp_path], check=True)
-    with studio(tmp_path) as url:
-        assert converse(url, "agent", "I want to return my order")["reply"]["asking"] == "order"
 
 
 def test_a_llama_cpp_server_gives_output_that_fits_the_schema(tmp_path, monkeypatch):

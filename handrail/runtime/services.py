@@ -14,6 +14,7 @@ from pydantic import BaseModel
 import retrieval
 from handrail import settings
 from handrail.definition.blueprint import Blueprint
+from handrail.language import Language
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime import telemetry
 from handrail.runtime.thread import Thread
@@ -22,6 +23,7 @@ from handrail.store.record import Record
 from handrail.store.store import Store
 from handrail.tools import execution
 from handrail.tools.execution import Executor
+from handrail.understanding.clauses import Mood, split, words
 from handrail.understanding.intents import Intents
 from handrail.understanding.manuals import Manuals
 from handrail.understanding.model import Model, ModelError, Prompt
@@ -37,6 +39,12 @@ if TYPE_CHECKING:
 
 Output = TypeVar("Output", bound=BaseModel)
 log = logging.getLogger("handrail")
+
+
+def _only_asks(language: Language, note: str, query: str) -> bool:
+    """An earlier request to recall, or this same question, matches best and tells nothing."""
+    asks = all(clause.mood is not Mood.STATEMENT for clause in split(language, note))
+    return asks and (language.has(note, "memory_cues") or words(note) == words(query))
 
 
 @dataclass
@@ -103,10 +111,12 @@ class Services:
             if user is None or turn.private or not self.blueprint.definition.memory:
                 return ()
             try:
-                return self.memory.recall(user, query, now=now, exclude=turn.record.id)
+                found = self.memory.recall(user, query, now=now, exclude=turn.record.id, k=12)
             except RetrievalError as error:
                 log.warning("Long-term memory cannot be read: %s", error)
                 return ()
+            language = self.blueprint.language
+            return [note for note in found if not _only_asks(language, note.text, query)][:3]
 
         return Situation(
             turn.scene,

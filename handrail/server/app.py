@@ -63,7 +63,8 @@ def application(engine: Engine, keys: Keys) -> FastAPI:
     bearer = [Security(HTTPBearer(auto_error=False))]
     for router in (customers.router, operators.router):
         app.include_router(router, dependencies=bearer, responses={"4XX": {"model": bodies.Error}})
-    app.include_router(completions.router, dependencies=bearer)
+    refused = {"description": "An error in OpenAI's form"}
+    app.include_router(completions.router, dependencies=bearer, responses={"4XX": refused})
 
     @app.get("/health")
     def health() -> dict[str, str]:

@@ -1,0 +1,115 @@
+"""Lists the public surface, a line for each thing that a program can depend on.
+
+After adding to it: python -m tests.release.surface > tests/release/surface.txt
+"""
+
+import dataclasses
+import inspect
+import json
+import re
+from pathlib import Path
+
+import typer
+from pydantic import BaseModel
+
+import handrail
+from handrail import cli, language
+from handrail.project.files import schema
+from handrail.server.access import Keys
+from handrail.server.app import application
+from handrail.slots.types import TYPES
+from retrieval import Excerpt
+from tests import support
+
+
+def _parameters(name, function):
+    yield f"python {name}()"
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    for place, parameter in enumerate(parameters):
+        where = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else f"place {place}"
+        default = "" if parameter.default is parameter.empty else f" = {parameter.default!r}"
+        yield f"python {name}({parameter.name}{default}) {where}"
+
+
+def python():
+    for name in handrail.__all__:
+        thing = getattr(handrail, name)
+        if not inspect.isclass(thing):
+            yield from _parameters(name, thing)
+            continue
+        bases = [base.__name__ for base in thing.__bases__ if base.__name__ in handrail.__all__]
+        yield f"python {name}({', '.join(bases)}) class"
+        if not issubclass(thing, BaseModel | Exception):
+            yield from _parameters(name, thing)
+        for member, value in vars(thing).items():
+            if member.startswith("_") or issubclass(thing, BaseModel):
+                continue
+            if inspect.isfunction(value) or isinstance(value, classmethod):
+                yield from _parameters(f"{name}.{member}", getattr(thing, member))
+            else:
+                yield f"python {name}.{member}"
+
+
+def commands():
+    for name, command in typer.main.get_command(cli.app).commands.items():
+        arguments = [p for p in command.params if p.param_type_name == "argument"]
+        for place, argument in enumerate(arguments):
+            yield f"command {name} argument {place} {'required' * argument.required}".strip()
+        for option in (p for p in command.params if p not in arguments):
+            yield from (f"command {name} {spelling}" for spelling in option.opts)
+    sources = [*support.ROOT.glob("handrail/**/*.py"), *support.ROOT.glob("retrieval/**/*.py")]
+    text = "".join(source.read_text(encoding="utf-8") for source in sources)
+    names = re.findall(r'(?:_variable\("|"HANDRAIL_)([A-Z_]+)"', text)
+    yield from (f"variable HANDRAIL_{name}" for name in names)
+
+
+def _fields(kind, schemas):
+    for name, each in schemas.items():
+        for field in each.get("properties", ()):
+            yield f"{kind} {name}.{field}{' required' * (field in each.get('required', ()))}"
+
+
+def routes():
+    with handrail.Agent.load("bank", store="memory") as agent:
+        document = application(agent._engine, Keys(None, None)).openapi()
+    for path, methods in document["paths"].items():
+        for method, operation in methods.items():
+            route = f"route {method.upper()} {path}"
+            yield route
+            yield from (f"{route} {p['in']} {p['name']}" for p in operation.get("parameters", ()))
+    yield from _fields("http", document["components"]["schemas"])
+
+
+def agents():
+    document = json.loads(schema())
+    yield from _fields("agent", {"Definition": document, **document["$defs"]})
+    yield from (f"agent slot type {name}" for name in TYPES)
+    yield from (f"agent sentence {name}" for name in language.default_sentences())
+    yield from (f"agent words {name}" for name in language.default_words())
+    yield from (f"agent bundled {name}" for name in support.SAMPLES)
+
+
+def _paths(name, value):
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield f"json {name}.{key}"
+            yield from _paths(f"{name}.{key}", inner)
+    for inner in value if isinstance(value, list) else ():
+        yield from _paths(f"{name}[]", inner)
+
+
+def outputs():
+    yield from _paths("reply", handrail.Reply("", None, "idle").to_json())
+    yield from (f"json source.{field.name}" for field in dataclasses.fields(Excerpt))
+    yield from _paths(
+        "check",
+        json.loads(support.handrail("check", Path(__file__).with_name("desk"), "--json").stdout),
+    )
+
+
+def surface():
+    return {line for part in (python, commands, routes, agents, outputs) for line in part()}
+
+
+if __name__ == "__main__":
+    print("\n".join(sorted(surface())))
