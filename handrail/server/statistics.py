@@ -1,12 +1,12 @@
 """The figures behind the console's charts, counted from ledgers."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from datetime import timedelta
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, timedelta
 from typing import Any
 
-from handrail.definition.blueprint import Blueprint
+from handrail.definition.blueprint import Blueprint, flow_of
 from handrail.runtime import privacy
 from handrail.runtime.engine import Engine
 from handrail.slots import MASK
@@ -16,57 +16,101 @@ MAX_CONVERSATIONS = 2000
 GONE_AFTER = timedelta(minutes=30)
 _GIVING_UP = ("cancel", "unable")
 _ENDINGS = ("completed", "dropped", "handed_off", "open")
+_Question = tuple[str, str | None]
+"""A state, and the slot that it asks for."""
+
+
+def _last_visits(steps: Sequence[Step]) -> dict[str, str]:
+    """How each state was last left, so that leaving at a second try still shows as a drop."""
+    endings: dict[str, str] = {}
+    callers: dict[str, str] = {}
+    for step in steps:
+        if step.kind == "reply" and step.details["status"] == "idle":
+            endings |= {state: "dropped" for state, ending in endings.items() if ending == "open"}
+            callers.clear()
+        if (state := step.state) is None:
+            continue
+        if step.kind == "transition":
+            event, target = step.details["event"], step.details["target"]
+            if event.startswith("run "):
+                callers[flow_of(target)], endings[state] = state, "open"
+            else:
+                callers = {flow: caller for flow, caller in callers.items() if caller != state}
+                endings[state] = "dropped" if event in _GIVING_UP else "completed"
+            if target:
+                endings[target] = "open"
+        elif step.kind == "handoff":
+            while state:
+                endings[state], state = "handed_off", callers.pop(flow_of(state), None)
+        elif step.kind == "reply" and step.details["status"] != "handed_off":
+            endings[state] = "open"
+    return endings
+
+
+def _turns(steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
+    start = 0
+    for index, step in enumerate(steps, 1):
+        if step.kind == "reply":
+            yield steps[start:index]
+            start = index
+
+
+def _is_aside(turn: Sequence[Step]) -> bool:
+    """Asking again after an event, an answer or another request is no sign of trouble."""
+    return not any(step.kind == "message" for step in turn) or any(
+        step.details.get("code") == "started"
+        or (step.kind == "answer" and step.details["by"] != "none")
+        for step in turn
+    )
 
 
 class _Tally:
     def __init__(self, blueprint: Blueprint) -> None:
         self.blueprint = blueprint
-        self.days: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.days: defaultdict[date, Counter[str]] = defaultdict(Counter)
         self.states: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self.asked = Counter[tuple[str, str | None]]()
-        self.repeated = Counter[tuple[str, str | None]]()
+        self.asked, self.repeated = Counter[_Question](), Counter[_Question]()
         self.calls: defaultdict[str, list[tuple[float, bool]]] = defaultdict(list)
-        self.unanswered = Counter[str]()
+        self.questions, self.unanswered = 0, Counter[str]()
         self.spellings: dict[str, str] = {}
 
-    def add(self, steps: Sequence[Step], resting: str | None) -> None:
-        """`resting` is the state where the conversation may yet go on."""
-        handoffs = {step.state for step in steps if step.kind == "handoff"}
-        self.days[f"{steps[0].at:%Y-%m-%d}"]["handed_off" if handoffs else "contained"] += 1
-        moves = [step for step in steps if step.kind == "transition"]
-        passed = {step.state for step in moves if step.details["event"] not in _GIVING_UP}
-        reached = {step.state for step in steps} | {step.details["target"] for step in moves}
-        for state in filter(None, reached):
-            tests = {
-                "open": state == resting,
-                "completed": state in passed,
-                "handed_off": state in handoffs,
-            }
-            self.states[state][next((e for e, holds in tests.items() if holds), "dropped")] += 1
-        self._questions(steps)
+    def add(self, steps: Sequence[Step], day: date, *, gone: bool) -> None:
+        handed_off = any(step.kind == "handoff" for step in steps)
+        self.days[day]["handed_off" if handed_off else "contained"] += 1
+        for state, ending in _last_visits(steps).items():
+            node = self.blueprint.nodes.get(state)
+            left = gone and ending == "open" and not (node and node.kind == "wait")
+            self.states[state]["dropped" if left else ending] += 1
+        self._count_repeats(steps)
         for step in steps:
             if step.kind == "tool":
                 self.calls[str(step.tool)].append((step.details["seconds"], step.status != "ok"))
+        self.questions += sum(map(_is_question, steps))
         if any(map(_is_unanswered, steps)):
             for step in filter(_is_unanswered, privacy.exported(steps, personal=False)):
                 question = " ".join(step.details["question"].split())[:300]
                 self.unanswered[self.spellings.setdefault(question.casefold(), question)] += 1
 
-    def _questions(self, steps: Sequence[Step]) -> None:
-        questions = [self._question(step) for step in steps if step.kind == "reply"]
-        self.asked.update(filter(None, questions))
-        self.repeated.update(this for last, this in pairwise(questions) if this and this == last)
+    def _count_repeats(self, steps: Sequence[Step]) -> None:
+        last = None
+        for turn in _turns(steps):
+            question = self._question(turn[-1])
+            if question and (question != last or not _is_aside(turn)):
+                self.asked[question] += 1
+                if question == last:
+                    self.repeated[question] += 1
+            last = question
 
-    def _question(self, reply: Step) -> tuple[str, str | None] | None:
+    def _question(self, reply: Step) -> _Question | None:
         node = self.blueprint.nodes.get(reply.state or "")
         asks = node and reply.status == "active" and node.kind != "open"
         return (str(reply.state), reply.details["asking"]) if asks else None
 
-    def figures(self) -> dict[str, Any]:
+    def figures(self, days: Sequence[date]) -> dict[str, Any]:
         return {
             "days": [
-                {"day": day, "contained": counts["contained"], "handed_off": counts["handed_off"]}
-                for day, counts in sorted(self.days.items())
+                {"day": str(day), **{k: self.days[day][k] for k in ("contained", "handed_off")}}
+                for day in days
             ],
             "states": [
                 {"state": state, **{ending: self.states[state][ending] for ending in _ENDINGS}}
@@ -78,6 +122,8 @@ class _Tally:
                 for (state, slot), count in self.repeated.most_common(20)
             ],
             "tools": [_latency(tool, calls) for tool, calls in sorted(self.calls.items())],
+            "questions": self.questions,
+            "answered": self.questions - self.unanswered.total(),
             "unanswered": [
                 {"question": question, "count": count}
                 for question, count in self.unanswered.most_common(50)
@@ -85,9 +131,12 @@ class _Tally:
         }
 
 
+def _is_question(step: Step) -> bool:
+    return step.kind == "answer" and step.details["question"] not in ("", MASK)
+
+
 def _is_unanswered(step: Step) -> bool:
-    is_miss = step.kind == "answer" and step.details["by"] == "none"
-    return is_miss and step.details["question"] not in ("", MASK)
+    return _is_question(step) and step.details["by"] == "none"
 
 
 def _latency(tool: str, calls: list[tuple[float, bool]]) -> dict[str, Any]:
@@ -96,20 +145,21 @@ def _latency(tool: str, calls: list[tuple[float, bool]]) -> dict[str, Any]:
         "tool": tool,
         "calls": len(calls),
         "failed": sum(failed for _, failed in calls),
-        "p50": times[len(times) // 2],
-        "p95": times[int(len(times) * 0.95)],
+        **{f"p{rank}": times[math.ceil(len(times) * rank / 100) - 1] for rank in (50, 95)},
     }
 
 
 def statistics(engine: Engine, days: int) -> dict[str, Any]:
+    """A conversation counts whole, on the UTC day of its last turn."""
     now, tally = engine.services.now(), _Tally(engine.services.blueprint)
+    period = [now.astimezone(UTC).date() - timedelta(days=ago) for ago in reversed(range(days))]
     latest = engine.store.select(limit=MAX_CONVERSATIONS + 1)
-    recent = [each for each in latest if each.updated > now - timedelta(days=days)]
+    recent = [each for each in latest if each.updated.date() >= period[0]]
     for each in recent[:MAX_CONVERSATIONS]:
-        may_go_on = each.status == "waiting" or (
-            each.status == "active" and now - each.updated < GONE_AFTER
-        )
         if steps := engine.store.read(each.conversation).steps():
-            tally.add(steps, each.state if may_go_on else None)
+            # Another worker's clock can be ahead of this one's.
+            day = min(each.updated.date(), period[-1])
+            tally.add(steps, day, gone=now - each.updated >= GONE_AFTER)
     counted = sum(counts.total() for counts in tally.days.values())
-    return {"conversations": counted, "partial": len(recent) > MAX_CONVERSATIONS, **tally.figures()}
+    partial = len(recent) > MAX_CONVERSATIONS
+    return {"conversations": counted, "partial": partial, **tally.figures(period)}

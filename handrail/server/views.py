@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from handrail.definition.blueprint import Blueprint
+from handrail.definition.template import references
 from handrail.machine import Machine
 from handrail.machine.outside import RESUME
 from handrail.runtime import outside
@@ -70,7 +71,11 @@ def outline(blueprint: Blueprint) -> dict[str, Any]:
                 {
                     "id": node.id,
                     "kind": node.kind,
-                    "subject": node.state.call or node.state.run or ", ".join(node.collects),
+                    "subject": node.state.call
+                    or node.state.run
+                    or node.state.branch
+                    or node.state.wait
+                    or ", ".join(node.collects),
                     "writes": node.writes,
                     "end": node.state.end,
                     "on": dict(node.targets),
@@ -81,5 +86,23 @@ def outline(blueprint: Blueprint) -> dict[str, Any]:
         }
         for name, flow in definition.flows.items()
     ]
-    secrets = sorted(blueprint.secrets)
-    return {"name": definition.name, "hint": definition.hint, "secrets": secrets, "flows": flows}
+    return {
+        "name": definition.name,
+        "hint": definition.hint,
+        "secrets": sorted(blueprint.secrets),
+        "labels": {slot: blueprint.slots.label(slot) for slot in definition.slots},
+        "results": _fields_read(blueprint),
+        "flows": flows,
+    }
+
+
+def _fields_read(blueprint: Blueprint) -> dict[str, list[str]]:
+    """What states read of each tool's result, which whoever settles a write has to supply."""
+    fields: dict[str, dict[str, None]] = {}
+    for node in blueprint.nodes.values():
+        state = node.state
+        for text in (state.say, state.confirm, state.open, node.subject, *state.set.values()):
+            for reference in references(text):
+                if reference.path:
+                    fields.setdefault(reference.name, {})[reference.path[0]] = None
+    return {tool: list(names) for tool, names in fields.items()}

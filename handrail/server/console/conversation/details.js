@@ -1,0 +1,49 @@
+// What the agent holds and what it relied on: slots, excerpts and the timeline.
+
+import { h, redraw, sync } from "../core/dom.js";
+import { plain, words } from "../core/format.js";
+import { icon } from "../core/icons.js";
+import { pairs } from "../core/parts.js";
+import { timeline } from "./timeline.js";
+
+const none = (text) => h("p.muted", null, text);
+
+function slots(agent, conversation) {
+  const label = (slot) => words(Object.hasOwn(agent.labels, slot) ? agent.labels[slot] : slot);
+  const { slots: values = {}, asking } = conversation ?? {};
+  const rows = Object.entries(values).map(([slot, value]) => [label(slot), plain(value)]);
+  if (asking && !Object.hasOwn(values, asking)) rows.push([label(asking), h("span.asking", null, "Asking now")]);
+  return rows.length ? pairs(rows) : none("No slot is filled.");
+}
+
+const excerpt = ({ citation, text, version, question }) =>
+  h(
+    "details.excerpt",
+    { open: true },
+    h("summary", null, icon("document"), h("span", null, citation)),
+    h("blockquote", { dir: "auto" }, text.replace(/\n{2,}/g, "\n")),
+    h("p.muted.small", null, question && ["For “", h("bdi", null, question), "” · "], `version ${version.slice(0, 8)}`),
+  );
+
+export function details(agent, live) {
+  const [values, excerpts] = [h("div"), h("div.excerpts")];
+  const unused = none("No answer has drawn on the manuals.");
+  live.watch(({ conversation, steps }) => {
+    redraw(values, [conversation?.slots, conversation?.asking], () => slots(agent, conversation));
+    const used = steps
+      .filter((step) => step.kind === "answer")
+      .reverse()
+      .flatMap(({ passages, question, number }) =>
+        passages.map((passage, index) => ({ ...passage, question, key: `${number} ${index}` })),
+      );
+    unused.hidden = used.length > 0;
+    sync(excerpts, used, (each) => each.key, excerpt);
+  });
+  return h(
+    "div.panel.details",
+    null,
+    h("section", { "aria-label": "Slots" }, h("h2", null, "Slots"), values),
+    h("section", { "aria-label": "Excerpts used" }, h("h2", null, "Excerpts used"), unused, excerpts),
+    timeline(live),
+  );
+}

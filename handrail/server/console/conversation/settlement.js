@@ -1,0 +1,52 @@
+// The form that says how an unknown write ended.
+
+import { h, submitting } from "../core/dom.js";
+import { plain, words } from "../core/format.js";
+import { icon } from "../core/icons.js";
+import { field, pairs } from "../core/parts.js";
+
+/** Only a list or an object is read as JSON, so that a reference such as 0012 stays text. */
+function parsed(text) {
+  try {
+    return /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
+  } catch {
+    return text;
+  }
+}
+
+export function settlement(agent, write, settle) {
+  const option = (name) => h("option", { value: name }, name === "error" ? "error: it did not write" : name);
+  const onchange = () => (result.hidden = outcome.value === "error");
+  const outcome = h("select", { required: true, onchange }, h("option", { value: "" }, "Choose…"), write.outcomes.map(option));
+  const expected = Object.hasOwn(agent.results, write.tool) ? agent.results[write.tool] : [];
+  const entries = expected.map((name) => ({ name: { value: name }, value: h("input", { autocomplete: "off" }) }));
+
+  function addField() {
+    const entry = { name: h("input"), value: h("input") };
+    entries.push(entry);
+    add.before(h("div.two", null, field("Field", entry.name), field("Value", entry.value)));
+    entry.name.focus();
+  }
+  const add = h("button.quiet.add", { type: "button", onclick: addField }, icon("plus"), "Add a result field");
+  const result = h("div.stack", null, entries.map(({ name, value }) => field(words(name.value), value)), add);
+
+  const onsubmit = submitting(() => {
+    const filled = result.hidden ? [] : entries.filter(({ name, value }) => name.value.trim() && value.value);
+    const fields = Object.fromEntries(filled.map(({ name, value }) => [name.value.trim(), parsed(value.value)]));
+    settle({ key: write.key, outcome: outcome.value, fields });
+  });
+  return h(
+    "form.panel.card.unknown",
+    { onsubmit, "aria-label": `Settle ${write.tool}` },
+    h("h2", null, icon("alert"), "Unknown write"),
+    h("p", null, h("code", null, write.tool), " may or may not have written. Ask the back end what happened under this key."),
+    pairs([
+      ["Key", h("code.whole", null, write.key)],
+      ...Object.entries(write.input).map(([name, value]) => [words(name), plain(value)]),
+      ...(write.error ? [["Error", write.error]] : []),
+    ]),
+    field("Outcome", outcome),
+    result,
+    h("div.buttons", null, h("button.primary", null, "Settle")),
+  );
+}
