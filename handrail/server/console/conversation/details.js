@@ -16,14 +16,18 @@ function slots(agent, conversation) {
   return rows.length ? pairs(rows) : none("No slot is filled.");
 }
 
-const excerpt = ({ citation, text, version, question }) =>
-  h(
+function excerpt({ citation, text, version, question }) {
+  // A passage opens with its heading, which the citation has given already.
+  const paragraphs = text.split(/\n{2,}/);
+  const body = paragraphs.slice(paragraphs.length > 1 && citation.endsWith(paragraphs[0]) ? 1 : 0);
+  return h(
     "details.excerpt",
     { open: true },
-    h("summary", null, icon("document"), h("span", null, citation)),
-    h("blockquote", { dir: "auto" }, text.replace(/\n{2,}/g, "\n")),
-    h("p.muted.small", null, question && ["For “", h("bdi", null, question), "” · "], `version ${version.slice(0, 8)}`),
+    h("summary", { title: `Version ${version}` }, icon("document"), h("span", null, citation)),
+    h("blockquote", { dir: "auto" }, body.join("\n")),
+    question && h("p.muted.small", null, "For “", h("bdi", null, question), "”"),
   );
+}
 
 export function details(agent, live) {
   const [values, excerpts] = [h("div"), h("div.excerpts")];

@@ -60,7 +60,7 @@ export function operatorView(context, id, page) {
       conversation && [
         badge(unknown.length ? "unknown" : status),
         user && h("bdi", null, user),
-        h("span", null, count(turns, "turn")),
+        h("span.turns", null, count(turns, "turn")),
       ],
     );
   });

@@ -17,7 +17,7 @@ const LINES = {
   understood: (step) => `Understood: ${step.commands.map(command).join(", ") || "nothing"}`,
   transition: ({ state, target, event }) =>
     target ? `${nameOf(state)} → ${nameOf(target)}` : `${nameOf(state)} ends as ${event}`,
-  decision: (step) => step.reason,
+  decision: ({ code, state, reason }) => (code === "skipped" && state ? `${nameOf(state)}: ${reason}` : reason),
   consent: (step) => (step.given ? "Consent given" : "Consent refused"),
   claim: (step) => `About to write: ${step.tool}`,
   tool: call,

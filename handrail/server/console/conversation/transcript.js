@@ -15,11 +15,18 @@ export function transcript(live, viewer, welcome) {
   const pending = h("div.messages.pending", { "aria-hidden": "true" });
   const blank = h("div.blank");
   const element = h("div.scroll.transcript", { tabindex: 0, role: "group", "aria-label": "Transcript" }, blank, log, pending);
-  const toEnd = () => (element.scrollTop = element.scrollHeight);
+  const toEnd = () => {
+    element.scrollTop = element.scrollHeight;
+    [following, lastTop] = [true, element.scrollTop];
+  };
   let shown = 0;
   let following = true;
+  let lastTop = 0;
   element.addEventListener("scroll", () => {
-    following = element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END;
+    const { scrollHeight, scrollTop, clientHeight } = element;
+    // Only scrolling up means that they want to stay, as the end also moves when the layout does.
+    following = scrollHeight - scrollTop - clientHeight < NEAR_END || (following && scrollTop >= lastTop);
+    lastTop = scrollTop;
   });
   // A notice or an error can take height from it.
   new ResizeObserver(() => following && shown && toEnd()).observe(element);

@@ -78,6 +78,7 @@ export function diagram(agent, live) {
     redraw(about, id, () => [
       h("p", null, h("strong", null, nameOf(id)), h("span.muted", null, caption(state)), inner && h("button.chip", { onclick: enter }, `Show ${inner.name}`)),
       state.rules.map((rule) => h("p.rule", null, icon("shield"), h("span", null, rule))),
+      h("p.ways", null, Object.entries(state.on).map(([event, target]) => `${event} → ${nameOf(target)}`).join(" · ")),
     ]);
   }
 

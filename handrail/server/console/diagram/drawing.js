@@ -25,11 +25,12 @@ function box(state) {
 
 /** Events that lead to the same state share an edge. */
 function linksOf({ id, on }) {
-  return [...new Set(Object.values(on))].map((to) => {
+  return [...new Set(Object.values(on))].map((to, index) => {
     const events = Object.keys(on).filter((event) => on[event] === to);
     const lines = String(events) === "next" ? [] : events;
     const width = Math.max(0, ...lines.map((line) => measure(line, "11px") + 10));
-    return { from: id, to, lines, size: { width, height: lines.length ? lines.length * 13 + 4 : 0 } };
+    const height = lines.length ? lines.length * 13 + 4 : 0;
+    return { from: id, to, first: index === 0, lines, size: { width, height } };
   });
 }
 

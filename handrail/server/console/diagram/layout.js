@@ -1,13 +1,9 @@
 // A layered layout, top to bottom. States take the even layers and labels the odd ones, and an edge
 // holds a place in every layer that it crosses, so no edge runs through a state or a label.
 
-const MARGIN = 20;
-const LAYER_GAP = 13;
-const STATE_GAP = 18;
-const EDGE_GAP = 12;
-const SWEEPS = 24;
+import { mean, place } from "./placing.js";
 
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+const SWEEPS = 12;
 
 /** Marks the edges that close a loop, and puts each state below all that lead to it otherwise. */
 function rank(states, edges) {
@@ -30,9 +26,6 @@ function rank(states, edges) {
 }
 
 function layered(states, edges) {
-  const layers = [];
-  const add = (item) => (layers[item.layer] ??= []).push(item);
-  states.forEach(add);
   for (const edge of edges) {
     const [top, bottom] = edge.back ? [edge.to, edge.from] : [edge.from, edge.to];
     const loop = top === bottom;
@@ -43,7 +36,6 @@ function layered(states, edges) {
       const size = layer === labelled ? edge.size : { width: 0, height: 0 };
       const bend = { ...size, layer, above: [], below: [], isBend: true };
       if (layer === labelled) edge.label = bend;
-      add(bend);
       edge.chain.push(bend);
     }
     if (!loop) edge.chain.push(bottom);
@@ -52,6 +44,14 @@ function layered(states, edges) {
       edge.chain[index].below.push(item);
     });
   }
+  // Depth first, which keeps each branch together and so starts with few crossings.
+  const layers = [];
+  function add(item) {
+    if ((layers[item.layer] ??= []).includes(item)) return;
+    layers[item.layer].push(item);
+    item.below.forEach(add);
+  }
+  states.forEach(add);
   return layers;
 }
 
@@ -82,8 +82,12 @@ function swap(layers, even) {
 }
 
 function untangle(layers) {
-  let best = { count: Infinity };
   layers.forEach(number);
+  const result = () => ({
+    count: layers.reduce((sum, layer) => sum + crossings(layer), 0),
+    layers: layers.map((layer) => [...layer]),
+  });
+  let best = result();
   for (let sweep = 0; sweep < SWEEPS && best.count; sweep++) {
     const [side, sequence] = sweep % 2 ? ["below", layers.toReversed()] : ["above", layers];
     for (const layer of sequence) {
@@ -92,56 +96,21 @@ function untangle(layers) {
       number(layer);
     }
     swap(layers, sweep % 4 > 1);
-    const count = layers.reduce((sum, layer) => sum + crossings(layer), 0);
-    if (count < best.count) best = { count, layers: layers.map((layer) => [...layer]) };
+    const tried = result();
+    if (tried.count < best.count) best = tried;
   }
+  best.layers.forEach(number);
   return best.layers;
 }
 
-/** Moves a layer's items as near to their neighbours as their order and widths allow. */
-function settle(layer) {
-  const blocks = [];
-  let offset = 0;
-  layer.forEach((item, index) => {
-    const left = layer[index - 1];
-    if (left) offset += (left.width + item.width) / 2 + (left.isBend && item.isBend ? EDGE_GAP : STATE_GAP);
-    const neighbours = [...item.above, ...item.below];
-    const weight = neighbours.length || 1;
-    const wanted = neighbours.length ? mean(neighbours.map((other) => other.x)) : item.x;
-    let block = { members: [[item, offset]], weight, at: wanted - offset };
-    // Items that would overlap move as one, to the mean of what they want.
-    while (blocks.length && blocks.at(-1).at > block.at) {
-      const last = blocks.pop();
-      const total = last.weight + block.weight;
-      const at = (last.at * last.weight + block.at * block.weight) / total;
-      block = { members: [...last.members, ...block.members], weight: total, at };
-    }
-    blocks.push(block);
-  });
-  for (const { members, at } of blocks) for (const [item, shift] of members) item.x = at + shift;
-}
-
-function position(layers) {
-  const items = layers.flat();
-  for (const item of items) item.x = 0;
-  for (let sweep = 0; sweep < SWEEPS * 4; sweep++) (sweep % 2 ? layers.toReversed() : layers).forEach(settle);
-  const left = Math.min(...items.map((item) => item.x - item.width / 2));
-  let y = MARGIN;
-  layers.forEach((layer, depth) => {
-    const height = Math.max(...layer.map((item) => item.height));
-    for (const item of layer) Object.assign(item, { x: item.x - left + MARGIN, y: y + height / 2, band: height });
-    // An edge that goes far sideways needs height, or it would lie flat along the others.
-    const reach = Math.max(0, ...layer.flatMap((item) => item.below.map((next) => Math.abs(next.x - left + MARGIN - item.x))));
-    y += height + (depth < layers.length - 1 ? LAYER_GAP + Math.min(reach / 7, 30) : MARGIN);
-  });
-  return { width: Math.max(...items.map((item) => item.x + item.width / 2)) + MARGIN, height: y };
-}
-
-/** Where the edge through `bend` meets a state. Edges fan out along its side in their order. */
+/** Where the edge through `bend` meets a state: as straight as the edges beside it allow. */
 function port(state, side, bend) {
   const sorted = state[side].toSorted((a, b) => a.x - b.x);
-  const step = Math.min(22, (state.width - 28) / sorted.length);
-  const x = state.x + (sorted.indexOf(bend) - (sorted.length - 1) / 2) * step;
+  const room = state.width / 2 - 18;
+  const step = Math.min(11, room / sorted.length);
+  const index = sorted.indexOf(bend);
+  const [least, most] = [index * step - room, room - (sorted.length - 1 - index) * step];
+  const x = state.x + Math.min(Math.max(bend.x - state.x, least), most);
   return [x, state.y + (side === "below" ? state.height : -state.height) / 2];
 }
 
@@ -156,14 +125,14 @@ function route({ chain, back, from, to, label }) {
 }
 
 /**
- * `boxes` are `{id, width, height}`, the start first. `links` are `{from, to, size}`, where `size`
- * is that of the label. Gives each state and label its centre, and each edge its `points`.
+ * `boxes` are `{id, width, height}`, the start first. `links` are `{from, to, first, size}`, where
+ * `size` is the label's. Gives each state and label its centre, and each edge its `points`.
  */
 export function layout(boxes, links) {
   const states = boxes.map((box) => ({ ...box, layer: 0, above: [], below: [] }));
   const byId = new Map(states.map((state) => [state.id, state]));
   const edges = links.map((link) => ({ ...link, from: byId.get(link.from), to: byId.get(link.to) }));
   rank(states, edges);
-  const size = position(untangle(layered(states, edges)));
+  const size = place(untangle(layered(states, edges)), edges);
   return { ...size, states, edges: edges.map((edge) => ({ ...edge, points: route(edge) })) };
 }

@@ -38,7 +38,7 @@ function testConversation(context, restart) {
   });
 
   const again = h("button.push", { onclick: restart }, icon("plus"), "New chat");
-  const hint = agent.hint && h("details.hint", null, h("summary", null, "Test data"), h("p", null, agent.hint));
+  const hint = agent.hint && h("details.hint", { open: !kept }, h("summary", null, "Test data"), h("p", null, agent.hint));
   const chat = h(
     "section.panel.thread",
     { "aria-label": "Chat" },
