@@ -402,7 +402,7 @@ def test_markup_stays_text_and_long_words_fit_a_phone(console):
     page.get_by_role("link", name="Diagram").click()
     expect(console.state("refund.REVIEW")).to_be_visible()
     page.locator(".step.is-tool summary").click()
-    tool, title = page.locator(".step.is-tool"), page.locator(".titles h2")
+    tool, title = page.locator(".step.is-tool"), page.locator(".titles .name")
     check(tool, title, console.region("Excerpts used"), console.log.get_by_text("Filed as"))
 
 

@@ -10,7 +10,12 @@ import { SECRET } from "./transcript.js";
 export function customerComposer(agent, live, thread) {
   const input = h("input", { autocomplete: "off", dir: "auto", "aria-label": "Message" });
   const send = h("button.primary.square", { "aria-label": "Send" }, icon("send"));
-  const note = h("p.secret-note", { hidden: true }, icon("lock"), "Hidden as you type, and never stored.");
+  const note = h(
+    "p.secret-note",
+    { hidden: true },
+    icon("lock"),
+    "Hidden as you type, and never stored.",
+  );
   const alert = alertBox();
   let [asking, seen, failed] = [null, null, null];
   const isSecret = () => agent.secrets.includes(asking);
@@ -43,7 +48,11 @@ export function customerComposer(agent, live, thread) {
     input.focus({ preventScroll: true });
     const onText = thread.begin(secret ? SECRET : text);
     try {
-      const reply = await stream(`${conversationPath(live.id)}/messages`, { text, message_id, seen }, onText);
+      const reply = await stream(
+        `${conversationPath(live.id)}/messages`,
+        { text, message_id, seen },
+        onText,
+      );
       live.started = true;
       seen = reply.text || seen;
       ask(reply.asking);
@@ -51,13 +60,21 @@ export function customerComposer(agent, live, thread) {
       failed = { attempt, message_id };
       thread.abandon();
       if (!secret) input.value ||= text;
-      alert.show(`${error.message} ${secret ? "Type it again to retry." : "Send it again to retry."}`);
+      alert.show(
+        `${error.message} ${secret ? "Type it again to retry." : "Send it again to retry."}`,
+      );
     }
     [live.paused, send.ariaDisabled] = [false, null];
     await live.refresh();
   }
 
   const onsubmit = submitting(() => say(input.value));
-  const element = h("form.composer", { onsubmit }, alert.element, note, h("div.entry", null, input, send));
+  const element = h(
+    "form.composer",
+    { onsubmit },
+    alert.element,
+    note,
+    h("div.entry", null, input, send),
+  );
   return { element, say, focus: () => input.focus() };
 }

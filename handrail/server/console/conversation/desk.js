@@ -21,13 +21,22 @@ function briefing(summary) {
 
 function eventButtons(events, send) {
   const button = (event, kind = "") =>
-    h(`button.${kind}`, { onclick: () => send(event) }, event === RESUME ? "Hand back" : words(event));
+    h(
+      `button.${kind}`,
+      { onclick: () => send(event) },
+      event === RESUME ? "Hand back" : words(event),
+    );
   const usual = events.filter((event) => !UNUSUAL.includes(event));
   const others = events.filter((event) => UNUSUAL.includes(event)).map((event) => button(event));
   return [
     // Among several decisions, the console has no business recommending one.
-    h("div.buttons", null, usual.map((event) => button(event, usual.length === 1 ? "primary" : ""))),
-    others.length > 0 && h("details", null, h("summary", null, "Other events"), h("div.buttons", null, others)),
+    h(
+      "div.buttons",
+      null,
+      usual.map((event) => button(event, usual.length === 1 ? "primary" : "")),
+    ),
+    others.length > 0 &&
+      h("details", null, h("summary", null, "Other events"), h("div.buttons", null, others)),
   ];
 }
 
@@ -56,24 +65,45 @@ export function desk(agent, live, { testing = false } = {}) {
   }
 
   const send = (event) =>
-    act("events", { event }, event === RESUME ? "Handed back to the agent." : `Sent the event “${event}”.`);
+    act(
+      "events",
+      { event },
+      event === RESUME ? "Handed back to the agent." : `Sent the event “${event}”.`,
+    );
 
   // The server lists events in no fixed order, and buttons must not change places.
-  const written = agent.flows.flatMap((flow) => flow.states.flatMap((state) => Object.keys(state.on)));
+  const written = agent.flows.flatMap((flow) =>
+    flow.states.flatMap((state) => Object.keys(state.on)),
+  );
 
   live.watch(({ conversation }) => {
     const { status, summary, timer, turns, unknown = [], events = [] } = conversation ?? {};
     const held = status === "handed_off";
     if (turns !== doneAt) done.textContent = "";
-    deadline.textContent = timer ? `It times out ${relative(timer)}.` : "It waits until an event comes.";
+    deadline.textContent = timer
+      ? `It times out ${relative(timer)}.`
+      : "It waits until an event comes.";
     const settle = (body) => act("settlements", body, `Settled as “${body.outcome}”.`);
-    sync(writes, testing ? [] : unknown, (write) => write.key, (write) => settlement(agent, write, settle));
+    sync(
+      writes,
+      testing ? [] : unknown,
+      (write) => write.key,
+      (write) => settlement(agent, write, settle),
+    );
     const offered = events.toSorted((a, b) => written.indexOf(a) - written.indexOf(b));
     redraw(card, [held, summary, offered], () => {
       if (held ? testing : !offered.length) return null;
-      const [kind, symbol, title] = held ? ["handed_off", "person", "Handed off"] : ["waiting", "clock", "Waiting for an event"];
+      const [kind, symbol, title] = held
+        ? ["handed_off", "person", "Handed off"]
+        : ["waiting", "clock", "Waiting for an event"];
       const about = held ? summary && briefing(summary) : deadline;
-      return h(`section.panel.card.${kind}`, null, h("h2", null, icon(symbol), title), about, eventButtons(offered, send));
+      return h(
+        `section.panel.card.${kind}`,
+        null,
+        h("h2", null, icon(symbol), title),
+        about,
+        eventButtons(offered, send),
+      );
     });
   });
   return element;

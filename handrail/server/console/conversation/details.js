@@ -12,7 +12,8 @@ function slots(agent, conversation) {
   const label = (slot) => words(Object.hasOwn(agent.labels, slot) ? agent.labels[slot] : slot);
   const { slots: values = {}, asking } = conversation ?? {};
   const rows = Object.entries(values).map(([slot, value]) => [label(slot), plain(value)]);
-  if (asking && !Object.hasOwn(values, asking)) rows.push([label(asking), h("span.asking", null, "Asking now")]);
+  if (asking && !Object.hasOwn(values, asking))
+    rows.push([label(asking), h("span.asking", null, "Asking now")]);
   return rows.length ? pairs(rows) : none("No slot is filled.");
 }
 
@@ -47,7 +48,13 @@ export function details(agent, live) {
     "div.panel.details",
     null,
     h("section", { "aria-label": "Slots" }, h("h2", null, "Slots"), values),
-    h("section", { "aria-label": "Excerpts used" }, h("h2", null, "Excerpts used"), unused, excerpts),
+    h(
+      "section",
+      { "aria-label": "Excerpts used" },
+      h("h2", null, "Excerpts used"),
+      unused,
+      excerpts,
+    ),
     timeline(live),
   );
 }

@@ -39,7 +39,12 @@ export function follow(id, { queue, signal }, { started = true } = {}) {
         version === stepsRead ? live.steps : get(`${path}/steps`, { personal }),
       ]);
       stepsRead = version;
-      Object.assign(live, { conversation, steps, utterances: [...live.utterances, ...said], error: null });
+      Object.assign(live, {
+        conversation,
+        steps,
+        utterances: [...live.utterances, ...said],
+        error: null,
+      });
     } catch (error) {
       live.error = error;
       if (error.status === 404) {
@@ -57,7 +62,11 @@ export function follow(id, { queue, signal }, { started = true } = {}) {
     const turn = route === "replies" ? null : live.conversation?.turns;
     const attempt = JSON.stringify([route, body, turn]);
     if (!unconfirmed.has(attempt)) unconfirmed.set(attempt, randomId());
-    const signed = { ...body, message_id: unconfirmed.get(attempt), operator: recall("operator") || null };
+    const signed = {
+      ...body,
+      message_id: unconfirmed.get(attempt),
+      operator: recall("operator") || null,
+    };
     try {
       await post(`${conversationPath(id)}/${route}`, signed);
       unconfirmed.delete(attempt);

@@ -40,10 +40,26 @@ export function operatorComposer(live, thread) {
   }
 
   const label = "Reply to the customer";
-  const input = h("textarea", { rows: 2, dir: "auto", "aria-label": label, placeholder: `${label}…`, onkeydown });
-  const entry = h("div.entry", null, input, h("button.primary.square", { "aria-label": "Send reply" }, icon("send")));
+  const input = h("textarea", {
+    rows: 2,
+    dir: "auto",
+    "aria-label": label,
+    placeholder: `${label}…`,
+    onkeydown,
+  });
+  const entry = h(
+    "div.entry",
+    null,
+    input,
+    h("button.primary.square", { "aria-label": "Send reply" }, icon("send")),
+  );
   const button = h("button", { type: "button", onclick: takeOver }, icon("person"), "Take over");
-  const offer = h("div.offer", null, h("span.muted", null, "The agent has this conversation."), button);
+  const offer = h(
+    "div.offer",
+    null,
+    h("span.muted", null, "The agent has this conversation."),
+    button,
+  );
   const element = h("form.composer", { onsubmit: submitting(reply) }, alert.element, offer, entry);
 
   live.watch(({ conversation }) => {

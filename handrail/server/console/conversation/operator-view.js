@@ -27,7 +27,13 @@ function askToErase(id, onErased) {
   }
   const box = dialog(
     "Erase this conversation?",
-    h("p", null, "The messages, slots and ledger of ", h("bdi.name", null, id), " will be erased for good. What its tools did is not undone."),
+    h(
+      "p",
+      null,
+      "The messages, slots and ledger of ",
+      h("bdi.name", null, id),
+      " will be erased for good. What its tools did is not undone.",
+    ),
     alert.element,
     h(
       "div.buttons.end",
@@ -44,7 +50,11 @@ export function operatorView(context, id, page) {
   const live = follow(id, context);
   const thread = transcript(live, "operator");
   const [facts, alert] = [h("p.facts"), alertBox()];
-  const title = h("h2.name", { tabindex: -1, title: id, dir: "auto" }, id);
+  const title = h(
+    page === "inbox" ? "h2.name" : "h1.name",
+    { tabindex: -1, title: id, dir: "auto" },
+    id,
+  );
   const eraser = iconButton("erase", "Erase the conversation", () =>
     askToErase(id, () => {
       queue.refresh();
@@ -56,12 +66,15 @@ export function operatorView(context, id, page) {
     alert.show(error?.message);
     eraser.hidden = !conversation;
     const { status, user, turns, unknown } = conversation ?? {};
-    redraw(facts, [status, user, turns], () =>
-      conversation && [
-        badge(unknown.length ? "unknown" : status),
-        user && h("bdi", null, user),
-        h("span.turns", null, count(turns, "turn")),
-      ],
+    redraw(
+      facts,
+      [status, user, turns],
+      () =>
+        conversation && [
+          badge(unknown.length ? "unknown" : status),
+          user && h("bdi", null, user),
+          h("span.turns", null, count(turns, "turn")),
+        ],
     );
   });
 
@@ -69,7 +82,11 @@ export function operatorView(context, id, page) {
   const header = h(
     "header",
     null,
-    h("a.button.quiet.square.back", { href: `#/${page}`, "aria-label": `Back to the ${page}` }, icon("back")),
+    h(
+      "a.button.quiet.square.back",
+      { href: `#/${page}`, "aria-label": `Back to the ${page}` },
+      icon("back"),
+    ),
     h("div.titles", null, title, facts),
     inInbox && h("a.button", { href: link("conversations", id) }, "Diagram"),
     eraser,
@@ -77,7 +94,14 @@ export function operatorView(context, id, page) {
   const element = h(
     `div.workspace.operating.${inInbox ? "paired" : ""}`,
     null,
-    h("section.panel.thread", { "aria-label": "Conversation" }, header, alert.element, thread.element, operatorComposer(live, thread)),
+    h(
+      "section.panel.thread",
+      { "aria-label": "Conversation" },
+      header,
+      alert.element,
+      thread.element,
+      operatorComposer(live, thread),
+    ),
     !inInbox && diagram(agent, live),
     h("div.side", null, desk(agent, live), details(agent, live)),
   );

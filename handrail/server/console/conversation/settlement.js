@@ -15,11 +15,20 @@ function parsed(text) {
 }
 
 export function settlement(agent, write, settle) {
-  const option = (name) => h("option", { value: name }, name === "error" ? "error: it did not write" : name);
+  const option = (name) =>
+    h("option", { value: name }, name === "error" ? "error: it did not write" : name);
   const onchange = () => (result.hidden = outcome.value === "error");
-  const outcome = h("select", { required: true, onchange }, h("option", { value: "" }, "Choose…"), write.outcomes.map(option));
+  const outcome = h(
+    "select",
+    { required: true, onchange },
+    h("option", { value: "" }, "Choose…"),
+    write.outcomes.map(option),
+  );
   const expected = Object.hasOwn(agent.results, write.tool) ? agent.results[write.tool] : [];
-  const entries = expected.map((name) => ({ name: { value: name }, value: h("input", { autocomplete: "off" }) }));
+  const entries = expected.map((name) => ({
+    name: { value: name },
+    value: h("input", { autocomplete: "off" }),
+  }));
 
   function addField() {
     const entry = { name: h("input"), value: h("input") };
@@ -27,19 +36,39 @@ export function settlement(agent, write, settle) {
     add.before(h("div.two", null, field("Field", entry.name), field("Value", entry.value)));
     entry.name.focus();
   }
-  const add = h("button.quiet.add", { type: "button", onclick: addField }, icon("plus"), "Add a result field");
-  const result = h("div.stack", null, entries.map(({ name, value }) => field(words(name.value), value)), add);
+  const add = h(
+    "button.quiet.add",
+    { type: "button", onclick: addField },
+    icon("plus"),
+    "Add a result field",
+  );
+  const result = h(
+    "div.stack",
+    null,
+    entries.map(({ name, value }) => field(words(name.value), value)),
+    add,
+  );
 
   const onsubmit = submitting(() => {
-    const filled = result.hidden ? [] : entries.filter(({ name, value }) => name.value.trim() && value.value);
-    const fields = Object.fromEntries(filled.map(({ name, value }) => [name.value.trim(), parsed(value.value)]));
+    const filled = result.hidden
+      ? []
+      : entries.filter(({ name, value }) => name.value.trim() && value.value);
+    const fields = Object.fromEntries(
+      filled.map(({ name, value }) => [name.value.trim(), parsed(value.value)]),
+    );
     settle({ key: write.key, outcome: outcome.value, fields });
   });
   return h(
     "form.panel.card.unknown",
     { onsubmit, "aria-label": `Settle ${write.tool}` },
     h("h2", null, icon("alert"), "Unknown write"),
-    h("p", null, h("code", null, write.tool), " may or may not have written. Ask the back end what happened under this key."),
+    h(
+      "p",
+      null,
+      "The tool ",
+      h("strong", null, write.tool),
+      " may or may not have written. Ask the back end what happened under this key.",
+    ),
     pairs([
       ["Key", h("code.whole", null, write.key)],
       ...Object.entries(write.input).map(([name, value]) => [words(name), plain(value)]),

@@ -11,13 +11,15 @@ const HEAD = ["number", "kind", "hash", "serial", "seconds", "passages"];
 
 const by = (step) => (step.by ? ` by ${step.by}` : "");
 const call = (step) => `${step.tool} → ${step.outcome}`;
-const command = (each) => [each.do.replaceAll("_", " "), each.flow ?? each.slot].filter(Boolean).join(" ");
+const command = (each) =>
+  [each.do.replaceAll("_", " "), each.flow ?? each.slot].filter(Boolean).join(" ");
 
 const LINES = {
   understood: (step) => `Understood: ${step.commands.map(command).join(", ") || "nothing"}`,
   transition: ({ state, target, event }) =>
     target ? `${nameOf(state)} → ${nameOf(target)}` : `${nameOf(state)} ends as ${event}`,
-  decision: ({ code, state, reason }) => (code === "skipped" && state ? `${nameOf(state)}: ${reason}` : reason),
+  decision: ({ code, state, reason }) =>
+    code === "skipped" && state ? `${nameOf(state)}: ${reason}` : reason,
   consent: (step) => (step.given ? "Consent given" : "Consent refused"),
   claim: (step) => `About to write: ${step.tool}`,
   tool: call,
@@ -45,19 +47,35 @@ function row(step, whole) {
   const failed = STOPS.includes(step.code) || ["error", "unknown"].includes(step.status);
   const timed = step.seconds !== undefined;
   const share = timed && h("i");
-  if (timed) share.style.width = `${Math.min(100, (100 * step.seconds) / (whole || step.seconds || 1))}%`;
+  if (timed)
+    share.style.width = `${Math.min(100, (100 * step.seconds) / (whole || step.seconds || 1))}%`;
   const summary = h(
     "summary",
     null,
-    h("span.what", null, failed && h("b", null, "! "), LINES[step.kind]?.(step) ?? words(step.kind)),
-    timed && [h("span.share", { "aria-hidden": "true" }, share), h("span.took", null, duration(step.seconds))],
+    h(
+      "span.what",
+      null,
+      failed && h("b", null, "! "),
+      LINES[step.kind]?.(step) ?? words(step.kind),
+    ),
+    timed && [
+      h("span.share", { "aria-hidden": "true" }, share),
+      h("span.took", null, duration(step.seconds)),
+    ],
   );
   // Few entries are ever opened, and a ledger can have thousands.
   function ontoggle() {
-    const entries = Object.entries(step).filter(([name, value]) => !HEAD.includes(name) && value !== null);
-    if (element.childElementCount === 1) element.append(pairs(entries.map(([name, value]) => [name, plain(value)])));
+    const entries = Object.entries(step).filter(
+      ([name, value]) => !HEAD.includes(name) && value !== null,
+    );
+    if (element.childElementCount === 1)
+      element.append(pairs(entries.map(([name, value]) => [name, plain(value)])));
   }
-  const element = h(`details.step.is-${step.kind}.${failed ? "failed" : ""}`, { ontoggle }, summary);
+  const element = h(
+    `details.step.is-${step.kind}.${failed ? "failed" : ""}`,
+    { ontoggle },
+    summary,
+  );
   return h("li", null, element);
 }
 
@@ -75,7 +93,11 @@ function turn({ number, steps }) {
       h("bdi.said", null, said),
       h("span.took", null, whole === null ? "unfinished" : duration(whole)),
     ),
-    h("ol", null, steps.filter((step) => !UNLISTED.includes(step.kind)).map((step) => row(step, whole))),
+    h(
+      "ol",
+      null,
+      steps.filter((step) => !UNLISTED.includes(step.kind)).map((step) => row(step, whole)),
+    ),
   );
 }
 
@@ -86,10 +108,21 @@ export function timeline(live) {
     live.personal = target.checked;
     live.refresh();
   }
-  const personal = h("label.switch", null, h("input", { type: "checkbox", onchange }), "Personal values");
+  const personal = h(
+    "label.switch",
+    null,
+    h("input", { type: "checkbox", onchange }),
+    "Personal values",
+  );
   live.watch(({ steps }) => {
     none.hidden = steps.length > 0;
     sync(list, turnsOf(steps), (each) => each.number, turn);
   });
-  return h("section", { "aria-label": "Timeline" }, h("div.spread", null, h("h2", null, "Timeline"), personal), none, list);
+  return h(
+    "section",
+    { "aria-label": "Timeline" },
+    h("div.spread", null, h("h2", null, "Timeline"), personal),
+    none,
+    list,
+  );
 }

@@ -14,7 +14,13 @@ export function transcript(live, viewer, welcome) {
   const log = h("div.messages", { role: "log", "aria-label": "Messages" });
   const pending = h("div.messages.pending", { "aria-hidden": "true" });
   const blank = h("div.blank");
-  const element = h("div.scroll.transcript", { tabindex: 0, role: "group", "aria-label": "Transcript" }, blank, log, pending);
+  const element = h(
+    "div.scroll.transcript",
+    { tabindex: 0, role: "group", "aria-label": "Transcript" },
+    blank,
+    log,
+    pending,
+  );
   const toEnd = () => {
     element.scrollTop = element.scrollHeight;
     [following, lastTop] = [true, element.scrollTop];
@@ -25,7 +31,8 @@ export function transcript(live, viewer, welcome) {
   element.addEventListener("scroll", () => {
     const { scrollHeight, scrollTop, clientHeight } = element;
     // Only scrolling up means that they want to stay, as the end also moves when the layout does.
-    following = scrollHeight - scrollTop - clientHeight < NEAR_END || (following && scrollTop >= lastTop);
+    following =
+      scrollHeight - scrollTop - clientHeight < NEAR_END || (following && scrollTop >= lastTop);
     lastTop = scrollTop;
   });
   // A notice or an error can take height from it.
@@ -33,7 +40,8 @@ export function transcript(live, viewer, welcome) {
 
   function message({ speaker, text, at }, name = SPEAKERS[speaker]) {
     const side = (speaker === "customer") === (viewer === "customer") ? "own" : "other";
-    const body = text === SECRET ? h("span.masked", null, icon("lock"), "Secret, not stored") : text;
+    const body =
+      text === SECRET ? h("span.masked", null, icon("lock"), "Secret, not stored") : text;
     return h(
       `div.message.${speaker}.${side}`,
       null,

@@ -16,7 +16,8 @@ export const access = new EventTarget();
 
 export function conversationPath(id) {
   // A browser resolves these as folders, however they are escaped, and would call another route.
-  if (id === "." || id === "..") throw new ApiError(`A browser cannot address the id "${id}".`, 400);
+  if (id === "." || id === "..")
+    throw new ApiError(`A browser cannot address the id "${id}".`, 400);
   return `conversations/${encodeURIComponent(id)}`;
 }
 

@@ -23,12 +23,17 @@ export const empty = (symbol, title, text, ...more) =>
 export const loading = () => h("p.empty.loading", { role: "status" }, "Loading…");
 
 export const iconButton = (symbol, label, onclick) =>
-  h("button.quiet.square", { type: "button", "aria-label": label, title: label, onclick }, icon(symbol));
+  h(
+    "button.quiet.square",
+    { type: "button", "aria-label": label, title: label, onclick },
+    icon(symbol),
+  );
 
 /** Stays in the page while empty, as a screen reader announces only changes to an alert. */
 export function alertBox() {
   const element = h("div.alert", { role: "alert" });
-  const show = (text) => redraw(element, text ?? "", () => text && [icon("alert"), h("span", null, text)]);
+  const show = (text) =>
+    redraw(element, text ?? "", () => text && [icon("alert"), h("span", null, text)]);
   return { element, show };
 }
 
@@ -45,7 +50,11 @@ export function choices(label, options, chosen, onChoose) {
 export const field = (label, control) => h("label.field", null, h("span", null, label), control);
 
 export const pairs = (entries) =>
-  h("dl.pairs", null, entries.map(([name, value]) => [h("dt", null, name), h("dd", { dir: "auto" }, value)]));
+  h(
+    "dl.pairs",
+    null,
+    entries.map(([name, value]) => [h("dt", null, name), h("dd", { dir: "auto" }, value)]),
+  );
 
 export function dialog(title, ...content) {
   const onclose = () => element.remove();

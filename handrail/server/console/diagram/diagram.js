@@ -23,16 +23,23 @@ const legend = () =>
   );
 
 export function diagram(agent, live) {
-  const states = new Map(agent.flows.flatMap((flow) => flow.states).map((state) => [state.id, state]));
+  const states = new Map(
+    agent.flows.flatMap((flow) => flow.states).map((state) => [state.id, state]),
+  );
   const tabs = agent.flows.map((flow) =>
     h("button.tab", { title: flow.description, onclick: () => show(flow) }, flow.name),
   );
+  const strip = h("div.tabs", { role: "group", "aria-label": "Flows" }, tabs);
   const canvas = h("div.scroll.canvas", { onclick: choose, onfocusin: choose, onkeydown });
-  const [where, about] = [h("p.now-at"), h("div.about")];
+  const [where, about] = [
+    h("p.now-at"),
+    h("div.about", { tabindex: 0, role: "group", "aria-label": "Selected state" }),
+  ];
   let [flow, picture, zoom, selected] = [null, null, null, null];
   let [path, current, followed, steps] = [pathOf([]), null, null, null];
 
-  const fitting = () => Math.min(canvas.clientWidth / picture.width, canvas.clientHeight / picture.height, LARGEST);
+  const fitting = () =>
+    Math.min(canvas.clientWidth / picture.width, canvas.clientHeight / picture.height, LARGEST);
   const scale = () => zoom ?? Math.max(fitting(), READABLE);
 
   function resize(to = zoom) {
@@ -51,8 +58,12 @@ export function diagram(agent, live) {
     if (next !== flow) {
       [flow, picture, zoom] = [next, drawing(next), null];
       put(canvas, picture.element);
+      const tab = tabs[agent.flows.indexOf(flow)];
+      strip.scrollLeft = tab.offsetLeft - (strip.clientWidth - tab.offsetWidth) / 2;
     }
-    const here = [current, ...path.callers.values(), path.last].find((id) => states.has(id) && flowOf(id) === flow.name);
+    const here = [current, ...path.callers.values(), path.last].find(
+      (id) => states.has(id) && flowOf(id) === flow.name,
+    );
     select(here ?? flow.states[0].id);
     mark();
     resize();
@@ -76,9 +87,21 @@ export function diagram(agent, live) {
       nodeOf(selected).focus({ preventScroll: true });
     }
     redraw(about, id, () => [
-      h("p", null, h("strong", null, nameOf(id)), h("span.muted", null, caption(state)), inner && h("button.chip", { onclick: enter }, `Show ${inner.name}`)),
+      h(
+        "p",
+        null,
+        h("strong", null, nameOf(id)),
+        h("span.muted", null, caption(state)),
+        inner && h("button.chip", { onclick: enter }, `Show ${inner.name}`),
+      ),
       state.rules.map((rule) => h("p.rule", null, icon("shield"), h("span", null, rule))),
-      h("p.ways", null, Object.entries(state.on).map(([event, target]) => `${event} → ${nameOf(target)}`).join(" · ")),
+      h(
+        "p.ways",
+        null,
+        Object.entries(state.on)
+          .map(([event, target]) => `${event} → ${nameOf(target)}`)
+          .join(" · "),
+      ),
     ]);
   }
 
@@ -89,7 +112,8 @@ export function diagram(agent, live) {
 
   function onkeydown(event) {
     if (event.key === "Enter") about.querySelector("button")?.click();
-    else if (ARROWS[event.key]) picture.nodes[picture.nodes.indexOf(nodeOf(selected)) + ARROWS[event.key]]?.focus();
+    else if (ARROWS[event.key])
+      picture.nodes[picture.nodes.indexOf(nodeOf(selected)) + ARROWS[event.key]]?.focus();
     else return;
     event.preventDefault();
   }
@@ -100,10 +124,13 @@ export function diagram(agent, live) {
     if (steps === live.steps) return;
     [steps, path, current] = [live.steps, pathOf(live.steps), live.conversation?.state ?? null];
     const trail = [...path.callers.values(), current];
-    redraw(where, trail, () => (current ? h("code", null, trail.join(" › ")) : "No flow is running"));
+    redraw(where, trail, () =>
+      current ? h("code", null, trail.join(" › ")) : "No flow is running",
+    );
     // The ledger can name a state that the agent no longer has.
     const target = current ?? path.last;
-    const follow = target !== followed && states.has(target) && !canvas.contains(document.activeElement);
+    const follow =
+      target !== followed && states.has(target) && !canvas.contains(document.activeElement);
     followed = target;
     if (follow) show(agent.flows.find((each) => each.name === flowOf(target)));
     else mark();
@@ -120,7 +147,7 @@ export function diagram(agent, live) {
     "section.panel.diagram",
     { "aria-label": "State diagram" },
     h("header", null, h("h2", null, "Process"), where, zooms),
-    h("div.tabs", { role: "group", "aria-label": "Flows" }, tabs),
+    strip,
     canvas,
     h("footer", null, about, legend()),
   );

@@ -14,7 +14,8 @@ function measure(text, font) {
   return ruler.measureText(text).width;
 }
 
-export const caption = ({ kind, subject, end }) => `${kind} ${kind === "end" ? end : subject}`.trim();
+export const caption = ({ kind, subject, end }) =>
+  `${kind} ${kind === "end" ? end : subject}`.trim();
 
 function box(state) {
   const whole = caption(state);
@@ -52,7 +53,14 @@ function edge({ points, back, lines, label }) {
     { "aria-hidden": "true" },
     svg("path.line", { d: curve([...points.slice(0, -1), [x, base]]) }),
     svg("path.head", { d: `M${x} ${y}L${x - 4} ${base}H${x + 4}z` }),
-    lines.length > 0 && svg("rect", { x: label.x - label.width / 2, y: top, width: label.width, height: label.height, rx: 5 }),
+    lines.length > 0 &&
+      svg("rect", {
+        x: label.x - label.width / 2,
+        y: top,
+        width: label.width,
+        height: label.height,
+        rx: 5,
+      }),
     lines.map((line, index) => svg("text", { x: label.x, y: top + 12 + index * 13 }, line)),
   );
 }
@@ -69,7 +77,12 @@ function node({ id, kind, short, writes, rules, x, y, width, height }) {
   const rx = kind === "end" ? height / 2 : 9;
   return svg(
     `g.state.is-${kind}`,
-    { transform: `translate(${x - width / 2} ${y - height / 2})`, role: "button", tabindex: -1, "data-state": id },
+    {
+      transform: `translate(${x - width / 2} ${y - height / 2})`,
+      role: "button",
+      tabindex: -1,
+      "data-state": id,
+    },
     svg("rect.halo", { x: -4, y: -4, width: width + 8, height: height + 8, rx: rx + 4 }),
     svg("rect.body", { width, height, rx }),
     kind === "run" && svg("path.inner", { d: `M6 1V${height - 1}M${width - 6} 1V${height - 1}` }),
@@ -81,25 +94,44 @@ function node({ id, kind, short, writes, rules, x, y, width, height }) {
 }
 
 function spoken(state, standing) {
-  const ways = Object.entries(state.on).map(([event, target]) => `${event} leads to ${nameOf(target)}`);
-  const marks = [standing, caption(state), state.writes && "writes", state.rules.length && "guarded by a rule"];
+  const ways = Object.entries(state.on).map(
+    ([event, target]) => `${event} leads to ${nameOf(target)}`,
+  );
+  const marks = [
+    caption(state),
+    standing,
+    state.writes && "writes",
+    state.rules.length && "guarded by a rule",
+  ];
   return [nameOf(state.id), ...marks, ...ways].filter(Boolean).join(", ");
 }
 
 export function drawing(flow) {
-  const { width, height, states, edges } = layout(flow.states.map(box), flow.states.flatMap(linksOf));
+  const { width, height, states, edges } = layout(
+    flow.states.map(box),
+    flow.states.flatMap(linksOf),
+  );
   const lines = edges.map(edge);
   const ordered = states.toSorted((a, b) => a.y - b.y || a.x - b.x);
   const nodes = ordered.map(node);
   const label = `States of ${flow.name}. Arrow keys move between them.`;
-  const element = svg("svg.flow", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": label }, lines, nodes);
+  const element = svg(
+    "svg.flow",
+    { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": label },
+    lines,
+    nodes,
+  );
 
   function mark(run, current, callers) {
     edges.forEach(({ from, to }, index) => {
       lines[index].classList.toggle("taken", Boolean(run?.moves.has(`${from.id} ${to.id}`)));
     });
     ordered.forEach((state, index) => {
-      const holds = { current: state.id === current, running: callers.includes(state.id), visited: run?.states.has(state.id) };
+      const holds = {
+        current: state.id === current,
+        running: callers.includes(state.id),
+        visited: run?.states.has(state.id),
+      };
       const standing = Object.keys(holds).find((name) => holds[name]);
       for (const name of Object.keys(holds)) nodes[index].classList.toggle(name, name === standing);
       nodes[index].setAttribute("aria-label", spoken(state, standing));

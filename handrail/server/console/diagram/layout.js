@@ -21,7 +21,8 @@ function rank(states, edges) {
   }
   for (const state of states) if (!finished.has(state)) walk(state);
   for (const state of [...finished].reverse()) {
-    for (const { to, back } of leaving(state)) if (!back) to.layer = Math.max(to.layer, state.layer + 2);
+    for (const { to, back } of leaving(state))
+      if (!back) to.layer = Math.max(to.layer, state.layer + 2);
   }
 }
 
@@ -91,7 +92,8 @@ function untangle(layers) {
   for (let sweep = 0; sweep < SWEEPS && best.count; sweep++) {
     const [side, sequence] = sweep % 2 ? ["below", layers.toReversed()] : ["above", layers];
     for (const layer of sequence) {
-      const pull = (item) => (item[side].length ? mean(item[side].map((other) => other.order)) : item.order);
+      const pull = (item) =>
+        item[side].length ? mean(item[side].map((other) => other.order)) : item.order;
       layer.sort((a, b) => pull(a) - pull(b));
       number(layer);
     }
@@ -117,10 +119,22 @@ function port(state, side, bend) {
 function route({ chain, back, from, to, label }) {
   if (from === to) {
     const [x, y] = port(from, "below", label);
-    return [[x - 6, y], [label.x - 8, label.y], [label.x + 8, label.y], [x + 6, y]];
+    return [
+      [x - 6, y],
+      [label.x - 8, label.y],
+      [label.x + 8, label.y],
+      [x + 6, y],
+    ];
   }
-  const through = chain.slice(1, -1).flatMap(({ x, y, band }) => [[x, y - band / 2], [x, y + band / 2]]);
-  const points = [port(chain[0], "below", chain[1]), ...through, port(chain.at(-1), "above", chain.at(-2))];
+  const through = chain.slice(1, -1).flatMap(({ x, y, band }) => [
+    [x, y - band / 2],
+    [x, y + band / 2],
+  ]);
+  const points = [
+    port(chain[0], "below", chain[1]),
+    ...through,
+    port(chain.at(-1), "above", chain.at(-2)),
+  ];
   return back ? points.reverse() : points;
 }
 
@@ -131,7 +145,11 @@ function route({ chain, back, from, to, label }) {
 export function layout(boxes, links) {
   const states = boxes.map((box) => ({ ...box, layer: 0, above: [], below: [] }));
   const byId = new Map(states.map((state) => [state.id, state]));
-  const edges = links.map((link) => ({ ...link, from: byId.get(link.from), to: byId.get(link.to) }));
+  const edges = links.map((link) => ({
+    ...link,
+    from: byId.get(link.from),
+    to: byId.get(link.to),
+  }));
   rank(states, edges);
   const size = place(untangle(layered(states, edges)), edges);
   return { ...size, states, edges: edges.map((edge) => ({ ...edge, points: route(edge) })) };

@@ -10,7 +10,8 @@ export function pathOf(steps) {
 
   function visit(state) {
     const flow = flowOf(state);
-    if (!runs.has(flow) || runs.get(flow).over) runs.set(flow, { states: new Set(), moves: new Set() });
+    if (!runs.has(flow) || runs.get(flow).over)
+      runs.set(flow, { states: new Set(), moves: new Set() });
     runs.get(flow).states.add(state);
     last = state;
     return runs.get(flow);

@@ -15,13 +15,15 @@ function columnsOf(layers, edges) {
       const upper = chain[index];
       const alone = upper.below.length === 1 && lower.above.length === 1;
       const usual = !back && (first || upper.isBend);
-      const priority = upper.isBend && lower.isBend ? 0 : alone ? 1 : usual ? chain.length : Infinity;
+      const priority =
+        upper.isBend && lower.isBend ? 0 : alone ? 1 : usual ? chain.length : Infinity;
       return { upper, lower, priority };
     }),
   );
   const wanted = segments.filter(({ priority }) => priority < Infinity);
   for (const { upper, lower } of wanted.sort((a, b) => a.priority - b.priority)) {
-    const crosses = ({ order, next }) => next && (order - upper.order) * (next.order - lower.order) <= 0;
+    const crosses = ({ order, next }) =>
+      next && (order - upper.order) * (next.order - lower.order) <= 0;
     if (!layers[upper.layer].some(crosses)) upper.next = lower;
   }
   const columns = [];
@@ -42,12 +44,16 @@ function spread(layers, columns) {
     layer.slice(1).map((right, index) => {
       const left = layer[index];
       const gap = left.isBend && right.isBend ? EDGE_GAP : STATE_GAP;
-      return { left: left.column, right: right.column, least: Math.ceil((left.width + right.width) / 2) + gap };
+      return {
+        left: left.column,
+        right: right.column,
+        least: Math.ceil((left.width + right.width) / 2) + gap,
+      };
     }),
   );
   // Columns never cross, so this comes to an end.
   const tight = ({ left, right, least }) => right.x < left.x + least;
-  for (let limit; (limit = limits.find(tight)); ) limit.right.x = limit.left.x + limit.least;
+  for (let limit; (limit = limits.find(tight));) limit.right.x = limit.left.x + limit.least;
   for (let round = 0; round < ROUNDS; round++) {
     for (const column of columns.filter(({ pulls }) => pulls.length)) {
       let x = mean(column.pulls.map((other) => other.x));
@@ -70,7 +76,10 @@ export function place(layers, edges) {
     const band = Math.max(...layer.map((item) => item.height));
     for (const item of layer) Object.assign(item, { y: y + band / 2, band });
     // An edge that goes far sideways needs height, or it would lie flat along the others.
-    const reach = Math.max(0, ...layer.flatMap((item) => item.below.map((next) => Math.abs(next.x - item.x))));
+    const reach = Math.max(
+      0,
+      ...layer.flatMap((item) => item.below.map((next) => Math.abs(next.x - item.x))),
+    );
     y += band + (layer === layers.at(-1) ? MARGIN : LAYER_GAP + Math.min(reach / 9, 36));
   }
   return { width: Math.max(...items.map((item) => item.x + item.width / 2)) + MARGIN, height: y };

@@ -23,22 +23,31 @@ function testConversation(context, restart) {
   const { agent } = context;
   const kept = recall("chat");
   const live = follow(kept || `test-${randomId(4)}`, context, { started: Boolean(kept) });
-  const thread = transcript(live, "customer", welcome(agent, (text) => composer.say(text)));
+  const thread = transcript(
+    live,
+    "customer",
+    welcome(agent, (text) => composer.say(text)),
+  );
   const composer = customerComposer(agent, live, thread);
   const [status, notice, alert] = [h("span"), h("div.notice"), alertBox()];
+  let lastStatus;
 
   live.watch(({ conversation, error }) => {
     if (conversation) remember("chat", live.id);
     if (error?.status === 404) return restart();
     alert.show(error?.message);
     redraw(status, [conversation?.status], () => conversation && badge(conversation.status));
-    const held = conversation?.status === "handed_off";
+    if (conversation?.status !== lastStatus) context.queue.refresh();
+    lastStatus = conversation?.status;
+    const held = lastStatus === "handed_off";
     const inbox = () => h("a", { href: link("inbox", live.id) }, "Answer it in the inbox");
     redraw(notice, held, () => held && ["A person has this conversation. ", inbox()]);
   });
 
   const again = h("button.push", { onclick: restart }, icon("plus"), "New chat");
-  const hint = agent.hint && h("details.hint", { open: !kept }, h("summary", null, "Test data"), h("p", null, agent.hint));
+  const hint =
+    agent.hint &&
+    h("details.hint", { open: !kept }, h("summary", null, "Test data"), h("p", null, agent.hint));
   const chat = h(
     "section.panel.thread",
     { "aria-label": "Chat" },
@@ -50,7 +59,10 @@ function testConversation(context, restart) {
     composer.element,
   );
   const side = h("div.side", null, desk(agent, live, { testing: true }), details(agent, live));
-  return { element: h("div.workspace", null, chat, diagram(agent, live), side), focus: composer.focus };
+  return {
+    element: h("div.workspace", null, chat, diagram(agent, live), side),
+    focus: composer.focus,
+  };
 }
 
 export function chatPage(context) {

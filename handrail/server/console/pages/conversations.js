@@ -9,14 +9,23 @@ import { poll } from "../core/poll.js";
 
 const PAGE = 50;
 const MOST = 1000;
-const FILTERS = [["", "All"], ["handed_off", "Handed off"], ["waiting", "Waiting"], ["unknown", "Unknown"]];
+const FILTERS = [
+  ["", "All"],
+  ["handed_off", "Handed off"],
+  ["waiting", "Waiting"],
+  ["unknown", "Unknown"],
+];
 const COLUMNS = ["Conversation", "Status", "State", "User", "Turns", "Updated"];
 
 const row = (item) =>
   h(
     "tr",
     null,
-    h("th", { scope: "row" }, h("a", { href: link("conversations", item.conversation) }, item.conversation)),
+    h(
+      "th",
+      { scope: "row" },
+      h("a", { href: link("conversations", item.conversation) }, item.conversation),
+    ),
     h("td", null, badge(statusOf(item))),
     h("td", null, item.state ? h("code", null, item.state) : "–"),
     h("td", null, item.user ?? "–"),
@@ -38,11 +47,23 @@ async function withId(id, need) {
 
 function listing(query, signal) {
   const body = h("tbody");
-  const head = h("thead", null, h("tr", null, COLUMNS.map((name) => h("th", { scope: "col" }, name))));
+  const head = h(
+    "thead",
+    null,
+    h(
+      "tr",
+      null,
+      COLUMNS.map((name) => h("th", { scope: "col" }, name)),
+    ),
+  );
   const table = h("table.listing", { hidden: true }, head, body);
   const note = h("div", null, loading());
   const alert = alertBox();
-  const more = h("button.more", { hidden: true, onclick: () => change({ limit: query.limit + PAGE }) }, "Show more");
+  const more = h(
+    "button.more",
+    { hidden: true, onclick: () => change({ limit: query.limit + PAGE }) },
+    "Show more",
+  );
 
   async function read() {
     const { need, search, limit } = query;
@@ -69,7 +90,14 @@ function listing(query, signal) {
 
   const label = "Find by conversation id or user";
   const oninput = () => search.value || change({ search: "" });
-  const search = h("input", { type: "search", maxlength: 256, placeholder: label, "aria-label": label, value: query.search, oninput });
+  const search = h("input", {
+    type: "search",
+    maxlength: 256,
+    placeholder: label,
+    "aria-label": label,
+    value: query.search,
+    oninput,
+  });
   return h(
     "div.page",
     null,
@@ -77,7 +105,11 @@ function listing(query, signal) {
       "header.page-head",
       null,
       h("h1", { tabindex: -1 }, "Conversations"),
-      h("form", { role: "search", onsubmit: submitting(() => change({ search: search.value })) }, search),
+      h(
+        "form",
+        { role: "search", onsubmit: submitting(() => change({ search: search.value })) },
+        search,
+      ),
       choices("Show", FILTERS, query.need, (need) => change({ need })),
     ),
     h("section.panel", null, alert.element, table, note, more),
@@ -87,7 +119,12 @@ function listing(query, signal) {
 function remark(size, filtered) {
   if (size >= MOST) return h("p.empty", null, "Find an older conversation by its id or user.");
   if (size) return null;
-  if (filtered) return empty("list", "Nothing matches", "A search needs the whole id, or the whole name of the user.");
+  if (filtered)
+    return empty(
+      "list",
+      "Nothing matches",
+      "A search needs the whole id, or the whole name of the user.",
+    );
   const start = h("a", { href: "#/chat" }, "Start one in Chat");
   return empty("list", "No conversations yet", "They appear here as customers write.", start);
 }

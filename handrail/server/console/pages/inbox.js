@@ -6,7 +6,11 @@ import { relative } from "../core/format.js";
 import { alertBox, empty, link, loading } from "../core/parts.js";
 import { LIMIT, NEEDS } from "./queue.js";
 
-const TITLES = { unknown: "Unknown writes", handed_off: "Handed off", waiting: "Waiting for an event" };
+const TITLES = {
+  unknown: "Unknown writes",
+  handed_off: "Handed off",
+  waiting: "Waiting for an event",
+};
 
 const row = ({ conversation, user, state, when, selected }) =>
   h(
@@ -17,14 +21,24 @@ const row = ({ conversation, user, state, when, selected }) =>
       { href: link("inbox", conversation), "aria-current": selected && "true" },
       h("bdi.name", null, conversation),
       h("span.when", null, when),
-      h("span.where", null, user && [h("bdi", null, user), state && " · "], state && h("code", null, state)),
+      h(
+        "span.where",
+        null,
+        user && [h("bdi", null, user), state && " · "],
+        state && h("code", null, state),
+      ),
     ),
   );
 
 function group(need) {
   const size = h("span.muted");
   const list = h("ul");
-  const element = h(`section.group.${need}`, { hidden: true }, h("h2", null, TITLES[need], size), list);
+  const element = h(
+    `section.group.${need}`,
+    { hidden: true },
+    h("h2", null, TITLES[need], size),
+    list,
+  );
   function show(items) {
     const own = items.filter((item) => item.need === need);
     element.hidden = !own.length;
@@ -44,7 +58,12 @@ export function inboxPage(context) {
     { "aria-label": "Inbox" },
     h("header", null, h("h1", { tabindex: -1 }, "Inbox")),
     alert.element,
-    h("div.scroll", null, groups.map((each) => each.element), note),
+    h(
+      "div.scroll",
+      null,
+      groups.map((each) => each.element),
+      note,
+    ),
   );
   const element = h("div.inbox", null, list, detail);
   let [latest, chosen, life] = [{}, undefined, null];

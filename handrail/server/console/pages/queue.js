@@ -12,12 +12,15 @@ export function watchQueue(signal) {
 
   async function read() {
     try {
-      const lists = await Promise.all(NEEDS.map((need) => get("conversations", { need, limit: LIMIT })));
+      const lists = await Promise.all(
+        NEEDS.map((need) => get("conversations", { need, limit: LIMIT })),
+      );
       const items = new Map();
       lists.forEach((list, index) => {
         // Whoever has waited longest comes first, under their most pressing need only.
         for (const item of list.reverse()) {
-          if (!items.has(item.conversation)) items.set(item.conversation, { ...item, need: NEEDS[index] });
+          if (!items.has(item.conversation))
+            items.set(item.conversation, { ...item, need: NEEDS[index] });
         }
       });
       state = { items: [...items.values()], more: lists.some((list) => list.length === LIMIT) };

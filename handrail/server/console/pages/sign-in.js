@@ -8,11 +8,17 @@ import { recall, remember } from "../core/session.js";
 export const brand = () =>
   h("span.brand", null, h("img", { src: "console/icon.svg", alt: "" }), "Handrail");
 
-const nameInput = () => h("input", { maxlength: 80, autocomplete: "name", value: recall("operator") });
+const nameInput = () =>
+  h("input", { maxlength: 80, autocomplete: "name", value: recall("operator") });
 
 export function signIn(root, problem, onDone) {
   // A header cannot carry anything but ASCII.
-  const key = h("input", { type: "password", required: true, pattern: "[ -~]+", autocomplete: "off" });
+  const key = h("input", {
+    type: "password",
+    required: true,
+    pattern: "[ -~]+",
+    autocomplete: "off",
+  });
   const name = nameInput();
   const alert = alertBox();
   const onsubmit = submitting(() => {
@@ -29,7 +35,11 @@ export function signIn(root, problem, onDone) {
     field("Key", key),
     field("Your name (optional)", name),
     h("button.primary", null, "Sign in"),
-    h("p.muted.small", null, "The key stays in this tab. The ledger records your name with what you do."),
+    h(
+      "p.muted.small",
+      null,
+      "The key stays in this tab. The ledger records your name with what you do.",
+    ),
   );
   put(root, h("main.sign-in", null, brand(), form));
   document.title = "Sign in · Handrail";
@@ -58,7 +68,10 @@ export function operatorButton() {
       h("button.primary", null, "Save"),
     );
     const note = h("p.muted", null, "The ledger records this name with what you do.");
-    const box = dialog("Operator", h("form.stack", { onsubmit }, note, field("Your name", name), buttons));
+    const box = dialog(
+      "Operator",
+      h("form.stack", { onsubmit }, note, field("Your name", name), buttons),
+    );
   }
   return h("button.operator", { onclick }, icon("person"), label);
 }
