@@ -96,13 +96,27 @@ def outline(blueprint: Blueprint) -> dict[str, Any]:
     }
 
 
-def _fields_read(blueprint: Blueprint) -> dict[str, list[str]]:
-    """What states read of each tool's result, which whoever settles a write has to supply."""
-    fields: dict[str, dict[str, None]] = {}
+def _fields_read(blueprint: Blueprint) -> dict[str, dict[str, list[str]]]:
+    """For each write and outcome, what later states read of the result. A settlement that lacks
+    one of these would stop the flow."""
+    fields: dict[str, dict[str, list[str]]] = {}
     for node in blueprint.nodes.values():
+        if node.writes and (tool := node.state.call):
+            for outcome, target in node.targets.items():
+                known = fields.setdefault(tool, {}).get(outcome, [])
+                fields[tool][outcome] = sorted({*known, *_read_from(blueprint, target, tool)})
+    return fields
+
+
+def _read_from(blueprint: Blueprint, start: str, tool: str) -> Iterator[str]:
+    reached = [start]
+    for name in reached:
+        node = blueprint.nodes[name]
         state = node.state
         for text in (state.say, state.confirm, state.open, node.subject, *state.set.values()):
-            for reference in references(text):
-                if reference.path:
-                    fields.setdefault(reference.name, {})[reference.path[0]] = None
-    return {tool: list(names) for tool, names in fields.items()}
+            yield from (
+                each.path[0] for each in references(text) if each.name == tool and each.path
+            )
+        # Another call replaces the result.
+        if state.call != tool:
+            reached += {*blueprint.edges(node).values()}.difference(reached)

@@ -293,13 +293,19 @@ def test_an_unknown_write_is_settled_with_its_result(console):
     expect(form).to_contain_text(console.steps("c", "claim")[0]["key"])
     expect(console.button("Hand back")).to_have_count(0)
     form.get_by_label("Outcome").select_option("ok")
-    form.get_by_label("Reference").fill("0012")
+    console.button("Settle").click()
+    expect(form.get_by_label("Reference")).to_be_focused()
+    console.page.keyboard.type("0012")
+    console.button("Add a result field").click()
+    form.get_by_label("Field").fill("items")
+    form.get_by_label("Value").fill("[1, 2]")
     console.customer("c", "Any news?")
     console.poll()
     expect(console.log).to_contain_text("Any news?")
     console.button("Settle").click()
     expect(console.log).to_contain_text("Filed as 0012.")
-    assert [step["by"] for step in console.steps("c", "settled")] == ["Zoe"]
+    (settled,) = console.steps("c", "settled")
+    assert (settled["by"], settled["output"]) == ("Zoe", {"reference": "0012", "items": [1, 2]})
 
 
 def test_a_conversation_is_found_and_erased_only_after_asking(console):

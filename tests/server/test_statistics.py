@@ -118,4 +118,5 @@ def test_it_says_when_it_counted_only_the_latest(bank, monkeypatch):
 
 
 def test_the_outline_names_the_fields_that_a_settlement_must_supply(bank):
-    assert outline(bank.agent._engine.services.blueprint)["results"]["send_money"] == ["reference"]
+    results = outline(bank.agent._engine.services.blueprint)["results"]
+    assert results["send_money"] == {"ok": ["reference"], "short": []}

@@ -1,6 +1,6 @@
 // The form that says how an unknown write ended.
 
-import { h, submitting } from "../core/dom.js";
+import { h, put, submitting } from "../core/dom.js";
 import { plain, words } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { field, pairs } from "../core/parts.js";
@@ -17,18 +17,26 @@ function parsed(text) {
 export function settlement(agent, write, settle) {
   const option = (name) =>
     h("option", { value: name }, name === "error" ? "error: it did not write" : name);
-  const onchange = () => (result.hidden = outcome.value === "error");
   const outcome = h(
     "select",
     { required: true, onchange },
     h("option", { value: "" }, "Choose…"),
     write.outcomes.map(option),
   );
-  const expected = Object.hasOwn(agent.results, write.tool) ? agent.results[write.tool] : [];
-  const entries = expected.map((name) => ({
-    name: { value: name },
-    value: h("input", { autocomplete: "off" }),
-  }));
+  const [needed, entries] = [h("div.stack", { hidden: true }), []];
+  let required = [];
+
+  // The flow would stop at a state that reads a field which was left out.
+  function onchange() {
+    const names = agent.results[write.tool]?.[outcome.value] ?? [];
+    required = names.map((name) => [name, h("input", { required: true, autocomplete: "off" })]);
+    put(
+      needed,
+      required.map(([name, input]) => field(words(name), input)),
+    );
+    needed.hidden = !names.length;
+    result.hidden = ["", "error"].includes(outcome.value);
+  }
 
   function addField() {
     const entry = { name: h("input"), value: h("input") };
@@ -42,20 +50,12 @@ export function settlement(agent, write, settle) {
     icon("plus"),
     "Add a result field",
   );
-  const result = h(
-    "div.stack",
-    null,
-    entries.map(({ name, value }) => field(words(name.value), value)),
-    add,
-  );
+  const result = h("div.stack", { hidden: true }, add);
 
   const onsubmit = submitting(() => {
-    const filled = result.hidden
-      ? []
-      : entries.filter(({ name, value }) => name.value.trim() && value.value);
-    const fields = Object.fromEntries(
-      filled.map(({ name, value }) => [name.value.trim(), parsed(value.value)]),
-    );
+    const added = result.hidden ? [] : entries.map(({ name, value }) => [name.value.trim(), value]);
+    const filled = [...added, ...required].filter(([name, input]) => name && input.value);
+    const fields = Object.fromEntries(filled.map(([name, input]) => [name, parsed(input.value)]));
     settle({ key: write.key, outcome: outcome.value, fields });
   });
   return h(
@@ -75,6 +75,7 @@ export function settlement(agent, write, settle) {
       ...(write.error ? [["Error", write.error]] : []),
     ]),
     field("Outcome", outcome),
+    needed,
     result,
     h("div.buttons", null, h("button.primary", null, "Settle")),
   );

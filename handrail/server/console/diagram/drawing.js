@@ -86,7 +86,7 @@ function node({ id, kind, short, writes, rules, x, y, width, height }) {
     svg("rect.halo", { x: -4, y: -4, width: width + 8, height: height + 8, rx: rx + 4 }),
     svg("rect.body", { width, height, rx }),
     kind === "run" && svg("path.inner", { d: `M6 1V${height - 1}M${width - 6} 1V${height - 1}` }),
-    svg("text.title", { x: width / 2, y: 19 }, nameOf(id)),
+    svg("text.title", { x: width / 2, y: 19 }, `${nameOf(id)} `),
     svg("text.caption", { x: width / 2, y: 34 }, short),
     rules.length > 0 && seal("shield", 2),
     writes && seal("write", width - 2),
