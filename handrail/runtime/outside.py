@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from handrail.definition.blueprint import Blueprint
+from handrail.definition.results import fields_read
 from handrail.errors import InputError, suggest
 from handrail.machine.effects import Move
-from handrail.machine.snapshot import Snapshot
+from handrail.machine.snapshot import Phase, Snapshot
 from handrail.runtime import calls
 from handrail.runtime.turn import Turn
 from handrail.store.step import Step
@@ -78,6 +79,21 @@ def settlements(blueprint: Blueprint, doubted: Step) -> list[str]:
     return [*(tool.outcomes if tool else ("ok",)), "error"]
 
 
+def _refuse_missing(
+    blueprint: Blueprint,
+    snapshot: Snapshot,
+    doubted: Step,
+    outcome: str,
+    fields: Mapping[str, object],
+) -> None:
+    """Without a field that it reads, the flow would stop after a write that went through."""
+    for run in snapshot.runs:
+        if run.phase is Phase.UNSETTLED and run.serial == doubted.details["serial"]:
+            read = fields_read(blueprint, blueprint.nodes[run.state], outcome)
+            if missing := ", ".join(sorted(read - fields.keys())):
+                raise InputError(f"The flow reads {missing} of this result, so give that too.")
+
+
 def settle(
     outcome: str, fields: Mapping[str, object], key: str | None = None, operator: str | None = None
 ) -> Action:
@@ -92,6 +108,7 @@ def settle(
             raise InputError(
                 f"{doubted.tool} has no outcome {outcome!r}. {suggest(outcome, outcomes)}"
             )
+        _refuse_missing(turn.scene.blueprint, snapshot, doubted, outcome, fields)
         kept = ("tool", "input", "key", "serial", "undo", "fallback_for")
         details = {name: value for name, value in doubted.details.items() if name in kept}
         status = "error" if outcome == "error" else "ok"

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from handrail.definition.blueprint import Blueprint
-from handrail.definition.template import references
+from handrail.definition.results import fields_read
 from handrail.machine import Machine
 from handrail.machine.outside import RESUME
 from handrail.runtime import outside
@@ -91,32 +91,16 @@ def outline(blueprint: Blueprint) -> dict[str, Any]:
         "hint": definition.hint,
         "secrets": sorted(blueprint.secrets),
         "labels": {slot: blueprint.slots.label(slot) for slot in definition.slots},
-        "results": _fields_read(blueprint),
+        "results": _results(blueprint),
         "flows": flows,
     }
 
 
-def _fields_read(blueprint: Blueprint) -> dict[str, dict[str, list[str]]]:
-    """For each write and outcome, what later states read of the result. A settlement that lacks
-    one of these would stop the flow."""
+def _results(blueprint: Blueprint) -> dict[str, dict[str, list[str]]]:
     fields: dict[str, dict[str, list[str]]] = {}
     for node in blueprint.nodes.values():
         if node.writes and (tool := node.state.call):
-            for outcome, target in node.targets.items():
+            for outcome in node.events:
                 known = fields.setdefault(tool, {}).get(outcome, [])
-                fields[tool][outcome] = sorted({*known, *_read_from(blueprint, target, tool)})
+                fields[tool][outcome] = sorted({*known, *fields_read(blueprint, node, outcome)})
     return fields
-
-
-def _read_from(blueprint: Blueprint, start: str, tool: str) -> Iterator[str]:
-    reached = [start]
-    for name in reached:
-        node = blueprint.nodes[name]
-        state = node.state
-        for text in (state.say, state.confirm, state.open, node.subject, *state.set.values()):
-            yield from (
-                each.path[0] for each in references(text) if each.name == tool and each.path
-            )
-        # Another call replaces the result.
-        if state.call != tool:
-            reached += {*blueprint.edges(node).values()}.difference(reached)

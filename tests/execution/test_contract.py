@@ -76,6 +76,8 @@ def test_an_interrupted_write_is_unknown_until_it_is_settled(shop):
     assert agent.send("c", "yes", message_id="m").status == "handed_off"
     for need, count in {"unknown": 1, "handed_off": 1, "waiting": 0}.items():
         assert len(store.select(need=need)) == count
+    with pytest.raises(InputError, match="reads reference of this result"):
+        agent.settle("c", "ok")
     assert "Paid as R7." in agent.settle("c", "ok", reference="R7").text
     assert (shop.calls, store.select(need="unknown")) == (["charge"], [])
 
