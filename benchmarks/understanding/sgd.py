@@ -11,47 +11,16 @@ Confirmations: every reply to a CONFIRM, with or without a question or a correct
 heard if the flow leaves by `yes` in that same turn.
 """
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
+from sgd_files import NOW, Record, acts, canonical, dialogues, slot_of
 from trials import REST, Trial, value_judge
 
 from handrail import Definition, Reply
 
-Record = dict[str, Any]
-NOW = datetime(2019, 3, 1, 9, tzinfo=UTC)
 OPENING = "Let us open the measured flow"
-
-
-def slot_of(schema: Record) -> Record:
-    """The schemas give no types, so a slot's values or its name decide."""
-    name, values = schema["name"], schema["possible_values"]
-    slot = {"description": schema["description"], "ask": f"What is the {name.replace('_', ' ')}?"}
-    if schema["is_categorical"]:
-        if set(values) == {"True", "False"}:
-            return {**slot, "type": "boolean"}
-        if all(value.isdigit() for value in values):
-            numbers = [int(value) for value in values]
-            return {**slot, "type": "integer", "min": min(numbers), "max": max(numbers)}
-        return {**slot, "type": "choice", "options": values}
-    kinds = {"date": "date", "time": "time", "amount": "money", "days": "integer"}
-    kinds |= {"length": "integer", "recipient": "name"}
-    return {**slot, "type": next((kinds[w] for w in name.split("_") if w in kinds), "text")}
-
-
-def canonical(slot: Record, value: str) -> object:
-    match slot["type"]:
-        case "integer":
-            return int(value)
-        case "money":
-            return f"{float(value):.2f}"
-        case "boolean":
-            return value == "True"
-    return value
 
 
 @dataclass(frozen=True)
@@ -105,28 +74,19 @@ def _states(known: Record, wanted: list[str], confirm: str | None) -> Record:
     }
 
 
-def _acts(turn: Record, act: str) -> dict[str, str]:
-    actions = (action for action in turn["frames"][0]["actions"] if action["act"] == act)
-    return {action["slot"]: next(iter(action["canonical_values"]), "") for action in actions}
-
-
 def _exchanges(folder: Path) -> Iterator[Exchange]:
-    services = {s["service_name"]: s for s in json.loads((folder / "schema.json").read_bytes())}
-    for path in sorted(folder.glob("dialogues_*.json")):
-        for dialogue in json.loads(path.read_bytes()):
-            if len(dialogue["services"]) > 1:
-                continue
-            turns, known = dialogue["turns"], dict[str, str]()
-            for before, system, user in zip(turns[::2], turns[1::2], turns[2::2], strict=False):
-                known |= _acts(before, "INFORM") | _acts(system, "CONFIRM")
-                known = {slot: value for slot, value in known.items() if value != "dontcare"}
-                intent = user["frames"][0]["state"]["active_intent"]
-                yield Exchange(services[dialogue["services"][0]], intent, {**known}, system, user)
+    for service, dialogue in dialogues(folder):
+        turns, known = dialogue["turns"], dict[str, str]()
+        for before, system, user in zip(turns[::2], turns[1::2], turns[2::2], strict=False):
+            known |= acts(before, "INFORM") | acts(system, "CONFIRM")
+            known = {slot: value for slot, value in known.items() if value != "dontcare"}
+            intent = user["frames"][0]["state"]["active_intent"]
+            yield Exchange(service, intent, {**known}, system, user)
 
 
 def answers(folder: Path) -> Iterator[Trial]:
     for exchange in _exchanges(folder):
-        requested, given = list(_acts(exchange.system, "REQUEST")), _acts(exchange.user, "INFORM")
+        requested, given = list(acts(exchange.system, "REQUEST")), acts(exchange.user, "INFORM")
         for name in requested:
             slot = exchange.slots[name]
             if slot["type"] not in ("text", "name") and given.get(name, "dontcare") != "dontcare":
@@ -149,8 +109,8 @@ def _judge_consent(reply: Reply) -> str:
 
 def confirmations(folder: Path) -> Iterator[Trial]:
     for exchange in _exchanges(folder):
-        is_yes, is_no = (bool(_acts(exchange.user, act)) for act in ("AFFIRM", "NEGATE"))
-        if _acts(exchange.system, "CONFIRM") and is_yes != is_no:
+        is_yes, is_no = (bool(acts(exchange.user, act)) for act in ("AFFIRM", "NEGATE"))
+        if acts(exchange.system, "CONFIRM") and is_yes != is_no:
             yield Trial(
                 "SGD yeses" if is_yes else "SGD noes",
                 exchange.definition(None, []),

@@ -1,0 +1,1 @@
+"""Three architectures on identical tasks: `python -m benchmarks.architectures`."""

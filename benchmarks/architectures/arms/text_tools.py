@@ -1,0 +1,59 @@
+"""Tool calls in the text of a chat, for a model whose server has no template for them.
+
+The format is the one that SmolLM2 was trained on.
+"""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+from uuid import uuid4
+
+from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.utils.function_calling import convert_to_openai_tool
+
+INSTRUCTIONS = """
+
+You have access to the following tools:
+<tools>{tools}</tools>
+
+To call a tool, reply with only this:
+<tool_call>[{{"name": "func_name", "arguments": {{"argument1": "value1"}}}}]</tool_call>
+Otherwise reply to the customer in plain words."""
+_CALLS = re.compile(r'(?:<tool_call>\s*)?(?=\[?\s*\{\s*"name")')
+
+
+def _as_text(message: AnyMessage) -> AnyMessage:
+    if isinstance(message, ToolMessage):
+        return HumanMessage(f"<tool_response>{message.text}</tool_response>")
+    if isinstance(message, AIMessage) and message.tool_calls:
+        calls = [{"name": call["name"], "arguments": call["args"]} for call in message.tool_calls]
+        return AIMessage(f"{message.text}<tool_call>{json.dumps(calls)}</tool_call>")
+    return message
+
+
+def parsed(text: str) -> AIMessage:
+    """Forgives missing tags, and a call that is not in a list."""
+    if start := _CALLS.search(text):
+        try:
+            found, _ = json.JSONDecoder().raw_decode(text[start.end() :].lstrip())
+            calls = [
+                {"name": call["name"], "args": dict(call.get("arguments") or {}), "id": uuid4().hex}
+                for call in (found if isinstance(found, list) else [found])
+            ]
+            return AIMessage(text[: start.start()].strip(), tool_calls=calls)
+        except (ValueError, TypeError, LookupError, AttributeError):
+            return AIMessage(text)
+    return AIMessage(re.sub(r"<tool_call>\s*\[\]\s*</tool_call>", "", text).strip())
+
+
+class TextTools(AgentMiddleware):
+    def wrap_model_call(
+        self, request: ModelRequest, handler: Callable[[ModelRequest], ModelResponse[Any]]
+    ) -> AIMessage:
+        tools = json.dumps([convert_to_openai_tool(tool)["function"] for tool in request.tools])
+        system = SystemMessage(f"{request.system_prompt}{INSTRUCTIONS.format(tools=tools)}")
+        messages = [_as_text(message) for message in request.messages]
+        response = handler(request.override(system_message=system, messages=messages, tools=[]))
+        return parsed(response.result[-1].text)
