@@ -94,10 +94,17 @@ class Cues:
                 if message.word(cue - 1).isdecimal() and cue == at - 1:
                     return 0.0
                 earlier = message.terms[max(0, cue - 3) : cue]
+                if self.is_other_end(message, cue):
+                    return 0.0
                 return self.weight(term) + 0.3 * sum(other in self.own for other in set(earlier))
             if word not in links and term not in _GENERIC:
                 break
         return 0.0
+
+    def is_other_end(self, message: Message, cue: int) -> bool:
+        """ "The to city" is not `from_city`, though all that differs is grammar."""
+        ends = {self.title[0], message.word(cue - 1)}
+        return ends == {"from", "to"} and message.word(cue - 2) in ("the", "my", "")
 
     def nearness(self, message: Message, span: Span, floor: int, ceiling: int) -> float:
         """The weight of the cues around a span, between two token indexes. Nearer counts more."""

@@ -235,7 +235,10 @@ class Slots:
         message, scores = Message(text, self._lexicon), {}
         for name in among:
             kind = self._kinds[name]
-            weights = [kind.cues.weight(term) for term in set(message.terms)]
+            terms = {
+                t for at, t in enumerate(message.terms) if not kind.cues.is_other_end(message, at)
+            }
+            weights = [kind.cues.weight(term) for term in terms]
             weights += [SYNONYM] * (kind.question in message.words)
             if max(weights, default=0) >= SYNONYM:
                 # Words of a description only break ties.

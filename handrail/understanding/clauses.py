@@ -161,12 +161,21 @@ def _question_start(language: Language, text: str, span: Span) -> int | None:
     return None
 
 
+def _is_supposed(language: Language, before: str, question: str) -> bool:
+    """ "If I took 20, would it be cheaper?" is all question, and asks for no 20."""
+    is_offer = language.opens(question, "requests", "own_proposals")
+    return language.opens(body(language, before), "suppositions") and not is_offer
+
+
 def split(language: Language, text: str) -> list[Clause]:
     clauses = []
     ends = ((match.end(), match.end()) for match in _SENTENCE_END.finditer(text))
     for span in _cut(text, (0, len(text)), ends):
         opening = mood(language, _QUESTION_MARK.sub("", text[slice(*span)]))
         start = _question_start(language, text, span) if opening is Mood.STATEMENT else None
+        if start and _is_supposed(language, text[span[0] : start], text[start : span[1]]):
+            clauses.append(Clause(text[slice(*span)], span, Mood.QUESTION))
+            continue
         for piece in [(span[0], start), (start, span[1])] if start else [span]:
             said = text[slice(*piece)]
             clauses.append(Clause(said, piece, mood(language, said)))

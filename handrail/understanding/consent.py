@@ -20,7 +20,7 @@ from handrail.understanding.clauses import (
 )
 
 _MOST_SLIPS, _LONGEST_PLAIN_YES = 4, 6
-_NAME_OR_NUMBER = re.compile(r"(?<=\w )[A-Z]\w+|\d+")
+NAME_OR_NUMBER = re.compile(r"(?<=\w )[A-Z]\w+|\d+")
 
 
 def _statements(language: Language, clauses: Sequence[Clause]) -> list[str]:
@@ -107,7 +107,7 @@ def _is_passing_remark(language: Language, part: str, known: Collection[str]) ->
     """ "She will be thrilled" is, unlike "it's for Carol", "the red one" or "that's too much"."""
     opening = language.pattern("firm_yes").match(text := body(language, part))
     after = text[opening.end() :].lstrip() if opening else text
-    names = {word.casefold() for word in _NAME_OR_NUMBER.findall(part)}
+    names = {word.casefold() for word in NAME_OR_NUMBER.findall(part)}
     if names.difference(known) or language.has(part, "wishes", "objections"):
         return False
     # A preposition before a word that we do not know may bring in a value.

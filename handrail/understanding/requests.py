@@ -8,6 +8,7 @@ from handrail.slots import Found
 from handrail.understanding import clauses, options, values
 from handrail.understanding.clauses import Clause, Mood, Span
 from handrail.understanding.intents import Intents, Match
+from handrail.understanding.own_words import wording_fits
 from handrail.understanding.situation import Situation
 
 # Thresholds on `Match.confidence`.
@@ -143,7 +144,21 @@ def find(
         is_apart = any(c.mood is Mood.QUESTION and _has_answer(situation, c) for c in found)
         if together and not is_apart and (not best or together.confidence > best.confidence - 0.2):
             best = together if not best or best.flow != together.flow else best
+    best = best or (None if situation.active else _in_its_own_words(situation, text, found))
     return _extended(situation, [best], found) if best else []
+
+
+def _in_its_own_words(situation: Situation, text: str, found: Sequence[Clause]) -> Request | None:
+    """ "Book it" is too short for an encoder, but only one flow may have all its words."""
+    language, flows = situation.language, situation.blueprint.startable
+    asking = [clause for clause in found if clause.mood in (Mood.STATEMENT, Mood.REQUEST)]
+    spans = [span for c in asking for span in clauses.parts(language, text, c.span)][:_MAX_PARTS]
+    for span in spans if len(flows) <= _FEW_FLOWS else ():
+        said = text[slice(*span)]
+        fitting = [flow for flow in flows if wording_fits(situation, flow, said)]
+        if len(fitting) == 1 and not _is_opposite(situation, fitting[0], said):
+            return Request(fitting[0], span, _OUTSIDE_FLOWS)
+    return None
 
 
 def _has_answer(situation: Situation, clause: Clause) -> bool:

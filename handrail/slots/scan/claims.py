@@ -58,13 +58,21 @@ def _addresses(message: Message) -> Iterator[Span]:
                 break
 
 
+def _address_list(message: Message) -> list[Span]:
+    return list(_addresses(message))
+
+
+def starts_address(message: Message, at: int) -> bool:
+    return any(message.indexes(span)[0] == at for span in message.scan(_address_list))
+
+
 def _claims(message: Message, now: datetime, locale: str) -> list[set[str]]:
     calendar = Calendar(now.date(), date_order(locale))
     spans = {
         "date": [day.span for day in message.scan(days, calendar) if day.sure and day.dates],
         "time": [clock.span for clock in message.scan(clocks, now) if clock.sure],
         "money": [amount.span for amount in message.scan(sums, locale)],
-        "address": list(_addresses(message)),
+        "address": message.scan(_address_list),
         "email": [m.span() for m in EMAIL.finditer(message.text)] if "@" in message.text else [],
         "digits": [
             run.span

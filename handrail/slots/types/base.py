@@ -65,6 +65,10 @@ class SlotType(ABC):
     def find(self, context: Context) -> Iterable[Mention]:
         """Every possible mention, in order. Which slot gets it is decided elsewhere."""
 
+    def starts_at(self, context: Context, at: int) -> bool:
+        """Whether a value of this slot starts at a token, so that another's must end before it."""
+        return any(m.fit and context.message.indexes(m.span)[0] == at for m in self.find(context))
+
     def remainder(self, context: Context, taken: Sequence[Span]) -> Mention | None:
         """For types with no shape of their own: the answer, given what other slots took."""
         return None

@@ -28,7 +28,7 @@ class Choice(Listed):
         setting = context.setting
         entries = self.catalogue(setting).entries
         if (matches := measured(self, context, entries)) is None:
-            found = list(self._names(context))
+            found = list(self._names(context)) or self._none(context, entries)
         else:
             found = [
                 Mention(span, tuple(entry.value for entry in matching), fit)
@@ -52,6 +52,17 @@ class Choice(Listed):
             for others in wanted:
                 entries = entries & others or entries
             yield Mention(hit.span, tuple(e.value for e in hit.entries if e in entries), fit)
+
+    def _none(self, context: Context, entries: list[Entry]) -> list[Mention]:
+        """ "Without subtitles" picks the option that stands for having none."""
+        message = context.message
+        nones = [e.value for e in entries if e.label.casefold() in self.lexicon["nones"]]
+        for at, term in enumerate(message.terms if nones and not self.slot.many else ()):
+            span = message.cover(at, at + 1)
+            if term in self.cues.head[:1] and is_negated(message, span, removing=True):
+                span = message.cover(at - (message.word(at - 1) == "no"), at + 1)
+                return [Mention(span, (nones[0],), whole=True)]
+        return []
 
     def _fit(self, context: Context, hit: Hit) -> float | None:
         message, setting = context.message, context.setting

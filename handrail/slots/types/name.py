@@ -209,7 +209,10 @@ class Name(Text):
         if is_set_off or is_followed or (is_long and message.is_proper(stop - 1)):
             yield (first, stop), Fit.LIKELY
         for start, close in proper_names(message, first + 1, end):
-            if close == end and message.word(start - 1) in ("is", "be", "for", "to"):
+            before = message.word(start - 1)
+            # As in "our director, Ann Lee".
+            is_set_beside = before == "," and message.word(first) in ("my", "our", "the")
+            if close == end and (before in ("is", "be", "for", "to", "of") or is_set_beside):
                 yield (start, close), Fit.LIKELY
 
     def canonical(self, value: Json, setting: Setting) -> Json:

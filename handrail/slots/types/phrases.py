@@ -1,11 +1,13 @@
 """Finds the edges of names and other values that have no shape."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from handrail.slots.cues import SYNONYM
 from handrail.slots.message import Message
 from handrail.slots.readings import Span
-from handrail.slots.scan.claims import claims
+from handrail.slots.scan.claims import claims, starts_address
+from handrail.slots.scan.dates import MONTH
 from handrail.slots.tokens import word_set
 from handrail.slots.types.base import Context, SlotType
 from handrail.slots.types.counting import unit_after
@@ -80,6 +82,26 @@ def _goes_on_after_comma(message: Message, at: int) -> bool:
     return following in _SUFFIXES or (is_state and following != "ok")
 
 
+def starts_with_a_number(message: Message, at: int) -> bool:
+    """Whether digits open a name: "45 Park Lane", "3rd Cousin", "770 9th avenue"."""
+    is_digits = message.words[at][0].isdecimal() and not message.tokens[at].spelled
+    is_day = not message.words[at].isdecimal() and re.fullmatch(MONTH, message.word(at + 1))
+    return is_digits and not is_day and (message.is_proper(at + 1) or starts_address(message, at))
+
+
+def is_joint(context: Context, kind: SlotType, at: int) -> bool:
+    """The "by" of "Doubletree by Hilton", unless what follows it is another slot's."""
+    message, joints = context.message, context.message.lexicon["joints"]
+    if message.word(at) not in joints or kind.slot.type != "text" or kind.cues.is_about("regions"):
+        return False
+    after = at + 1 + (message.word(at + 1) in ("a", "the"))
+    if not message.is_proper(after) or (message.words[at] == "to" and kind.cues.is_about("places")):
+        return False
+    if claims(message, message.cover(after, after + 1), context.setting):
+        return False
+    return not any(other.starts_at(context, after) for other in context.among if other is not kind)
+
+
 def phrase_end(context: Context, kind: SlotType, first: int) -> int:
     """Where a value that starts at `first` gives way to the rest of the sentence."""
     last = min(len(context.message.words), first + _LONGEST)
@@ -98,6 +120,12 @@ def _ends(context: Context, kind: SlotType, first: int, at: int) -> bool:
         )
     if claimed := claims(message, message.cover(at, at + 1), context.setting) - {"pronoun"}:
         return "address" not in claimed
+    if message.is_proper(at - 1) and word in message.lexicon["asides"]:
+        return True
+    if is_proper and word != "the" and is_joint(context, kind, at):
+        return False
+    if word == "the" and message.word(at - 1) != "of" and is_joint(context, kind, at - 1):
+        return False
     if word in ("and", "of", "the"):
         joined = at + 2 if (word, message.word(at + 1)) == ("of", "the") else at + 1
         is_alike = message.is_proper(joined) or not is_proper
@@ -119,18 +147,25 @@ def proper_names(message: Message, first: int, end: int) -> Iterator[Stretch]:
     """Rows of capitalised words, with the numbers and small words that names hold."""
     at = first
     while at < end:
-        is_numbered = message.words[at].isdecimal() and message.is_proper(at + 1)
         is_name = message.is_proper(at) and (
             message.is_content(at) or not message.opens_sentence(at)
         )
-        if not (is_name or (is_numbered and not message.tokens[at].spelled)):
+        if not (is_name or starts_with_a_number(message, at)):
             at += 1
             continue
         start, stop = at, at + 1
         while at < end and not is_full_stop(message, at):
             word = message.words[at]
             is_number = word[0].isdecimal() and not message.tokens[at].spelled
-            if message.is_proper(at) or is_number or (word.isalnum() and message.is_glued(at)):
+            if at > start and word in message.lexicon["asides"]:
+                break
+            is_street = at < start + 3 and starts_address(message, start) and message.is_content(at)
+            if (
+                message.is_proper(at)
+                or is_street
+                or is_number
+                or (word.isalnum() and message.is_glued(at))
+            ):
                 stop = at + 1
             elif not (
                 word in _CONNECTORS

@@ -5,18 +5,17 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from handrail.slots.corrections import is_negated
-from handrail.slots.cues import Role
-from handrail.slots.message import Message
+from handrail.slots.cues import OWN, Role
 from handrail.slots.readings import Setting, Span
 from handrail.slots.scan.claims import claims
 from handrail.slots.scan.dates import MONTH
 from handrail.slots.tokens import words_of
+from handrail.slots.types import entities
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.slots.types.phrases import (
-    Stretch,
     answers,
     phrase_end,
-    proper_names,
+    starts_with_a_number,
     trim,
     without_lead_in,
 )
@@ -25,8 +24,6 @@ from handrail.values import Json
 _LONG = 7  # words; from here on an answer is a statement, and no longer a name for something
 _NAMING = ("called", "named")
 _COPULAS = ("is", ":", "=", "was", "be", "are", *_NAMING)
-_JOINING = ("and", "of", "the", "for")
-_NEARBY = ("in", "near", "around")
 
 
 class Text(SlotType):
@@ -50,11 +47,31 @@ class Text(SlotType):
         for at in range(1, len(message.words)):
             if at >= after and (fit := self.introduced(context, at)):
                 end = len(message.words) if self.is_prose else phrase_end(context, self, at)
+                if fit > Fit.CLEAR and self.slot.type == "text" and not self.is_prose:
+                    end = entities.small_tail(context, self, at, end)
                 first, end = trim(message, at, end)
                 if first < end and (mention := self.mention(context, first, end, fit)):
                     found.append(mention)
                     after = end
-        yield from found or self._replacement(context)
+        yield from found or [*self._replacement(context)] or self._substitute(context)
+
+    def starts_at(self, context: Context, at: int) -> bool:
+        before = context.message.word(at - 1)
+        if before == "by" and self.cues.is_about("makers"):
+            return True
+        is_person = self.slot.type == "name" and before in ("for", "with", "by", "to")
+        return is_person or bool(self.introduced(context, at))
+
+    def _substitute(self, context: Context) -> Iterator[Mention]:
+        """The name in "change it to Basil", which does not say of what."""
+        message, setting = context.message, context.setting
+        if setting.asking or self.name not in setting.values or not self._is_entity:
+            return
+        for first, end in entities.names(context, self, 0, len(message.words)):
+            is_offered = self.lexicon["substitutions"].ending(message.words, first)
+            if is_offered and not claims(message, message.cover(first, first + 1), setting):
+                fit = Fit.LIKELY if message.term(end) in self.cues.own else Fit.BARE
+                yield from filter(None, [self.mention(context, first, end, fit)])
 
     def _replacement(self, context: Context) -> Iterator[Mention]:
         """The two values of "not Ann Lee, Ann Li", known by the one that the slot holds."""
@@ -93,13 +110,27 @@ class Text(SlotType):
                 self.lexicon.is_plain(word) or word in self.lexicon["not_names"]
             )
             # "A city would be nice" is a wish, and names none.
+            is_value = is_value and not (
+                word in self.lexicon["placed"] and not message.is_proper(at)
+            )
             is_value = is_value and (message.word(at - 2) != "would" or message.is_proper(at))
             weight = self.cues.announcing(message, at - (before in _NAMING))
             if weight and is_value and word not in _COPULAS and not self.names_another(context, at):
                 return Fit.CLEAR + weight
+        if self._is_christened(context, at):
+            return Fit.CLEAR + OWN
         if message.is_proper(at) and message.is_content(at) and self._is_labelled(context, at):
             return Fit.CLEAR
         return Fit.LIKELY if not is_change and self._is_located(context, at) else None
+
+    def _is_christened(self, context: Context, at: int) -> bool:
+        """Whether "call it" gives a name to the thing that is being made."""
+        message = context.message
+        if self.slot.type != "text" or not self.lexicon["christenings"].ending(message.words, at):
+            return False
+        is_word = message.word(at).isalpha() and (message.is_proper(at) or message.is_content(at))
+        is_free = not claims(message, message.cover(at, at + 1), context.setting)
+        return is_word and is_free and not self.cues.own.isdisjoint(("nam", "titl", "label"))
 
     def _is_labelled(self, context: Context, at: int) -> bool:
         """Whether the slot's noun leads to a name: "company Acme", "wrong city, it's Rome"."""
@@ -117,16 +148,22 @@ class Text(SlotType):
         """Whether a preposition makes a proper name this slot's place: "from Boston"."""
         message = context.message
         before, word = message.word(at - 1), message.words[at]
-        if before not in ("from", "to", "at", *_NEARBY):
+        if before == "the" and not message.is_proper(at - 1) and message.word(at - 2) != "in":
+            before = message.word(at - 2)
+        if before not in ("from", "to", "at", *entities.NEARBY):
             return False
-        is_numbered = word.isdecimal() and message.is_proper(at + 1) and before != "at"
+        asked = next((k for k in context.among if k.name == context.setting.asking), self)
+        is_held = self.name in context.setting.values and before not in ("from", "to")
+        if is_held and asked is not self and asked.cues.is_about("places"):
+            return False  # asked for the city, "at Berkeley" renames no restaurant
+        is_numbered = starts_with_a_number(message, at) and before != "at"
         if not (message.is_proper(at) or is_numbered) or re.fullmatch(MONTH, word):
             return False
         if claims(message, message.cover(at, at + 1), context.setting) - {"address"}:
             return False
         if not self.cues.is_about("places"):
             return before == "at" and self.cues.is_about("venues")
-        if before in _NEARBY:
+        if before in entities.NEARBY:
             places = [other for other in context.among if other.cues.is_about("places")]
             return not is_numbered and (self.cues.role is None or places == [self])
         return before != "at" and self.cues.role is (Role.START if before == "from" else Role.END)
@@ -161,7 +198,13 @@ class Text(SlotType):
 
     def remainder(self, context: Context, taken: Sequence[Span]) -> Mention | None:
         message = context.message
+        if self._is_entity and not taken and (title := entities.title(context, self)):
+            return self.mention(context, *title, Fit.BARE)
         stretches = answers(context, self, taken)
+        if self._is_entity and all(
+            w in self.lexicon["courtesies"] for w in message.words if w.isalnum()
+        ):
+            return None
         if not stretches and not taken:
             stretches = [trim(message, 0, len(message.words))]  # "no" may be all there is to say
         size = sum(word.isalnum() for first, end in stretches for word in message.words[first:end])
@@ -172,54 +215,8 @@ class Text(SlotType):
             size >= _LONG and not self._is_entity
         ):
             return self.mention(context, 0, len(message.words), Fit.NAMED)
-        stretch = self._entity(message, stretches) if self._is_entity else stretches[0]
+        stretch = entities.entity(context, self, stretches) if self._is_entity else stretches[0]
         return self.mention(context, *stretch, Fit.BARE) if stretch else None
-
-    def _entity(self, message: Message, stretches: list[Stretch]) -> Stretch | None:
-        """The name of a place or thing, without the sentence around it."""
-        first, end = stretches[0]
-        small = [at for at in range(first, end) if self._is_sentence(message, at)]
-        if "address" in self.cues.own:
-            start = next((at for at in range(first, end) if at not in small), None)
-            return None if start is None else (start, end)
-        # "Best Buy" and "Bank of the West" hold small words, yet are no sentences.
-        is_title = all(message.words[at] in _JOINING for at in small) and (
-            first not in small or message.words[first] == "the"
-        )
-        is_pair = end - first <= 2 and not any(
-            message.words[at] in self.lexicon["grammar"] for at in small
-        )
-        if len(stretches) == 1 and (is_title or is_pair):
-            return first, end
-        names = [name for stretch in stretches for name in proper_names(message, *stretch)]
-        if names:
-            return max(names, key=lambda name: self._prominence(message, *name))
-        return self._content(message, stretches)
-
-    def _prominence(self, message: Message, first: int, end: int) -> tuple[bool, bool]:
-        # A sentence's first word has a capital anyway, so it counts only as the subject.
-        is_subject = message.word(end) in ("is", "would", "sounds", ",", ".")
-        is_name = is_subject or end - first > 1 or not message.opens_sentence(first)
-        is_placed = message.word(first - 1) in ("from", "to", "of", *_NEARBY)
-        return is_name, is_placed and self.cues.is_about("places")
-
-    def _content(self, message: Message, stretches: list[Stretch]) -> Stretch | None:
-        """With no capitals to go by: from the first word that says something to the last."""
-        for first, end in stretches:
-            inner = [
-                at
-                for at in range(first, end)
-                if message.words[at].isalnum() and not self._is_sentence(message, at)
-                if not self.cues.weight(message.terms[at])
-            ]
-            if inner and inner[-1] - inner[0] < _LONG:
-                return inner[0], inner[-1] + 1
-        return None
-
-    def _is_sentence(self, message: Message, at: int) -> bool:
-        is_name = message.is_proper(at) and not message.opens_sentence(at)
-        word = message.words[at]
-        return not is_name and (self.lexicon.is_plain(word) or word in ("?", "!", ";"))
 
     def canonical(self, value: Json, setting: Setting) -> Json:
         if value is None or isinstance(value, list | dict) or not str(value).strip():

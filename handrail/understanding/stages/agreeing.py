@@ -1,9 +1,10 @@
 """Takes the answer to a confirmation."""
 
-from handrail.machine.commands import Act, SmallTalk
+from handrail.machine.commands import Act, Command, SmallTalk
 from handrail.slots import MASK, is_number
 from handrail.understanding import consent, repairs
-from handrail.understanding.clauses import Clause, words
+from handrail.understanding.clauses import Clause, Mood, words
+from handrail.understanding.stages import changes
 from handrail.understanding.stages.sheet import Sheet
 
 
@@ -21,8 +22,24 @@ def take(sheet: Sheet) -> None:
     # "Good morning" and "have a nice day" hold a yes word, and answer nothing.
     talk = repairs.small_talk(language, sheet.text)
     is_greeting = talk in (SmallTalk("greeting"), SmallTalk("hold_on"))
-    if verdict and not (is_greeting and not language.has(sheet.text, "firm_yes", "no")):
+    if verdict is Act.DENY and (which := _unread_change(sheet)):
+        sheet.commands.append(which)
+    elif verdict and not (is_greeting and not language.has(sheet.text, "firm_yes", "no")):
         sheet.commands.append(verdict)
+
+
+def _unread_change(sheet: Sheet) -> Command | None:
+    """ "No, I need it for Basil" wants something changed, though no slot took the name."""
+    language, rest = sheet.language, sheet.rest
+    if sheet.commands or sheet.situation.snapshot.retreat or language.has(rest, "cancel"):
+        return None
+    stated = [clause.text for clause in sheet.remaining() if clause.mood is Mood.STATEMENT]
+    wishes = [text for text in stated if language.has(text, "wanting", "change")]
+    has_value = any(
+        consent.NAME_OR_NUMBER.search(text) and not language.has(text, "negations")
+        for text in wishes
+    )
+    return changes.which(sheet) if has_value else None
 
 
 def _verbs_of_the_flow(sheet: Sheet) -> set[str]:

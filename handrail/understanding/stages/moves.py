@@ -1,7 +1,7 @@
 """Takes the repairs: cancel, start over, go back, repeat, why, and asking for a person."""
 
 from handrail.machine.commands import Act, Clarify, ClearSlot, InvalidValue, SetSlot, Start
-from handrail.understanding import repairs
+from handrail.understanding import repairs, values
 from handrail.understanding.clauses import Clause, Mood, is_only, leftover, words
 from handrail.understanding.stages.sheet import Sheet
 
@@ -42,7 +42,7 @@ def withdraw_if_corrected(sheet: Sheet) -> None:
     rest = leftover(sheet.language, sheet.rest, "change", "correction", "proposal_words")
     is_settled = all(sheet.slots.named(word, sheet.situation.among) for word in rest)
     rethinks = sheet.language.has(sheet.text, "second_thoughts") and (
-        corrects or (bool(rest) and sheet.language.has(sheet.rest, "wanting"))
+        corrects or (bool(rest) and sheet.language.has(sheet.rest, "wanting", "requests"))
     )
     if (rethinks or (corrects and is_settled)) and not starts:
         sheet.commands = [c for c in sheet.commands if c not in (Act.CANCEL, Act.BACK, Act.UNDO)]
@@ -56,9 +56,14 @@ def _is_meant(sheet: Sheet, act: Act, clause: Clause, said: str) -> bool:
         return situation.active
     if act is Act.CANCEL and _only_asks_about_it(sheet, clause):
         return False
-    if act is Act.CANCEL and sheet.language.has(said, "dont_know"):
+    if act is Act.CANCEL and (sheet.language.has(said, "dont_know") or _drops_an_item(sheet, said)):
         return False
     return not _is_a_flow(sheet, act, said)
+
+
+def _drops_an_item(sheet: Sheet, said: str) -> bool:
+    """ "Forget the lamp" shortens a list, where something is left on it."""
+    return any(isinstance(v, list | dict) for v in values.found(sheet.readings(said)).values())
 
 
 def names_a_slot(sheet: Sheet, said: str) -> bool:

@@ -1,6 +1,7 @@
 """Takes the side questions. A number in a question is not an answer."""
 
 from handrail.machine.commands import Start
+from handrail.slots import Found
 from handrail.understanding import repairs, values
 from handrail.understanding.clauses import (
     Clause,
@@ -10,6 +11,7 @@ from handrail.understanding.clauses import (
     body,
     leftover,
     mood,
+    words,
 )
 from handrail.understanding.stages import changes
 from handrail.understanding.stages.sheet import Sheet
@@ -20,6 +22,8 @@ _ANSWERED_WELL, _LIKE_THE_FLOW = 0.6, 0.45
 
 def is_real(sheet: Sheet, clause: Clause) -> bool:
     """Whether a clause asks for information, which "can we do 8?" does not."""
+    if clause.mood is not Mood.STATEMENT and _gives_the_answer(sheet, clause):
+        return False
     if clause.mood in (Mood.STATEMENT, Mood.QUESTION):
         return clause.mood is Mood.QUESTION and not _restates_the_request(sheet, clause)
     situation, language = sheet.situation, sheet.language
@@ -36,6 +40,28 @@ def is_real(sheet: Sheet, clause: Clause) -> bool:
     if all(sheet.slots.named(word, situation.among) for word in extra):
         return False
     return not (_places_an_order(sheet, clause) or _restates_the_request(sheet, clause))
+
+
+def _gives_the_answer(sheet: Sheet, clause: Clause) -> bool:
+    """ "Is there anything in Rome?" gives the city, and "How to Be Single" the film."""
+    situation, language, text = sheet.situation, sheet.language, clause.text.strip()
+    asking = situation.snapshot.asking
+    if asking is None or sheet.slots.is_prose(asking):
+        return False
+    readings = [r for r in sheet.readings(text) if isinstance(r, Found)]
+    if not (answer := next((r for r in readings if r.slot == asking), None)):
+        return False
+    said, rest = text[slice(*answer.span)], blank(text, [r.span for r in readings])
+    if situation.asks_for_words and not words(blank(text, [answer.span])):
+        return "?" not in text and sum(word[0].isupper() for word in said.split()[1:]) > 1
+    if clause.mood is Mood.QUESTION or language.has(rest, "rules"):
+        return False
+    if situation.asks_for_words and not (answer.span[0] and said[0].isupper()):
+        return False
+    stems = {word[:5] for word in sheet.flow_words if leftover(language, word)}
+    is_on_topic = any(word[:5] in stems for word in words(rest))
+    is_search = language.has(rest, "availability") or (is_on_topic and situation.asks_for_words)
+    return is_search and situation.look_up(text).quotation is None
 
 
 def _restates_the_request(sheet: Sheet, clause: Clause) -> bool:
