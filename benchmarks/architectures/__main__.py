@@ -7,6 +7,7 @@ goes on from the transcripts that its folder already holds.
 import argparse
 import json
 import os
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -34,10 +35,11 @@ def parse_arguments(given: list[str] | None) -> argparse.Namespace:
     add("--out", type=Path, required=True, help="for report.md, chart.svg and transcripts/")
     add("--arms", nargs="*", choices=report.ARMS, help="play only these; none only reports")
     add("--split", default="dev", help="of SGD")
-    add("--sample", type=int, nargs=2, default=[20, 12], metavar=("SGD", "WRITTEN"),
+    add("--sample", type=int, nargs=2, default=[21, 9], metavar=("SGD", "WRITTEN"),
         help="how many tasks of each set the arms with a model get")  # fmt: skip
     add("--trials", type=int, default=3, help="of each task, without a model")
     add("--model-trials", type=int, default=1, help="of each task, with one")
+    add("--only", default="", metavar="REGEX", help="play only such tasks, to share a run out")
     add("--seed", type=int, default=0, help="of the sample and the customer")
     add("--max-tokens", type=int, default=400, help="of one output of the model")
     add("--text-tools", action="store_true", help="for a server that cannot call tools")
@@ -75,9 +77,10 @@ def main(given: list[str] | None = None) -> None:
     def chat() -> BaseChatModel:
         timeout = float(os.environ.get("HANDRAIL_MODEL_TIMEOUT") or 30)
         options = {"max_tokens": arguments.max_tokens, "use_responses_api": False}
-        return init_chat_model(
+        model: BaseChatModel = init_chat_model(
             arguments.model, temperature=0, timeout=timeout, callbacks=[meter], **options
         )
+        return model
 
     builders: dict[str, Callable[[Backend], Arm]] = {
         "strict": Strict,
@@ -94,9 +97,9 @@ def main(given: list[str] | None = None) -> None:
         )
         few = [task for pair in sizes for task in running.sample(*pair, arguments.seed)]
         for arm in arguments.arms:
-            work = (
-                (few, arguments.model_trials) if arm in WITH_A_MODEL else (tasks, arguments.trials)
-            )
+            among = few if arm in WITH_A_MODEL else tasks
+            count = arguments.model_trials if arm in WITH_A_MODEL else arguments.trials
+            work = [task for task in among if re.search(arguments.only, task.id)], count
             try:
                 running.run(arm, builders[arm], *work, arguments.out, meter, arguments.seed)
             except EndpointError as error:

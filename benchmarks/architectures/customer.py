@@ -146,6 +146,7 @@ class Customer:
             if verdict is False or (verdict is None and is_new):
                 name = label(self._business.definition, slot)
                 text = f"No, the {name} should be {self._spoken(slot)}."
+                text = f"No, any {name} will do." if self._wants[slot].canonical is None else text
                 about = [line for line in self._task.objections if slot in line.values]
                 plainest = Line(text, "written", {slot: self._wants[slot]})
                 return Move(self._pick(f"not {slot}", about, plainest), False, not is_new)

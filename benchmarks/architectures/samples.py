@@ -96,5 +96,7 @@ def load() -> list[Task]:
     for path in sorted((Path(__file__).parent / "written").glob("*.yaml")):
         file = YAML(typ="safe").load(path)
         business = _business(path.stem, file)
-        tasks += [_task(path.stem, *named, file, business) for named in file["tasks"].items()]
+        tasks += [
+            _task(path.stem, name, entry, file, business) for name, entry in file["tasks"].items()
+        ]
     return tasks

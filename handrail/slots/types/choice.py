@@ -77,6 +77,8 @@ class Choice(Listed):
             return None  # "checking my balance"
         if hit.complete:
             return Fit.CLEAR if hit.exact else Fit.LIKELY
+        if before == "-" and message.is_glued(first) and message.is_glued(first - 1):
+            return None  # "mid-size" is not a part of "Full-size"
         if all(self.cues.means(word) for word in message.words[first:end]):
             return None  # "room" names the slot, and not the Attic Room
         is_shared = len(hit.entries) == len(self.catalogue(setting).entries) > 1

@@ -61,6 +61,7 @@ def entity(context: Context, kind: SlotType, stretches: list[Stretch]) -> Stretc
     # Beside a capital, a small word in lower case is no part of the name: "leaving Vegas".
     is_pair = end - first <= 2 and not any(
         message.words[at] in message.lexicon["grammar"]
+        or (at == first < end - 1 and message.words[at] in message.lexicon["leading"])
         or (not message.is_capital(at) and any(map(message.is_capital, range(first, end))))
         for at in small
     )
@@ -68,7 +69,13 @@ def entity(context: Context, kind: SlotType, stretches: list[Stretch]) -> Stretc
         return first, end
     if found := [name for stretch in stretches for name in names(context, kind, *stretch)]:
         return max(found, key=lambda name: _prominence(kind, message, *name))
-    return _content(kind, message, stretches)
+    # Whoever gives one name its capital would give this one its capital too.
+    has_names = any(
+        message.is_proper(at) and message.is_content(at) and not message.opens_sentence(at)
+        for at in range(len(message.words))
+        if not claims(message, message.cover(at, at + 1), context.setting)
+    )
+    return None if has_names else _content(kind, message, stretches)
 
 
 def names(context: Context, kind: SlotType, first: int, end: int) -> Iterator[Stretch]:

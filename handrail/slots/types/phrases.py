@@ -76,7 +76,14 @@ def without_lead_in(message: Message, first: int, end: int) -> int:
 
 
 def _goes_on_after_comma(message: Message, at: int) -> bool:
-    """The comma of "Acme, Inc" or "Austin, TX"."""
+    """The comma of "Acme, Inc", "Austin, TX" or "Third Ave, East 86th Street"."""
+    streets = message.lexicon["streets"]
+    if (
+        message.word(at - 1) in streets
+        and message.is_proper(at + 1)
+        and streets.within(message.words[at + 2 : at + 4])
+    ):
+        return True
     following = message.word(at + 1)
     is_state = len(following) == 2 and message.said(message.cover(at + 1, at + 2)).isupper()
     return following in _SUFFIXES or (is_state and following != "ok")
@@ -95,7 +102,9 @@ def is_joint(context: Context, kind: SlotType, at: int) -> bool:
     if message.word(at) not in joints or kind.slot.type != "text" or kind.cues.is_about("regions"):
         return False
     after = at + 1 + (message.word(at + 1) in ("a", "the"))
-    if not message.is_proper(after) or (message.words[at] == "to" and kind.cues.is_about("places")):
+    if not message.is_proper(after) or (
+        message.words[at] in ("to", "at") and kind.cues.is_about("places")
+    ):
         return False
     if claims(message, message.cover(after, after + 1), context.setting):
         return False
@@ -120,6 +129,8 @@ def _ends(context: Context, kind: SlotType, first: int, at: int) -> bool:
         )
     if claimed := claims(message, message.cover(at, at + 1), context.setting) - {"pronoun"}:
         return "address" not in claimed
+    if at == first + 1 and message.words[first] == "the" and message.is_content(at):
+        return False
     if message.is_proper(at - 1) and word in message.lexicon["asides"]:
         return True
     if is_proper and word != "the" and is_joint(context, kind, at):

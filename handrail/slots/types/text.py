@@ -69,6 +69,7 @@ class Text(SlotType):
             return
         for first, end in entities.names(context, self, 0, len(message.words)):
             is_offered = self.lexicon["substitutions"].ending(message.words, first)
+            is_offered = is_offered and any(map(message.is_content, range(first, end)))
             if is_offered and not claims(message, message.cover(first, first + 1), setting):
                 fit = Fit.LIKELY if message.term(end) in self.cues.own else Fit.BARE
                 yield from filter(None, [self.mention(context, first, end, fit)])

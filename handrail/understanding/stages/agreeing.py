@@ -45,4 +45,4 @@ def _unread_change(sheet: Sheet) -> Command | None:
 def _verbs_of_the_flow(sheet: Sheet) -> set[str]:
     """The flow's own name and description. Its examples hold values, which would be news."""
     flow = sheet.situation.flow
-    return set(words(sheet.situation.wording.flow(flow))) if flow else set()
+    return set(words(f"{flow} {sheet.situation.wording.flow(flow)}")) if flow else set()

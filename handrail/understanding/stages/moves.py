@@ -56,14 +56,21 @@ def _is_meant(sheet: Sheet, act: Act, clause: Clause, said: str) -> bool:
         return situation.active
     if act is Act.CANCEL and _only_asks_about_it(sheet, clause):
         return False
-    if act is Act.CANCEL and (sheet.language.has(said, "dont_know") or _drops_an_item(sheet, said)):
+    if act is Act.CANCEL and (
+        sheet.language.has(said, "dont_know") or _changes_a_value(sheet, said)
+    ):
         return False
     return not _is_a_flow(sheet, act, said)
 
 
-def _drops_an_item(sheet: Sheet, said: str) -> bool:
+def _changes_a_value(sheet: Sheet, said: str) -> bool:
     """ "Forget the lamp" shortens a list, where something is left on it."""
-    return any(isinstance(v, list | dict) for v in values.found(sheet.readings(said)).values())
+    held, given = sheet.situation.setting.values, values.found(sheet.readings(said))
+    is_second_thought = sheet.language.has(said, "second_thoughts")
+    return any(
+        held.get(slot, value) != value and (is_second_thought or isinstance(value, list | dict))
+        for slot, value in given.items()
+    )
 
 
 def names_a_slot(sheet: Sheet, said: str) -> bool:

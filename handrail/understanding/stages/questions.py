@@ -2,6 +2,7 @@
 
 from handrail.machine.commands import Start
 from handrail.slots import Found
+from handrail.slots.tokens import stem
 from handrail.understanding import repairs, values
 from handrail.understanding.clauses import (
     Clause,
@@ -58,8 +59,8 @@ def _gives_the_answer(sheet: Sheet, clause: Clause) -> bool:
         return False
     if situation.asks_for_words and not (answer.span[0] and said[0].isupper()):
         return False
-    stems = {word[:5] for word in sheet.flow_words if leftover(language, word)}
-    is_on_topic = any(word[:5] in stems for word in words(rest))
+    stems = {stem(word) for word in sheet.flow_words if leftover(language, word)}
+    is_on_topic = not stems.isdisjoint(map(stem, words(rest)))
     is_search = language.has(rest, "availability") or (is_on_topic and situation.asks_for_words)
     return is_search and situation.look_up(text).quotation is None
 

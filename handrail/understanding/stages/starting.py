@@ -24,7 +24,11 @@ def take(sheet: Sheet) -> None:
     text = _without_particulars(sheet, remaining)
     clauses = [replace(c, text=text[slice(*c.span)]) for c in remaining]
     verb = ""
-    current = situation.flow if situation.active and Act.CANCEL not in sheet.commands else None
+    # After "I changed my mind", words about the flow under way correct it.
+    is_dropped = Act.CANCEL in sheet.commands and not sheet.language.has(
+        sheet.text, "second_thoughts"
+    )
+    current = situation.flow if situation.active and not is_dropped else None
     seen = {current}
     for request in requests.find(situation, sheet.intents, text, clauses):
         if not _is_new(sheet, request, current):
