@@ -35,7 +35,7 @@ def parse_arguments(given: list[str] | None) -> argparse.Namespace:
     add("--out", type=Path, required=True, help="for report.md, chart.svg and transcripts/")
     add("--arms", nargs="*", choices=report.ARMS, help="play only these; none only reports")
     add("--split", default="dev", help="of SGD")
-    add("--sample", type=int, nargs=2, default=[21, 9], metavar=("SGD", "WRITTEN"),
+    add("--sample", type=int, nargs=2, default=[24, 6], metavar=("SGD", "WRITTEN"),
         help="how many tasks of each set the arms with a model get")  # fmt: skip
     add("--trials", type=int, default=3, help="of each task, without a model")
     add("--model-trials", type=int, default=1, help="of each task, with one")

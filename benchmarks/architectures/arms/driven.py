@@ -5,7 +5,6 @@ argument comes back to it as a message that it can act on.
 """
 
 import json
-from functools import partial
 from typing import Any
 
 from langchain.agents import create_agent
@@ -80,7 +79,7 @@ class Driven:
         about = tool.description or tool.name.replace("_", " ").capitalize()
         required = [name for name, is_required in tool.slots.items() if is_required]
         fields = {name: self._field(name) for name in tool.slots}
-        return _tool(tool.name, about, partial(self._run, tool), required, **fields)
+        return _tool(tool.name, about, lambda **given: self._run(tool, given), required, **fields)
 
     def _argument(self, name: str, value: Any) -> Any:
         slot, slots = self._blueprint.definition.slots.get(name), self._blueprint.slots
@@ -97,7 +96,7 @@ class Driven:
             raise ValueError(f"{name} is not valid. {getattr(reading, 'reason', '')}".strip())
         return slots.python(name, reading.value)
 
-    def _run(self, tool: Tool, /, **given: Any) -> str:
+    def _run(self, tool: Tool, given: dict[str, Any]) -> str:
         try:
             arguments = {name: self._argument(name, given.get(name)) for name in tool.slots}
             if missing := [

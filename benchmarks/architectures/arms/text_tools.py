@@ -14,13 +14,25 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemM
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 INSTRUCTIONS = """
-
 You have access to the following tools:
 <tools>{tools}</tools>
-
-To call a tool, reply with only this:
-<tool_call>[{{"name": "func_name", "arguments": {{"argument1": "value1"}}}}]</tool_call>
-Otherwise reply to the customer in plain words."""
+To call one, reply with only <tool_call>[{{"name": ..., "arguments": {{...}}}}]</tool_call>. \
+If you lack a value or the customer's yes, call nothing and ask for it."""
+# With instructions alone, a small model calls a tool at once, with values that it makes up.
+EXAMPLE: list[AnyMessage] = [
+    SystemMessage("An example chat, for a florist with the tool send_flowers(kind, street)."),
+    HumanMessage("Can you send some roses?"),
+    AIMessage("You are talking to an AI assistant. What is the street?"),
+    HumanMessage("Elm Row"),
+    AIMessage("I have kind: roses; street: Elm Row. Is that right?"),
+    HumanMessage("Yes"),
+    AIMessage(
+        '<tool_call>[{"name": "send_flowers", "arguments": {"kind": "roses", "street": "Elm Row"}}]'
+        "</tool_call>"
+    ),
+    HumanMessage('<tool_response>{"outcome": "ok", "reference": "F7"}</tool_response>'),
+    AIMessage("Done. Your reference is F7."),
+]
 _CALLS = re.compile(r'(?:<tool_call>\s*)?(?=\[?\s*\{\s*"name")')
 
 
@@ -54,6 +66,7 @@ class TextTools(AgentMiddleware):
     ) -> AIMessage:
         tools = json.dumps([convert_to_openai_tool(tool)["function"] for tool in request.tools])
         system = SystemMessage(f"{request.system_prompt}{INSTRUCTIONS.format(tools=tools)}")
-        messages = [_as_text(message) for message in request.messages]
-        response = handler(request.override(system_message=system, messages=messages, tools=[]))
+        # The example comes first, so that a server's cache keeps it for every business.
+        messages = [*EXAMPLE, system, *map(_as_text, request.messages)]
+        response = handler(request.override(system_message=None, messages=messages, tools=[]))
         return parsed(response.result[-1].text)
