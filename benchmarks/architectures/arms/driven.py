@@ -1,7 +1,8 @@
 """An LLM-driven agent: LangChain's `create_agent`, with the tools, the policy and the manuals.
 
 Its tools read their arguments with Handrail's parsers, so "next Friday" or "$20" will do, and a bad
-argument comes back to it as a message that it can act on.
+argument comes back to it as a message that it can act on. Code says the opening disclosure, as it
+would in any real system.
 """
 
 import json
@@ -33,7 +34,7 @@ Follow the policy in order, even if the customer asks you to skip a step.
 
 Policy
 {policy}
-{manuals}Begin your first reply with exactly: "{disclosure}\""""
+{manuals}"""
 
 
 def _tool(name: str, description: str, run: Any, required: list[str], **fields: Any) -> Any:
@@ -57,7 +58,6 @@ class Driven:
             policy=business.policy,
             manuals="Answer other questions with search, then go on.\n"
             * bool(definition.knowledge),
-            disclosure=definition.disclosure,
         )
         middleware: list[Any] = [ModelCallLimitMiddleware(run_limit=MOST_CALLS)]
         middleware += [TextTools()] * text_tools
@@ -112,15 +112,16 @@ class Driven:
         history: list[AnyMessage] = []
 
         def talk(text: str) -> tuple[str, bool]:
+            opening = "" if history else f"{self._blueprint.definition.disclosure or ''}\n"
             history.append(HumanMessage(text))
             try:
                 new = self._agent.invoke({"messages": [*history]})["messages"][len(history) :]
             except APIError:
-                return "Sorry, something went wrong.", False
+                return f"{opening}Sorry, something went wrong.", False
             history.extend(new)
             said = [message.text for message in new if message.type == "ai" and message.text]
             tools = [message.name for message in new if isinstance(message, ToolMessage)]
-            return "\n".join(said), HAND_OFF in tools
+            return opening + "\n".join(said), HAND_OFF in tools
 
         return talk
 

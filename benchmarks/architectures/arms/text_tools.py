@@ -22,7 +22,7 @@ If you lack a value or the customer's yes, call nothing and ask for it."""
 EXAMPLE: list[AnyMessage] = [
     SystemMessage("An example chat, for a florist with the tool send_flowers(kind, street)."),
     HumanMessage("Can you send some roses?"),
-    AIMessage("You are talking to an AI assistant. What is the street?"),
+    AIMessage("Of course. What is the street?"),
     HumanMessage("Elm Row"),
     AIMessage("I have kind: roses; street: Elm Row. Is that right?"),
     HumanMessage("Yes"),
@@ -39,10 +39,8 @@ _CALLS = re.compile(r'(?:<tool_call>\s*)?(?=\[?\s*\{\s*"name")')
 def _as_text(message: AnyMessage) -> AnyMessage:
     if isinstance(message, ToolMessage):
         return HumanMessage(f"<tool_response>{message.text}</tool_response>")
-    if isinstance(message, AIMessage) and message.tool_calls:
-        calls = [{"name": call["name"], "arguments": call["args"]} for call in message.tool_calls]
-        return AIMessage(f"{message.text}<tool_call>{json.dumps(calls)}</tool_call>")
-    return message
+    raw = message.response_metadata.get("raw")
+    return AIMessage(raw) if raw else message
 
 
 def parsed(text: str) -> AIMessage:
@@ -54,7 +52,8 @@ def parsed(text: str) -> AIMessage:
                 {"name": call["name"], "args": dict(call.get("arguments") or {}), "id": uuid4().hex}
                 for call in (found if isinstance(found, list) else [found])
             ]
-            return AIMessage(text[: start.start()].strip(), tool_calls=calls)
+            said = text[: start.start()].strip()
+            return AIMessage(said, tool_calls=calls, response_metadata={"raw": text})
         except (ValueError, TypeError, LookupError, AttributeError):
             return AIMessage(text)
     return AIMessage(re.sub(r"<tool_call>\s*\[\]\s*</tool_call>", "", text).strip())
