@@ -167,6 +167,11 @@ def _is_supposed(language: Language, before: str, question: str) -> bool:
     return language.opens(body(language, before), "suppositions") and not is_offer
 
 
+def without_supposition(language: Language, text: str) -> str:
+    start = _question_start(language, text, (0, len(text)))
+    return text[start:] if start and _is_supposed(language, text[:start], text[start:]) else text
+
+
 def split(language: Language, text: str) -> list[Clause]:
     clauses = []
     ends = ((match.end(), match.end()) for match in _SENTENCE_END.finditer(text))

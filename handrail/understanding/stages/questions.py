@@ -12,6 +12,7 @@ from handrail.understanding.clauses import (
     body,
     leftover,
     mood,
+    without_supposition,
     words,
 )
 from handrail.understanding.stages import changes
@@ -109,7 +110,9 @@ def take(sheet: Sheet) -> list[str]:
             continue
         if (confirming or sheet.commands) and _is_rhetorical(sheet, clause):
             continue
-        found.append(text)
+        # What is supposed may lead the search away from what is asked.
+        core = without_supposition(language, text)
+        found.append(text if core == text or sheet.situation.look_up(text).quotation else core)
         sheet.take(clause.span)
     return found[:_MOST]
 
