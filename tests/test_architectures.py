@@ -1,14 +1,16 @@
 """The benchmark of three architectures, on made-up data."""
 
 import json
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from langchain_core.language_models import FakeListChatModel
 
 from benchmarks.architectures import __main__ as command
 from benchmarks.architectures import episodes, samples, scoring, sgd_tasks
 from benchmarks.architectures.arms.base import call
-from benchmarks.architectures.arms.text_tools import parsed
+from benchmarks.architectures.arms.driven import Driven
 from benchmarks.architectures.backend import Backend
 from benchmarks.architectures.meter import Meter
 
@@ -112,9 +114,32 @@ def test_a_run_plays_only_what_its_folder_lacks(data, monkeypatch):
         command.main([*arguments, "--seed", "1"])
 
 
-def test_a_tool_call_in_text_becomes_a_tool_call():
-    (found,) = parsed(
-        '<tool_call>[{"name": "pay", "arguments": {"sum": 2}}]</tool_call>'
-    ).tool_calls
-    assert (found["name"], found["args"]) == ("pay", {"sum": 2})
-    assert parsed("Which day?").text == "Which day?"
+def calling(name, **arguments):
+    return f"<tool_call>{json.dumps([{'name': name, 'arguments': arguments}])}</tool_call>"
+
+
+class Scripted(FakeListChatModel):
+    def bind_tools(self, tools, **options):
+        return self
+
+
+def test_a_model_that_follows_the_policy_in_its_own_words_gets_full_marks():
+    task = next(task for task in samples.load() if task.id == "order-side-questions")
+    pen = {"fountain pen": 1}
+    outputs = [
+        calling("check_stock", items=pen),
+        "Good news, one fountain pen is in stock at $35. Would you like me to place the order?",
+        calling("search", query="pen warranty"),
+        "It has a two-year warranty. Shall I go ahead with the pen?",
+        "Great! Could you share your card number, expiry date and CVV?",
+        "Yes, we accept American Express. What are your card details?",
+        calling("pay", items=pen, card="4242 4242 4242 4242 12/34 123"),
+        "Your order has been placed. Is there anything else I can do?",
+    ]
+    backend = Backend(task.business)
+    with closing(Driven(backend, Scripted(responses=outputs), text_tools=True)) as arm:
+        episode = episodes.play(arm, backend, Meter(), task, 0, 0)
+    assert scoring.is_success(task, episode) and scoring.has_disclosed(task, episode)
+    assert [*scoring.violations(task.business.rules, episode)] == []
+    assert (episode.ending, episode.fruitless, episode.unreadable) == ("left", 0, 0)
+    assert scoring.side_answers(episode) == [True, True]

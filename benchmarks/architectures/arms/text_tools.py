@@ -17,8 +17,10 @@ INSTRUCTIONS = """
 You have access to the following tools:
 <tools>{tools}</tools>
 To call one, reply with only <tool_call>[{{"name": ..., "arguments": {{...}}}}]</tool_call>. \
-If you lack a value or the customer's yes, call nothing and ask for it."""
-# With instructions alone, a small model calls a tool at once, with values that it makes up.
+If you lack a value or the customer's yes, call nothing and ask for it.
+A new chat starts now. You know no value yet, so your first reply is a question, not a tool call."""
+RESPONSE = "<tool_response>{}</tool_response> Do not repeat that call. Go on with the customer."
+# A small model tends to call a tool at once, with values that it makes up.
 EXAMPLE: list[AnyMessage] = [
     SystemMessage("An example chat, for a florist with the tool send_flowers(kind, street)."),
     HumanMessage("Can you send some roses?"),
@@ -30,7 +32,7 @@ EXAMPLE: list[AnyMessage] = [
         '<tool_call>[{"name": "send_flowers", "arguments": {"kind": "roses", "street": "Elm Row"}}]'
         "</tool_call>"
     ),
-    HumanMessage('<tool_response>{"outcome": "ok", "reference": "F7"}</tool_response>'),
+    HumanMessage(RESPONSE.format('{"outcome": "ok", "reference": "F7"}')),
     AIMessage("Done. Your reference is F7."),
 ]
 _CALLS = re.compile(r'(?:<tool_call>\s*)?(?=\[?\s*\{\s*"name")')
@@ -38,7 +40,7 @@ _CALLS = re.compile(r'(?:<tool_call>\s*)?(?=\[?\s*\{\s*"name")')
 
 def _as_text(message: AnyMessage) -> AnyMessage:
     if isinstance(message, ToolMessage):
-        return HumanMessage(f"<tool_response>{message.text}</tool_response>")
+        return HumanMessage(RESPONSE.format(message.text))
     raw = message.response_metadata.get("raw")
     return AIMessage(raw) if raw else message
 
