@@ -96,7 +96,12 @@ class Cues:
                 earlier = message.terms[max(0, cue - 3) : cue]
                 if self.is_other_end(message, cue):
                     return 0.0
-                return self.weight(term) + 0.3 * sum(other in self.own for other in set(earlier))
+                # "The account" names `account` in full, and `payee_account` only in part.
+                is_full = {*earlier, term}.issuperset(self.head)
+                shared = sum(other in self.own for other in set(earlier))
+                return self.weight(term) + 0.3 * shared + 0.1 * is_full
+            if word in ("type", "kind") and "name" in self.title:
+                break
             if word not in links and term not in _GENERIC:
                 break
         return 0.0

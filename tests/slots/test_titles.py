@@ -51,6 +51,11 @@ def test_an_asked_title_is_kept_whole_and_alone(text, title):
         (RIDE, "I'm off to 48 mill Lane now", {"destination": "48 mill Lane"}),
         (TIMER, "call it Time for tea", {"timer_name": "Time for tea"}),
         (TIMER, "let's call it a day", {}),
+        (
+            TIMER,
+            "the name should be Piano lesson with Ada",
+            {"timer_name": "Piano lesson with Ada"},
+        ),
         (TRIP, "the to city should be York", {"to_city": "York"}),
         (TRIP, "the from city should be York", {"from_city": "York"}),
     ],
@@ -82,6 +87,14 @@ def test_a_new_name_for_no_named_slot_is_placed_by_its_noun_or_asked_about():
 )
 def test_ruling_a_choice_out_picks_its_none(text):
     assert FILM.read(text, values={"subtitles": "French"}) == {"subtitles": "None"}
+
+
+def test_a_slot_that_is_named_in_full_beats_one_with_a_longer_name():
+    kinds = {"type": "choice", "options": ["debit", "credit"]}
+    form = Form(card_type=kinds, spare_card_type=kinds, spare_card_name={"type": "name"})
+    held = {"card_type": "debit", "spare_card_type": "credit"}
+    assert form.read("the card type should be credit", values=held) == {"card_type": "credit"}
+    assert form.read("the spare card type is debit", values=held) == {"spare_card_type": "debit"}
 
 
 def test_the_tail_of_a_compound_picks_no_option():

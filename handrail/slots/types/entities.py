@@ -36,16 +36,20 @@ def title(context: Context, kind: SlotType) -> Stretch | None:
 
 def small_tail(context: Context, kind: SlotType, first: int, end: int) -> int:
     """Where a name that was announced ends, if it closes its sentence: "…is Leave for home"."""
-    message, last = context.message, end + 1
-    is_closed = not message.word(last + 1).isalnum() and message.is_content(last)
-    if end - first > 1 or message.word(end) not in message.lexicon["joints"] or not is_closed:
-        return end
-    is_free = not claims(message, message.cover(last, last + 1), context.setting) and not any(
-        other.cues.weight(message.terms[last]) or other.starts_at(context, last)
-        for other in context.among
-        if other is not kind
-    )
-    return last + 1 if is_free and kind.cues.is_about("things") else end
+    message, at = context.message, end
+    others = [other for other in context.among if other is not kind]
+    while message.word(at).isalnum() and message.word(at) != "please":
+        at += message.word(at) in message.lexicon["joints"] and message.word(at) != "and"
+        if not message.is_content(at) or at - first >= _MOST_WORDS:
+            return end
+        if claims(message, message.cover(at, at + 1), context.setting):
+            return end
+        term = message.terms[at]
+        is_cue = term not in kind.cues.own and any(term in other.cues.own for other in others)
+        if is_cue or any(other.starts_at(context, at) for other in others):
+            return end
+        at += 1
+    return at if kind.cues.is_about("things") else end
 
 
 def entity(context: Context, kind: SlotType, stretches: list[Stretch]) -> Stretch | None:
