@@ -48,13 +48,16 @@ class Model:
     def __init__(self, chat: "BaseChatModel | str", timeout: float = DEFAULT_TIMEOUT) -> None:
         self._chat = _connect(chat, timeout) if isinstance(chat, str) else chat
         self._timeout = timeout
+        self._bound: dict[type[BaseModel], Any] = {}
         # Servers differ in how they take a schema. The first way that works is kept.
         self._ways: list[Callable[[Prompt, type[BaseModel]], Any]] = [self._structured, self._plain]
         if hasattr(self._chat, "openai_api_base"):
             self._ways.insert(1, self._json_object)
 
     def _structured(self, prompt: Prompt, schema: type[BaseModel]) -> Any:
-        answer: Any = self._chat.with_structured_output(schema, include_raw=True).invoke(prompt)
+        if schema not in self._bound:
+            self._bound[schema] = self._chat.with_structured_output(schema, include_raw=True)
+        answer = self._bound[schema].invoke(prompt)
         return answer["raw"], answer["parsed"]
 
     def _json_object(self, prompt: Prompt, schema: type[BaseModel]) -> Any:

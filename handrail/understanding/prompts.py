@@ -15,6 +15,8 @@ _HISTORY = 500
 _STEPS = 450
 _MEMORY = 400
 _VALUE = 120
+_SHARE_TO_UNDERSTAND = 0.5
+"""Of the budgets for history, steps and memory, since nearly every turn sends this prompt."""
 
 UNDERSTAND = """\
 Turn the customer's last message into commands for a business process. Reply in JSON: \
@@ -73,7 +75,8 @@ def _excerpts(excerpts: Sequence[Excerpt], budget: int) -> str:
     return _section("Excerpts", lines)
 
 
-def _context(situation: Situation, view: View, message: str) -> list[str]:
+def _context(situation: Situation, view: View, message: str, share: float = 1) -> list[str]:
+    steps, memory, history = (int(budget * share) for budget in (_STEPS, _MEMORY, _HISTORY))
     secrets = situation.blueprint.secrets
     known = (
         f"{slot} = {_shorten(json.dumps(value, ensure_ascii=False), _VALUE)}"
@@ -84,9 +87,9 @@ def _context(situation: Situation, view: View, message: str) -> list[str]:
     spoken = [f"{speaker}: {text}" for speaker, text in situation.history]
     return [
         _section("Slots so far", known),
-        _section("Recent steps", _latest(situation.recent_steps, _STEPS)),
-        _section("The customer said in earlier conversations", _latest(memories[::-1], _MEMORY)),
-        _section("Conversation", _latest(spoken, _HISTORY)),
+        _section("Recent steps", _latest(situation.recent_steps, steps)),
+        _section("The customer said in earlier conversations", _latest(memories[::-1], memory)),
+        _section("Conversation", _latest(spoken, history)),
     ]
 
 
@@ -121,7 +124,7 @@ def understand(
         [UNDERSTAND, _section("Flows", catalogue), _section("Slots", described)],
         [
             _excerpts(situation.look_up(message).excerpts, _EXCERPTS_TO_UNDERSTAND),
-            *_context(situation, view, message),
+            *_context(situation, view, message, _SHARE_TO_UNDERSTAND),
             _section("Exits", exits),
             f"Today: {setting.now:%A %Y-%m-%d}. State: {node.id if node else 'none'}. "
             f"Asked for: {pending}.",

@@ -77,9 +77,9 @@ class Check:
             if start.name not in situation.blueprint.startable:
                 found.append(Start(start.name[:100]))
             elif not another or readings[id(start)]:
-                found += values.start(
-                    situation, start.name, readings[id(start)], self.text, another
-                )
+                given = readings[id(start)]
+                given = given if another else [*self._omitted_at(start.name, given), *given]
+                found += values.start(situation, start.name, given, self.text, another)
         found = self._with_omissions(found)
         return [command for index, command in enumerate(found) if command not in found[:index]]
 
@@ -92,6 +92,17 @@ class Check:
         room = max(room, 1 if own else 2)
         likely = sorted(starts, key=lambda start: start.name not in own)[:room]
         return [start for start in starts if any(start is other for other in likely)]
+
+    def _omitted_at(self, flow: str, given: Sequence[Reading]) -> list[Reading]:
+        """What the parsers read in a request for this flow, where the model says nothing."""
+        types = self.situation.blueprint.definition.slots
+        mentioned = {getattr(reading, "slot", None) for reading in given}
+        own = next((c for c in self.local if isinstance(c, Start) and c.flow == flow), Start(flow))
+        return [
+            Found(slot, value, (0, len(self.text)))
+            for slot, value in own.values.items()
+            if slot not in mentioned and types[slot].type not in _WORDS
+        ]
 
     def _with_omissions(self, found: list[Command]) -> list[Command]:
         """A model overrules the parsers by saying something else, and not by leaving things out."""

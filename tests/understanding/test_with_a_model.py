@@ -97,6 +97,12 @@ def test_a_value_that_the_model_leaves_out_is_kept(inn, model):
     assert inn(TO_ADULTS, "3 adults and 2 kids").slots["children"] == 2
 
 
+def test_so_is_one_in_the_request_that_starts_a_flow(inn, model):
+    request = "I'd like to book a room for 3 adults and 2 kids"
+    model.reads(request, "start:stay", "set:adults:3")
+    assert inn(request).slots == {"adults": 3, "children": 2}
+
+
 @pytest.mark.parametrize(
     ("answer", "shown"),
     [
