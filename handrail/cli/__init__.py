@@ -1,5 +1,6 @@
 """The `handrail` command. Each command imports what it needs when it runs."""
 
+import gc
 import io
 import logging
 import os
@@ -43,6 +44,8 @@ class _Warnings(logging.Handler):
 
 
 def main(argv: list[str] | None = None) -> None:
+    # At the default, the collector walks the libraries again and again while they are imported.
+    gc.set_threshold(50_000)
     logging.getLogger("handrail").handlers = [_Warnings(logging.WARNING)]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
