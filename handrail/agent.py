@@ -12,9 +12,9 @@ from handrail import settings
 from handrail.definition import loader
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.models import Definition
-from handrail.errors import InputError, suggest
+from handrail.errors import InputError, NoConversationError, suggest
 from handrail.runtime import outside, privacy
-from handrail.runtime.engine import Engine, Message, NoConversationError, identifier
+from handrail.runtime.engine import Engine, Message, identifier
 from handrail.runtime.graph import Graph, compile_graph
 from handrail.runtime.reply import Reply
 from handrail.runtime.services import Services

@@ -16,6 +16,11 @@ class InputError(HandrailError):
     """A message, event or argument was refused. The conversation is as it was."""
 
 
+class NoConversationError(InputError):
+    def __init__(self, conversation: str) -> None:
+        super().__init__(f"There is no conversation {conversation!r}.")
+
+
 class StoreError(HandrailError):
     """The store cannot be read or written. Nothing that was acknowledged is lost."""
 

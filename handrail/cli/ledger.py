@@ -8,7 +8,7 @@ import typer
 
 from handrail.cli.arguments import AgentName, ConversationId
 from handrail.cli.terminal import printable
-from handrail.errors import InputError, StoreError
+from handrail.errors import InputError, NoConversationError, StoreError
 
 
 def steps(
@@ -26,7 +26,7 @@ def steps(
     with Agent.load(name, model="") as agent:
         ledger = agent.steps(conversation, personal=personal)
     if not ledger:
-        raise InputError(f"There is no conversation {conversation!r}.")
+        raise NoConversationError(conversation)
     for line in (json.dumps(step.to_json()) for step in ledger) if as_json else timeline(ledger):
         print(printable(line))
 
@@ -109,5 +109,5 @@ def erase(
     with Agent.load(name, model="") as agent:
         erased = agent.erase(conversation, user=user, older_than=age)
     if conversation and not erased:
-        raise InputError(f"There is no conversation {conversation!r}.")
+        raise NoConversationError(conversation)
     print(f"Erased {erased} conversation{'' if erased == 1 else 's'}.")

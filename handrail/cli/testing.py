@@ -10,7 +10,7 @@ from handrail import settings
 from handrail.cli import knowledge
 from handrail.cli.arguments import AgentName
 from handrail.cli.terminal import printable
-from handrail.errors import DefinitionError, InputError
+from handrail.errors import DefinitionError, InputError, NoConversationError
 
 if TYPE_CHECKING:
     from handrail.testing.bench import Bench
@@ -115,7 +115,7 @@ def _record(name: str, conversation: str) -> None:
     with Agent.load(name, model="") as agent:
         blueprint, steps = agent._services.blueprint, agent.steps(conversation, personal=True)
     if not steps:
-        raise InputError(f"There is no conversation {conversation!r}.")
+        raise NoConversationError(conversation)
     recorded = recording.scenario_of(Scene(blueprint, steps[0].at), steps)
     file = re.sub(r"[^\w-]+", "-", conversation)[:100] + ".yaml"
     files.create(blueprint.folder / scenario.FOLDER, {file: files.as_yaml(recorded)})

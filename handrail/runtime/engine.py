@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from handrail.definition.blueprint import flow_of
-from handrail.errors import HandrailError, InputError, StoreError
+from handrail.errors import HandrailError, InputError, NoConversationError, StoreError
 from handrail.runtime import listening, outside, telemetry
 from handrail.runtime import thread as threads
 from handrail.runtime.graph import Graph, compile_graph
@@ -31,11 +31,6 @@ WHOLE_STATES = 100
 _NO_INPUT: Any = {"messages": []}
 _QUIETLY: Any = {"stream_mode": [], "durability": "exit"}
 log = logging.getLogger("handrail")
-
-
-class NoConversationError(InputError):
-    def __init__(self, conversation: str) -> None:
-        super().__init__(f"There is no conversation {conversation!r}.")
 
 
 def identifier(what: str, value: object) -> str:

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 
 from starlette.responses import Response
 
-from handrail.errors import HandrailError, InputError, StoreError
-from handrail.runtime.engine import NoConversationError
+from handrail.errors import HandrailError, InputError, NoConversationError, StoreError
 
 
 class Refusal(HandrailError):

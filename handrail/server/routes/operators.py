@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from fastapi import APIRouter, Depends, Query
 from starlette.responses import Response
 
+from handrail.errors import NoConversationError
 from handrail.runtime import listening, outside, privacy
-from handrail.runtime.engine import NoConversationError
 from handrail.server import bodies, responses, statistics, views
 from handrail.server.dispatch import Dispatcher
 from handrail.server.parameters import ConversationId, TheDispatcher, TheEngine, operator
