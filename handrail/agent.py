@@ -8,34 +8,21 @@ from functools import cached_property, partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
-from handrail import settings
 from handrail.definition import loader
-from handrail.definition.blueprint import Blueprint
 from handrail.definition.models import Definition
-from handrail.errors import InputError, NoConversationError, suggest
-from handrail.runtime import outside, privacy
-from handrail.runtime.engine import Engine, Message, identifier
+from handrail.errors import InputError, suggest
+from handrail.runtime import actions
+from handrail.runtime.assembly import assemble
 from handrail.runtime.graph import Graph, compile_graph
+from handrail.runtime.incoming import Message
 from handrail.runtime.reply import Reply
-from handrail.runtime.services import Services
-from handrail.store import databases
 from handrail.store.step import Step
-from handrail.store.store import Store
 from handrail.tools import background
-from handrail.understanding.model import DEFAULT_TIMEOUT, Model
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.retrievers import BaseRetriever
     from langgraph.checkpoint.base import BaseCheckpointSaver
-
-
-def _model_timeout() -> float:
-    given = settings.model_timeout()
-    try:
-        return float(given or DEFAULT_TIMEOUT)
-    except ValueError:
-        raise InputError(f"HANDRAIL_MODEL_TIMEOUT is {given!r}, not a number of seconds.") from None
 
 
 class Agent:
@@ -54,31 +41,7 @@ class Agent:
     ) -> None:
         """`tools` stands for tools.py: tools, predicates, validators and slot types."""
         blueprint = loader.build(definition, loader.named(tools))
-        self._assemble(blueprint, model, store, checkpointer, retriever, clock)
-
-    def _assemble(
-        self,
-        blueprint: Blueprint,
-        model: "BaseChatModel | str | None",
-        store: str | PathLike[str] | None,
-        checkpointer: "BaseCheckpointSaver[Any] | None",
-        retriever: "BaseRetriever | None",
-        clock: Callable[[], datetime] | None,
-    ) -> None:
-        home, chat = settings.home(), settings.model() if model is None else model
-        url = settings.store_url() if store is None else str(store)
-        definition, key = blueprint.definition, settings.key()
-        self._services = Services(
-            blueprint,
-            Store(databases.connect(url, home), definition.name, key),
-            home,
-            Model(chat, _model_timeout()) if chat else None,
-            retriever,
-            clock or (lambda: datetime.now().astimezone()),
-            # Long-term memory is not encrypted, so beside a key it has to be asked for.
-            remembers=definition.memory and (not key or "memory" in definition.model_fields_set),
-        )
-        self._engine = Engine(self._services, checkpointer)
+        self._engine = assemble(blueprint, model, store, checkpointer, retriever, clock)
 
     @classmethod
     def load(
@@ -93,7 +56,7 @@ class Agent:
     ) -> Self:
         """`agent` is a folder with an agent.yaml, or the name of a bundled agent."""
         loaded = cls.__new__(cls)
-        loaded._assemble(loader.load(agent), model, store, checkpointer, retriever, clock)
+        loaded._engine = assemble(loader.load(agent), model, store, checkpointer, retriever, clock)
         return loaded
 
     @property
@@ -104,11 +67,12 @@ class Agent:
     @cached_property
     def hosted_graph(self) -> Graph:
         """The same graph with no checkpointer, for a host that brings its own, such as Studio."""
-        return compile_graph(self._services, None)
+        return compile_graph(self._engine.services, None)
 
     def retriever(self, state: str | None = None, k: int = 3) -> "BaseRetriever":
         """The manuals as a LangChain retriever: all of them, or the scope of `flow.STATE`."""
-        nodes, index = self._services.blueprint.nodes, self._services.manuals.index()
+        services = self._engine.services
+        nodes, index = services.blueprint.nodes, services.manuals.index()
         if state is not None and state not in nodes:
             raise InputError(f"There is no state {state!r}. {suggest(state, nodes)}")
         if index is None:
@@ -144,38 +108,31 @@ class Agent:
 
     def signal(self, conversation: str, event: str) -> Reply:
         """An outside event, for the oldest run that waits for it. `resume` ends a handoff."""
-        return self._engine.act(
-            conversation, outside.signal(identifier("event", event)), f"signal {event}"
-        )
+        return self._engine.act(conversation, actions.signal(event))
 
     def tick(self) -> list[Reply]:
         """Fires the timers that are due. The replies are the caller's to deliver."""
-        woken = (self._engine.wake(name, delivered=True) for name in self._engine.due())
-        return [reply for reply in woken if reply]
+        return self._engine.tick()
 
     def settle(self, conversation: str, outcome: str, /, **fields: object) -> Reply:
         """Says how the oldest `unknown` write ended: one of its tool's outcomes, or `error`."""
-        return self._engine.act(conversation, outside.settle(outcome, fields), f"settle {outcome}")
+        return self._engine.act(conversation, actions.settle(outcome, fields))
 
     def undo(self, conversation: str, to: str | None = None) -> Reply:
         """Takes back the latest write, or all from the state `to` on, without asking."""
-        return self._engine.act(conversation, outside.undo(to), f"undo {to}")
+        return self._engine.act(conversation, actions.undo(to))
 
     def redo(self, conversation: str) -> Reply:
         """Asks again for what was just undone. Its checks and confirmations run again."""
-        return self._engine.act(conversation, outside.redo, "redo")
+        return self._engine.act(conversation, actions.REDO)
 
     def steps(self, conversation: str, *, personal: bool = False) -> list[Step]:
         """The ledger. Values of personal slots are masked unless `personal` is true."""
-        steps = self._engine.store.read(identifier("conversation", conversation)).steps()
-        return privacy.exported(steps, personal=personal)
+        return self._engine.steps(conversation, personal=personal)
 
     def verify(self, conversation: str) -> int:
         """Checks the ledger's hash chain, and returns its length. Raises StoreError if broken."""
-        with self._engine.store.locked(identifier("conversation", conversation)) as record:
-            if not record.exists and not record.steps():
-                raise NoConversationError(conversation)
-            return record.verify()
+        return self._engine.verify(conversation)
 
     def erase(
         self,
@@ -185,15 +142,10 @@ class Agent:
         older_than: timedelta | None = None,
     ) -> int:
         """Erases one conversation, all of one user's, or all that have been idle for so long."""
-        if sum(given is not None for given in (conversation, user, older_than)) != 1:
-            raise InputError("Give exactly one of a conversation, a user and an age.")
-        if older_than is not None and older_than < timedelta():
-            raise InputError("An age cannot be negative.")
-        before = None if older_than is None else self._services.now() - older_than
-        return self._engine.erase(conversation, user, before)
+        return self._engine.erase(conversation, user, older_than)
 
     def close(self) -> None:
-        self._services.close()
+        self._engine.close()
 
     def __enter__(self) -> Self:
         return self

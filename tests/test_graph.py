@@ -75,7 +75,7 @@ def test_a_transfer_changes_the_balance():
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_sample_exports_a_graph_with_a_node_for_each_state(name):
     graph = importlib.import_module(f"graphs.{name}").graph
-    states = set(Agent.load(name)._services.blueprint.nodes)
+    states = set(Agent.load(name)._engine.services.blueprint.nodes)
     assert set(graph.nodes) == states | {"__start__", "understand"}
     assert graph.checkpointer is None
 
@@ -177,5 +177,5 @@ def test_a_large_agent_that_runs_one_flow_at_a_time_behaves_the_same(monkeypatch
     with Bench("bank") as bench:
         for path in sorted(ROOT.glob("graphs/bank/scenarios/*.yaml")):
             assert scenario.run(bench, *scenario.load(path, bench.blueprint)) is None
-        assert len(bench.agent._engine._parts) > 2
-        assert "graph" not in vars(bench.agent._engine)
+        assert len(bench.engine._parts) > 2
+        assert "graph" not in vars(bench.engine)

@@ -50,7 +50,7 @@ def test_studio_draws_every_agent_and_holds_a_conversation(tmp_path):
         assistants = request(f"{url}/assistants/search", {"limit": 100})
         assert sorted(assistant["graph_id"] for assistant in assistants) == SAMPLES
         for assistant in assistants:
-            blueprint = Agent.load(assistant["graph_id"])._services.blueprint
+            blueprint = Agent.load(assistant["graph_id"])._engine.services.blueprint
             drawn = request(f"{url}/assistants/{assistant['assistant_id']}/graph")
             assert {node["id"] for node in drawn["nodes"]} > set(blueprint.nodes)
             edges = [

@@ -7,6 +7,7 @@ import typer
 
 from handrail.cli import jsonl, knowledge
 from handrail.cli.arguments import AgentName
+from handrail.cli.opening import opened
 from handrail.errors import InputError
 
 
@@ -31,12 +32,11 @@ def chat(
     # Before the agent's own code is imported, since that may print.
     replies = jsonl.claim_stdout() if as_json else None
 
-    from handrail.agent import Agent
     from handrail.cli.dialogue import Dialogue
 
-    with Agent.load(name, clock=(lambda: moment) if moment else None) as agent:
-        agent._services.manuals.index(knowledge.ingest_with_progress)
+    with opened(name, clock=(lambda: moment) if moment else None) as engine:
+        engine.services.manuals.index(knowledge.ingest_with_progress)
         if replies:
-            jsonl.serve(agent, replies, conversation, user)
+            jsonl.serve(engine, replies, conversation, user)
         else:
-            Dialogue(agent, name, conversation, user).run()
+            Dialogue(engine, name, conversation, user).run()

@@ -11,11 +11,13 @@ from shutil import get_terminal_size
 import typer
 
 from handrail import settings
-from handrail.agent import Agent
 from handrail.cli import jsonl
 from handrail.cli.terminal import printable
 from handrail.cli.timeline import timeline
 from handrail.errors import HandrailError, InputError, suggest
+from handrail.runtime import actions
+from handrail.runtime.engine import Engine
+from handrail.runtime.incoming import Message
 from handrail.runtime.reply import Reply
 
 _COMMANDS = {
@@ -31,9 +33,11 @@ def _quietly(text: str) -> None:
 
 
 class Dialogue:
-    def __init__(self, agent: Agent, name: str, conversation: str | None, user: str | None) -> None:
-        self.agent, self.name, self.user = agent, name, user
-        self.services = agent._services
+    def __init__(
+        self, engine: Engine, name: str, conversation: str | None, user: str | None
+    ) -> None:
+        self.engine, self.name, self.user = engine, name, user
+        self.services = engine.services
         self.conversation = conversation or secrets.token_hex(3)
         self.interactive = sys.stdin.isatty() and sys.stdout.isatty()
 
@@ -80,7 +84,7 @@ class Dialogue:
         self._recap()
 
     def _recap(self) -> None:
-        steps = self.agent.steps(self.conversation, personal=True)
+        steps = self.engine.steps(self.conversation, personal=True)
         if last := next((step for step in reversed(steps) if step.kind == "reply"), None):
             _quietly(f"\nCarrying on with conversation {self.conversation}.")
             self._show(Reply(last.details["text"], last.state, last.details["status"]))
@@ -88,11 +92,11 @@ class Dialogue:
     def _handle(self, text: str) -> None:
         command, _, argument = text.strip().partition(" ")
         if not (command.startswith("/") and command[1:].isalpha()):
-            self._show(self.agent.send(self.conversation, text, user=self.user))
+            self._show(self.engine.send(Message(self.conversation, text, self.user)))
         elif command == "/event":
-            self._show(self.agent.signal(self.conversation, argument.strip() or "?"))
+            self._show(self.engine.act(self.conversation, actions.signal(argument.strip() or "?")))
         elif command == "/steps":
-            _quietly("\n".join(timeline(self.agent.steps(self.conversation))))
+            _quietly("\n".join(timeline(self.engine.steps(self.conversation))))
         elif command == "/resume":
             latest = (each.conversation for each in self.services.store.select(limit=2))
             others = [name for name in latest if name != self.conversation]

@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 from handrail.errors import HandrailError, InputError, suggest
 
 if TYPE_CHECKING:
-    from handrail.agent import Agent
+    from handrail.runtime.engine import Engine
 
 MAX_LINE_BYTES = 1_000_000
 _FIELDS = ("conversation", "text", "event", "user", "message_id")
@@ -56,7 +56,10 @@ def _request(line: bytes | None) -> dict[str, Any]:
     return request
 
 
-def serve(agent: "Agent", replies: IO[str], conversation: str | None, user: str | None) -> None:
+def serve(engine: "Engine", replies: IO[str], conversation: str | None, user: str | None) -> None:
+    from handrail.runtime import actions
+    from handrail.runtime.incoming import Message
+
     for line in lines(sys.stdin.buffer):
         if line is not None and not line.strip():
             continue
@@ -64,12 +67,10 @@ def serve(agent: "Agent", replies: IO[str], conversation: str | None, user: str 
             request = {"conversation": conversation, "user": user} | _request(line)
             name: Any = request["conversation"]
             if request.get("event") is not None:
-                reply = agent.signal(name, str(request["event"]))
+                reply = engine.act(name, actions.signal(str(request["event"])))
             else:
                 text: Any = request["text"]
-                reply = agent.send(
-                    name, text, user=request["user"], message_id=request.get("message_id")
-                )
+                reply = engine.send(Message(name, text, request["user"], request.get("message_id")))
             answer = reply.to_json()
         except HandrailError as error:
             answer = {"error": str(error)}

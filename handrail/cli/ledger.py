@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from handrail.cli.arguments import AgentName, ConversationId
+from handrail.cli.opening import opened
 from handrail.cli.terminal import printable
 from handrail.errors import InputError, NoConversationError, StoreError
 
@@ -20,11 +21,10 @@ def steps(
     ] = False,
 ) -> None:
     """Show a conversation's ledger."""
-    from handrail.agent import Agent
     from handrail.cli.timeline import timeline
 
-    with Agent.load(name, model="") as agent:
-        ledger = agent.steps(conversation, personal=personal)
+    with opened(name, model="") as engine:
+        ledger = engine.steps(conversation, personal=personal)
     if not ledger:
         raise NoConversationError(conversation)
     for line in (json.dumps(step.to_json()) for step in ledger) if as_json else timeline(ledger):
@@ -38,19 +38,13 @@ def verify(
     ] = None,
 ) -> None:
     """Check the hash chains of ledgers. Exit 1 if one is broken."""
-    from handrail.agent import Agent
-
     broken = False
-    with Agent.load(name, model="") as agent:
-        listed = [] if conversation else agent._engine.store.select()[::-1]
+    with opened(name, model="") as engine:
+        listed = [] if conversation else engine.store.select()[::-1]
         for each in [conversation] if conversation else [c.conversation for c in listed]:
             try:
-                length = agent.verify(each)
-                print(
-                    printable(
-                        f"{each}: {length} entries, intact, ending {agent.steps(each)[-1].hash}"
-                    )
-                )
+                length, last = engine.verify(each), engine.steps(each)[-1]
+                print(printable(f"{each}: {length} entries, intact, ending {last.hash}"))
             except StoreError as error:
                 broken = True
                 print(printable(f"{each}: {error}"))
@@ -72,16 +66,15 @@ def settle(
     ] = None,
 ) -> None:
     """Say how a write whose result is unknown really ended, and let the conversation go on."""
-    from handrail.agent import Agent
-    from handrail.runtime import outside
+    from handrail.runtime import actions
 
     if bad := [field for field in fields or () if "=" not in field]:
         raise InputError(f"Write {bad[0]!r} as FIELD=VALUE.")
     values = dict(field.split("=", 1) for field in fields or ())
-    with Agent.load(name) as agent:
+    with opened(name) as engine:
         # The customer does not see this terminal, so their next reply says it too.
-        action = outside.settle(outcome, values)
-        reply = agent._engine.act(conversation, action, f"settle {outcome}", delivered=False)
+        action = actions.settle(outcome, values)
+        reply = engine.act(conversation, action, delivered=False)
         print(printable(reply.text or "Settled."))
 
 
@@ -99,15 +92,14 @@ def erase(
     ] = None,
 ) -> None:
     """Erase conversations for good, with their ledgers and what was remembered of them."""
-    from handrail.agent import Agent
     from handrail.definition.models import seconds
 
     try:
         age = None if older_than is None else timedelta(seconds=seconds(older_than))
     except (ValueError, OverflowError) as error:
         raise InputError(str(error)) from None
-    with Agent.load(name, model="") as agent:
-        erased = agent.erase(conversation, user=user, older_than=age)
+    with opened(name, model="") as engine:
+        erased = engine.erase(conversation, user, age)
     if conversation and not erased:
         raise NoConversationError(conversation)
     print(f"Erased {erased} conversation{'' if erased == 1 else 's'}.")

@@ -6,6 +6,7 @@ import typer
 
 from handrail.cli import knowledge
 from handrail.cli.arguments import AgentName
+from handrail.cli.opening import opened
 
 
 def serve(
@@ -19,9 +20,6 @@ def serve(
     from handrail.server import access, process
 
     keys = access.Keys.from_settings()
-    with process.bind(host, port, keys) as listener:
-        from handrail.agent import Agent
-
-        with Agent.load(name) as agent:
-            agent._services.manuals.index(knowledge.ingest_with_progress)
-            process.run(agent._engine, keys, listener)
+    with process.bind(host, port, keys) as listener, opened(name) as engine:
+        engine.services.manuals.index(knowledge.ingest_with_progress)
+        process.run(engine, keys, listener)

@@ -9,6 +9,7 @@ import typer
 from handrail import settings
 from handrail.cli import knowledge
 from handrail.cli.arguments import AgentName
+from handrail.cli.opening import opened
 from handrail.cli.terminal import printable
 from handrail.errors import DefinitionError, InputError, NoConversationError
 
@@ -99,7 +100,7 @@ def _sample(bench: "Bench", trials: int) -> None:
         mean = sum(scenario.pass_power(count, trials, k) for count in counts) / len(counts)
         _say(f"  pass^{k} = {mean:.2f}")
     listed = bench.services.store.select()
-    steps = (step for each in listed for step in bench.agent.steps(each.conversation))
+    steps = (step for each in listed for step in bench.engine.steps(each.conversation))
     calls = Counter(step.status for step in steps if step.kind == "model")
     _say(
         f"  Of {calls.total()} model calls, {calls['error']} failed and fell back to embedded mode."
@@ -107,13 +108,12 @@ def _sample(bench: "Bench", trials: int) -> None:
 
 
 def _record(name: str, conversation: str) -> None:
-    from handrail.agent import Agent
     from handrail.project import files
     from handrail.testing import recording, scenario
     from handrail.understanding.scene import Scene
 
-    with Agent.load(name, model="") as agent:
-        blueprint, steps = agent._services.blueprint, agent.steps(conversation, personal=True)
+    with opened(name, model="") as engine:
+        blueprint, steps = engine.services.blueprint, engine.steps(conversation, personal=True)
     if not steps:
         raise NoConversationError(conversation)
     recorded = recording.scenario_of(Scene(blueprint, steps[0].at), steps)

@@ -3,59 +3,35 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from datetime import datetime
+from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from handrail.definition.blueprint import flow_of
 from handrail.errors import HandrailError, InputError, NoConversationError, StoreError
-from handrail.runtime import listening, outside, telemetry
+from handrail.runtime import actions, privacy, telemetry
 from handrail.runtime import thread as threads
+from handrail.runtime.actions import Action
 from handrail.runtime.graph import Graph, compile_graph
+from handrail.runtime.incoming import Message, identifier
 from handrail.runtime.output import Output
-from handrail.runtime.reply import Reply
+from handrail.runtime.reply import Reply, reply_from_json
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.store.checkpointer import RECORD, Checkpointer
 from handrail.store.database import BusyError
 from handrail.store.record import Record
+from handrail.store.step import Step
 from retrieval import RetrievalError
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
 
-MAX_ID_CHARACTERS = 256
 WHOLE_STATES = 100
 _NO_INPUT: Any = {"messages": []}
 _QUIETLY: Any = {"stream_mode": [], "durability": "exit"}
 log = logging.getLogger("handrail")
-
-
-def identifier(what: str, value: object) -> str:
-    if not isinstance(value, str) or not 0 < len(value) <= MAX_ID_CHARACTERS:
-        raise InputError(f"`{what}` must be text of 1 to {MAX_ID_CHARACTERS} characters.")
-    if not value.isprintable():
-        raise InputError(f"`{what}` must not have control characters in it.")
-    return value
-
-
-@dataclass(frozen=True, repr=False)
-class Message:
-    conversation: str
-    text: str
-    user: str | None = None
-    message_id: str | None = None
-    seen: str | None = None
-    """The last words of the agent's that the customer was shown, where the caller knows them."""
-
-    def __post_init__(self) -> None:
-        listening.checked(self.text)
-        identifier("conversation", self.conversation)
-        for what, value in (("user", self.user), ("message_id", self.message_id)):
-            if value is not None:
-                identifier(what, value)
 
 
 class Engine:
@@ -87,9 +63,9 @@ class Engine:
         held = {} if self._checkpointer else {RECORD: record}
         return {"configurable": {"thread_id": record.conversation, **held}}
 
-    def _turn(self, record: Record, action: outside.Action | None = None) -> Turn:
+    def _turn(self, record: Record, action: Action | None = None) -> Turn:
         turn = self.services.turn(record)
-        turn.outside, turn.output = action, Output.unseen(record).carried()
+        turn.act, turn.output = action and action.act, Output.unseen(record).carried()
         return turn
 
     def _run(self, turn: Turn, *, delivered: bool) -> Reply:
@@ -121,7 +97,7 @@ class Engine:
     def _fire_timers(self, record: Record) -> None:
         now = self.services.now().timestamp()
         while record.due is not None and record.due <= now:
-            self._run(self._turn(record, outside.timer), delivered=False)
+            self._run(self._turn(record, actions.TIMER), delivered=False)
 
     def _take_unseen(self, record: Record, *, delivered: bool = True) -> Reply:
         unseen = Output.unseen(record)
@@ -132,6 +108,15 @@ class Engine:
         assert unseen.reply is not None
         return unseen.reply
 
+    def _repeated(
+        self, record: Record, request: str, *, has_id: bool = True, delivered: bool = True
+    ) -> Reply | None:
+        """The reply, if the request came before. With no id, only an interrupted one counts."""
+        if Output.unseen(record).finishes == request:
+            return self._take_unseen(record, delivered=delivered)
+        replies = record.find(request) if has_id else []
+        return reply_from_json(replies[0].details["reply"]) if replies else None
+
     def send(self, message: Message, listener: Callable[[str], None] | None = None) -> Reply:
         """`listener` gets each opening part of the reply's text as soon as it is certain."""
         with self._open(message.conversation, create=True) as record:
@@ -140,10 +125,8 @@ class Engine:
                     f"The conversation {message.conversation!r} belongs to another user."
                 )
             request = message.message_id and f"message {message.message_id}"
-            if request and Output.unseen(record).finishes == request:
-                return self._take_unseen(record)
-            if request and (replies := record.find(request)):
-                return Reply.from_json(replies[0].details["reply"])
+            if request and (reply := self._repeated(record, request)):
+                return reply
             record.user = record.user or message.user
             if message.seen and (unseen := Output.unseen(record)).ends_with(message.seen):
                 Output(follows_secret=unseen.follows_secret).keep_unseen(record)
@@ -156,26 +139,26 @@ class Engine:
     def act(
         self,
         conversation: str,
-        action: outside.Action,
-        name: str | None = None,
+        action: Action,
         *,
         delivered: bool = True,
         message_id: str | None = None,
     ) -> Reply:
-        """A turn that no message starts. `name` tells a repetition of an interrupted one."""
-        name = f"{name} {identifier('message_id', message_id)}" if message_id else name
+        """A turn that no message starts."""
+        request = action.name
+        request += f" {identifier('message_id', message_id)}" if message_id else ""
         with self._open(conversation) as record:
-            if name and Output.unseen(record).finishes == name:
-                # Acting again would undo a second write, or settle one that nobody has looked at.
-                return self._take_unseen(record, delivered=delivered)
-            if message_id and (replies := record.find(str(name))):
-                return Reply.from_json(replies[0].details["reply"])
+            # Acting again would undo a second write, or settle one that nobody has looked at.
+            if reply := self._repeated(
+                record, request, has_id=bool(message_id), delivered=delivered
+            ):
+                return reply
             self._fire_timers(record)
             turn = self._turn(record, action)
-            turn.request, turn.message_id = name, message_id
+            turn.request, turn.message_id = request, message_id
             return self._run(turn, delivered=delivered)
 
-    def inject(self, conversation: str, action: outside.Action) -> Reply:
+    def inject(self, conversation: str, action: Action) -> Reply:
         """For tests of an agent: a turn on the real graph, with no message and no timers."""
         with self.store.locked(conversation) as record:
             return self._run(self._turn(record, action), delivered=True)
@@ -183,6 +166,10 @@ class Engine:
     def due(self) -> list[str]:
         """Conversations with a timer that is due or a turn that was abandoned, oldest first."""
         return [each.conversation for each in self.store.select(due_by=self.services.now())][::-1]
+
+    def tick(self) -> list[Reply]:
+        woken = (self.wake(conversation, delivered=True) for conversation in self.due())
+        return [reply for reply in woken if reply]
 
     def wake(self, conversation: str, *, delivered: bool) -> Reply | None:
         """Fires what is due, unless another worker is at it. A failure leaves it due."""
@@ -204,6 +191,16 @@ class Engine:
             raise NoConversationError(conversation)
         return record
 
+    def steps(self, conversation: str, *, personal: bool = False) -> list[Step]:
+        steps = self.store.read(identifier("conversation", conversation)).steps()
+        return privacy.exported(steps, personal=personal)
+
+    def verify(self, conversation: str) -> int:
+        with self.store.locked(identifier("conversation", conversation)) as record:
+            if not record.exists and not record.steps():
+                raise NoConversationError(conversation)
+            return record.verify()
+
     def thread(self, record: Record) -> Thread | None:
         """The conversation as its last finished turn left it."""
         saved = self._graph_for(None).get_state(self._address(record)).values.get("saved")
@@ -213,8 +210,13 @@ class Engine:
         self,
         conversation: str | None = None,
         user: str | None = None,
-        before: datetime | None = None,
+        older_than: timedelta | None = None,
     ) -> int:
+        if sum(given is not None for given in (conversation, user, older_than)) != 1:
+            raise InputError("Give exactly one of a conversation, a user and an age.")
+        if older_than is not None and older_than < timedelta():
+            raise InputError("An age cannot be negative.")
+        before = None if older_than is None else self.services.now() - older_than
         if user is not None:
             identifier("user", user)
         if conversation is None:
@@ -235,3 +237,6 @@ class Engine:
             self.services.memory.forget(user=record.user, conversation=record.id)
         if self._checkpointer:
             self._checkpointer.delete_thread(record.conversation)
+
+    def close(self) -> None:
+        self.services.close()

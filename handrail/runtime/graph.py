@@ -17,7 +17,7 @@ from langgraph.runtime import Runtime
 from handrail.definition.blueprint import Node
 from handrail.errors import HandrailError, InputError
 from handrail.machine.entering import MAX_MOVES
-from handrail.runtime import listening, turns
+from handrail.runtime import incoming, turns
 from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
 from handrail.runtime.services import Services
@@ -128,7 +128,7 @@ class _Nodes:
         saved = state.get("saved")
         unnamed = threads.load(saved).nonce if saved else uuid.uuid4().hex
         turn = self.services.turn(self.services.store.read(str(names.get("thread_id", unnamed))))
-        turn.raw, turn.hosted = listening.checked(str(last.text)), True
+        turn.raw, turn.hosted = incoming.checked(str(last.text)), True
         turn.name = uuid.uuid4().hex
         return turn
 

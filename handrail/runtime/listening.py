@@ -1,11 +1,9 @@
 """From a customer's raw message to commands. Secrets are cut out before anything else reads it."""
 
 import re
-import unicodedata
 from dataclasses import replace
 from functools import partial
 
-from handrail.errors import InputError
 from handrail.machine.commands import Act, Command, DontKnow, Question, SetSlot, Start, Talk
 from handrail.runtime import privacy
 from handrail.runtime.services import Services
@@ -16,24 +14,6 @@ from handrail.understanding import clauses, embedded, modelled, secret_words, va
 from handrail.understanding.embedded import Understanding
 from handrail.understanding.model import ModelError
 from handrail.understanding.situation import Situation
-
-MAX_MESSAGE_CHARACTERS = 20_000
-_BINARY = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ud800-\udfff]|\ufffd{3}")
-
-
-def checked(text: object) -> str:
-    if not isinstance(text, str):
-        raise InputError(f"A message must be text, not {type(text).__name__}.")
-    if len(text) > MAX_MESSAGE_CHARACTERS:
-        raise InputError(
-            f"The message is too long: {len(text):,} characters, and the limit is "
-            f"{MAX_MESSAGE_CHARACTERS:,}."
-        )
-    if _BINARY.search(text):
-        raise InputError("The message is binary data, not text.")
-    if all(unicodedata.category(character)[0] in "CZ" for character in text):
-        raise InputError("The message is empty.")
-    return text
 
 
 def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> list[Command]:

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
-from handrail.runtime.reply import Reply
+from handrail.runtime.reply import Reply, reply_from_json
 from handrail.store.record import Record
-from handrail.store.step import Step
+from handrail.store.step import Step, step_from_json
 from retrieval import Excerpt
 
 
@@ -98,7 +98,7 @@ class Output:
         parts: dict[str, Any] = {
             "lines": [Line(**line) for line in data["lines"]],
             "sources": [Excerpt(**excerpt) for excerpt in data["sources"]],
-            "steps": [Step.from_json(step) for step in data["steps"]],
-            "reply": data["reply"] and Reply.from_json(data["reply"]),
+            "steps": [step_from_json(step) for step in data["steps"]],
+            "reply": data["reply"] and reply_from_json(data["reply"]),
         }
         return cls(**data | parts)

@@ -1,11 +1,11 @@
 """What the agent says at the end of a turn, and where the conversation then stands."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from handrail.definition.blueprint import Blueprint
 from handrail.machine.snapshot import Snapshot
-from handrail.store.step import Step
+from handrail.store.step import Step, step_from_json
 from handrail.understanding.scene import view_of
 from retrieval import Excerpt
 
@@ -36,8 +36,8 @@ class Reply:
         sources = [asdict(excerpt) for excerpt in self.sources]
         return {**vars(self), "sources": sources, "steps": [s.to_json() for s in self.steps]}
 
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
-        sources = tuple(Excerpt(**excerpt) for excerpt in data["sources"])
-        steps = tuple(Step.from_json(step) for step in data["steps"])
-        return cls(**{**data, "sources": sources, "steps": steps})
+
+def reply_from_json(data: dict[str, Any]) -> Reply:
+    sources = tuple(Excerpt(**excerpt) for excerpt in data["sources"])
+    steps = tuple(map(step_from_json, data["steps"]))
+    return Reply(**{**data, "sources": sources, "steps": steps})

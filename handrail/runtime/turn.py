@@ -35,7 +35,7 @@ class Turn:
         # What the turn is about: a message, or something from outside.
         self.raw: str | None = None
         self.message_id: str | None = None
-        self.outside: Callable[[Turn, Snapshot], Move] | None = None
+        self.act: Callable[[Turn, Snapshot], Move] | None = None
         self.request: str | None = None
         """Names the message or action, so that its repetition after a crash is recognised."""
         self.seen: str | None = None

@@ -63,8 +63,8 @@ def begin(services: Services, turn: Turn, thread: Thread) -> None:
     if turn.output.asks_something_new or _missed_question(turn, thread):
         thread.snapshot = turn.machine.unask(thread.snapshot)
     turn.heard = thread.snapshot
-    if turn.outside:
-        move = turn.outside(turn, thread.snapshot)
+    if turn.act:
+        move = turn.act(turn, thread.snapshot)
     else:
         raw, turn.raw = str(turn.raw), None
         if turn.output.follows_secret and thread.snapshot.asking not in secrets:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from handrail.runtime.engine import MAX_ID_CHARACTERS
+from handrail.runtime.incoming import MAX_ID_CHARACTERS
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_ID_CHARACTERS)]
 Status = Literal["idle", "active", "waiting", "handed_off"]

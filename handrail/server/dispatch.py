@@ -13,7 +13,8 @@ from weakref import WeakValueDictionary
 
 from handrail import settings
 from handrail.errors import HandrailError, InputError
-from handrail.runtime.engine import Engine, Message
+from handrail.runtime.engine import Engine
+from handrail.runtime.incoming import Message
 from handrail.runtime.reply import Reply
 from handrail.server.refusals import Refusal
 

@@ -5,7 +5,8 @@ from urllib.parse import unquote
 
 from fastapi import Depends, Request
 
-from handrail.runtime.engine import Engine, identifier
+from handrail.runtime.engine import Engine
+from handrail.runtime.incoming import identifier
 from handrail.server.access import Caller
 from handrail.server.dispatch import Dispatcher
 from handrail.server.refusals import Refusal

@@ -7,8 +7,8 @@ from typing import Any
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.results import fields_read
 from handrail.machine import Machine
-from handrail.machine.outside import RESUME
-from handrail.runtime import outside
+from handrail.machine.actions import RESUME
+from handrail.runtime import actions
 from handrail.runtime.engine import Engine
 from handrail.runtime.reply import shown_slots
 from handrail.server.bodies import Conversation, UnknownWrite, Utterance
@@ -49,14 +49,14 @@ def conversation(engine: Engine, name: str, *, for_operator: bool) -> Conversati
         events=[*events, RESUME] if RESUME not in events and machine.resumes(snapshot) else events,
         timer=datetime.fromtimestamp(snapshot.timer, UTC) if snapshot.timer else None,
         summary=summaries[-1] if summaries else None,
-        unknown=[_unknown(blueprint, step) for step in outside.unsettled(steps)],
+        unknown=[_unknown(blueprint, step) for step in actions.unsettled(steps)],
         turns=record.turns,
         updated=datetime.fromtimestamp(record.updated, UTC),
     )
 
 
 def _unknown(blueprint: Blueprint, step: Step) -> UnknownWrite:
-    outcomes = outside.settlements(blueprint, step)
+    outcomes = actions.settlements(blueprint, step)
     return UnknownWrite.model_validate({**step.details, "outcomes": outcomes})
 
 

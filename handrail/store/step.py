@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Self
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,11 @@ class Step:
         head = {"number": self.number, "at": self.at.isoformat(), "kind": self.kind}
         return {**head, "state": self.state, **self.details, "hash": self.hash}
 
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        details = dict(data)
-        number, at, kind, state, digest = map(
-            details.pop, ("number", "at", "kind", "state", "hash")
-        )
-        return cls(number, datetime.fromisoformat(at), kind, state, details, digest)
+
+def step_from_json(data: Mapping[str, Any]) -> Step:
+    details = dict(data)
+    number, at, kind, state, digest = map(details.pop, ("number", "at", "kind", "state", "hash"))
+    return Step(number, datetime.fromisoformat(at), kind, state, details, digest)
 
 
 def encode(at: datetime, kind: str, state: str | None, details: Mapping[str, Any]) -> bytes:

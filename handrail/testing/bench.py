@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Self
 from unittest import mock
 
-from handrail.agent import Agent
-from handrail.runtime.outside import Action
+from handrail.definition import loader
+from handrail.runtime.assembly import assemble
+from handrail.runtime.incoming import Message
 from handrail.runtime.reply import Reply
 from handrail.store.databases import MEMORY
 from handrail.tools.execution import Executor
@@ -21,8 +22,8 @@ class Bench:
     def __init__(self, agent: str | PathLike[str], *, with_model: bool = False) -> None:
         self.now = datetime.now().astimezone()
         model = None if with_model else ""
-        self.agent = Agent.load(agent, model=model, store=MEMORY, clock=lambda: self.now)
-        self.services = self.agent._services
+        self.engine = assemble(loader.load(agent), model, MEMORY, clock=lambda: self.now)
+        self.services = self.engine.services
         self.blueprint = self.services.blueprint
         self._count = 0
 
@@ -45,12 +46,11 @@ class Bench:
                 if memory := vars(services).pop("memory", None):
                     memory.close()
 
-    def inject(self, conversation: str, action: Action) -> Reply:
-        """A turn on the real graph, with no message to understand."""
-        return self.agent._engine.inject(conversation, action)
+    def say(self, conversation: str, text: str, user: str | None = None) -> Reply:
+        return self.engine.send(Message(conversation, text, user))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.agent.close()
+        self.engine.close()

@@ -9,9 +9,10 @@ from handrail.checker import inputs, transcript
 from handrail.checker.check import Checker
 from handrail.checker.inputs import Input, Message, Returned
 from handrail.checker.script import Beat
-from handrail.machine.commands import SetSlot, Start, TakeExit, Talk
+from handrail.machine.commands import Command, SetSlot, Start, TakeExit, Talk
 from handrail.machine.effects import Decision, Move, Say
 from handrail.machine.snapshot import Snapshot
+from handrail.runtime.actions import Action
 from handrail.runtime.reply import Reply
 from handrail.runtime.turn import Turn
 from handrail.testing.bench import Bench
@@ -99,10 +100,10 @@ class _Rehearsal:
                 given = [beat.given for beat in turn]
                 self.forced = [each for each in given if isinstance(each, Returned) and each.tool]
                 if number in injected:
-                    reply = self.bench.inject(conversation, Injection(given[0]))
+                    reply = self.bench.engine.inject(conversation, injection(given[0]))
                 else:
                     text = transcript.message(self.wording, turn[0])
-                    reply = self.bench.agent.send(conversation, text)
+                    reply = self.bench.say(conversation, text)
                 if cause := self._compare(turn, reply):
                     return number, cause
         return None
@@ -130,23 +131,21 @@ def _describe(state: str | None, status: str, asking: str | None) -> str:
     return f"{status} at {state or 'no flow'}" + (f", asking for {asking}" if asking else "")
 
 
-@dataclass(frozen=True)
-class Injection:
-    given: Input
+def _worded(command: Command) -> Command:
+    """With no words, an open state has nothing to match its exits against."""
+    if isinstance(command, Start):
+        return replace(command, request="…")
+    return replace(command, text="…") if isinstance(command, TakeExit | Talk) else command
 
-    def __call__(self, turn: Turn, snapshot: Snapshot) -> Move:
-        given = self.given
-        if isinstance(given, Message):
-            commands = []
-            for command in given.commands:
-                values = command.values if isinstance(command, Start) else {}
-                values = {command.slot: command.value} if isinstance(command, SetSlot) else values
-                turn.secrets |= {s: values[s] for s in turn.scene.blueprint.secrets & values.keys()}
-                # With no words, an open state has nothing to match its exits against.
-                if isinstance(command, Start):
-                    command = replace(command, request="…")
-                commands.append(
-                    replace(command, text="…") if isinstance(command, TakeExit | Talk) else command
-                )
-            given = Message(tuple(commands))
-        return inputs.apply(turn.machine, snapshot, given)
+
+def injection(given: Input) -> Action:
+    def act(turn: Turn, snapshot: Snapshot) -> Move:
+        if not isinstance(given, Message):
+            return inputs.apply(turn.machine, snapshot, given)
+        for command in given.commands:
+            values = command.values if isinstance(command, Start) else {}
+            values = {command.slot: command.value} if isinstance(command, SetSlot) else values
+            turn.secrets |= {s: values[s] for s in turn.scene.blueprint.secrets & values.keys()}
+        return inputs.apply(turn.machine, snapshot, Message(tuple(map(_worded, given.commands))))
+
+    return Action("injection", act)

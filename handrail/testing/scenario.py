@@ -14,6 +14,7 @@ from handrail.definition.blueprint import Blueprint
 from handrail.definition.models import Names, seconds
 from handrail.definition.source import LocatedError, Problem, Source
 from handrail.errors import InputError, suggest
+from handrail.runtime import actions
 from handrail.runtime.reply import Reply
 from handrail.testing.bench import Bench
 from handrail.tools.execution import Attempt, execute
@@ -138,11 +139,11 @@ def run(bench: Bench, scenario: Scenario, source: Source) -> str | None:
 
 def _take(bench: Bench, conversation: str, turn: Exchange, user: str | None) -> Reply:
     if turn.customer is not None:
-        return bench.agent.send(conversation, turn.customer, user=user)
+        return bench.say(conversation, turn.customer, user)
     if turn.event is not None:
-        return bench.agent.signal(conversation, turn.event)
+        return bench.engine.act(conversation, actions.signal(turn.event))
     bench.now += timedelta(seconds=seconds(str(turn.wait)))
-    for reply in bench.agent.tick():
+    for reply in bench.engine.tick():
         if reply.conversation == conversation:
             return reply
     raise InputError(f"No timer is due after {turn.wait}.")

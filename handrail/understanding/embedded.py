@@ -72,7 +72,7 @@ def bare(situation: Situation, text: str) -> Understanding | None:
 def _is_a_move(situation: Situation, text: str) -> bool:
     """Any few words could be a name, even "start over"."""
     language = situation.language
-    lists = ("pass_over", "dont_know", "no", "change", "cancel")
+    lists = ("skip", "dont_know", "no", "change", "cancel")
     return bool(repairs.repair(language, text, ())) or language.has(text, *lists)
 
 

@@ -21,7 +21,7 @@ _LIKE_A_REPAIR, _LONGEST_REPAIR = 0.66, 16
 def asks_for_person(language: Language, text: str) -> bool:
     if language.has(text, "identity"):
         return False
-    for person in language.pattern("persons", "persons_alone").finditer(text):
+    for person in language.pattern("persons", "person").finditer(text):
         before, after = text[: person.start()], text[person.end() :]
         if language.has(" ".join(words(before)[-7:]), "negations"):
             continue
@@ -33,7 +33,7 @@ def asks_for_person(language: Language, text: str) -> bool:
             return language.has(before, "speaking") or not leftover(language, after, "person_links")
         if language.has(after, "speaking") and not leftover(language, before, "person_links"):
             return not leftover(language, after, "speaking", "person_links", "relatives")
-    return is_only(language, text, "persons_alone", language.words("person_links"))
+    return is_only(language, text, "person", language.words("person_links"))
 
 
 def _asks_to_repeat(language: Language, text: str) -> bool:

@@ -13,7 +13,7 @@ from handrail.checker.check import Checker
 from handrail.checker.inputs import Returned
 from handrail.runtime import thread
 from handrail.testing.bench import Bench
-from handrail.testing.generated import Injection
+from handrail.testing.generated import injection
 from handrail.tools.execution import Attempt
 from tests.checker import random_agents
 from tests.machine.play import SLOTS, TOOLS
@@ -23,7 +23,7 @@ AGENTS = int(os.environ.get("HANDRAIL_TEST_AGENTS", "12"))
 
 
 def snapshot_of(bench, conversation):
-    values = bench.agent.graph.get_state({"configurable": {"thread_id": conversation}}).values
+    values = bench.engine.graph.get_state({"configurable": {"thread_id": conversation}}).values
     return thread.load(values["saved"]).snapshot if values else None
 
 
@@ -35,10 +35,10 @@ def hostile_conversation(bench, machine, random):
         for _ in range(30):
             snapshot = snapshot_of(bench, conversation) or machine.begin()
             with suppress(InputError):
-                bench.inject(
-                    conversation, Injection(random_agents.next_input(random, machine, snapshot))
+                bench.engine.inject(
+                    conversation, injection(random_agents.next_input(random, machine, snapshot))
                 )
-        return bench.agent.steps(conversation)
+        return bench.engine.steps(conversation)
 
 
 def replay(bench, beats):
@@ -50,8 +50,8 @@ def replay(bench, beats):
     with bench.conversation(execute) as conversation:
         for beat in beats:
             if not isinstance(beat.given, Returned):
-                bench.inject(conversation, Injection(beat.given))
-        return bench.agent.steps(conversation)
+                bench.engine.inject(conversation, injection(beat.given))
+        return bench.engine.steps(conversation)
 
 
 def blocked(steps):

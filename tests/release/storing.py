@@ -32,13 +32,13 @@ def _store(home, name):
             user = "ann" if conversation.startswith("re") else None
             for number, text in enumerate(texts):
                 agent.send(conversation, text, user=user, message_id=f"m{number}")
-        run = agent._services.execute
+        run = agent._engine.services.execute
 
         def dying(*arguments):
             clock.fuse = 1
             return run(*arguments)
 
-        agent._services.execute = dying
+        agent._engine.services.execute = dying
         with suppress(Crash):
             agent.send("interrupted", "yes")
         return {c: [step.to_json() for step in agent.steps(c)] for c in CONVERSATIONS}

@@ -135,7 +135,7 @@ class _Machine:
         declared, language = self._declared[slot], self._blueprint.language
         while slot not in self._values:
             text = yield from self._ask(str(declared.ask))
-            if declared.optional and language.has(text, "pass_over", "dont_know"):
+            if declared.optional and language.has(text, "skip", "dont_know"):
                 self._values[slot] = None
             self._fill(text, slot)
             if slot not in self._values:

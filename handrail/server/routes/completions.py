@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from starlette.responses import Response
 
 from handrail.errors import InputError
-from handrail.runtime.engine import Message
+from handrail.runtime.incoming import Message
 from handrail.runtime.reply import Reply
 from handrail.server import responses
 from handrail.server.access import Caller

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request
 from starlette.responses import Response
 
-from handrail.runtime.engine import Message
+from handrail.runtime.incoming import Message
 from handrail.runtime.reply import Reply
 from handrail.server import bodies, responses, views
 from handrail.server.access import Caller

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Query
 from starlette.responses import Response
 
 from handrail.errors import NoConversationError
-from handrail.runtime import listening, outside, privacy
+from handrail.runtime import actions, privacy
 from handrail.server import bodies, responses, statistics, views
 from handrail.server.dispatch import Dispatcher
 from handrail.server.parameters import ConversationId, TheDispatcher, TheEngine, operator
@@ -22,15 +22,14 @@ router = APIRouter(tags=["operators"], dependencies=[Depends(operator)])
 async def _act(
     dispatcher: Dispatcher,
     conversation: str,
-    action: outside.Action,
-    name: str,
+    action: actions.Action,
     body: bodies.Action,
 ) -> Response:
     """The caller is not the customer, so the customer's next reply says this one too."""
     reply = await dispatcher.start(
         conversation,
         lambda: dispatcher.engine.act(
-            conversation, action, name, delivered=False, message_id=body.message_id
+            conversation, action, delivered=False, message_id=body.message_id
         ),
     )
     return responses.as_json(reply.to_json())
@@ -61,8 +60,8 @@ async def send_event(
     conversation: ConversationId, body: bodies.Event, dispatcher: TheDispatcher
 ) -> Response:
     """An outside event, such as an approval. `resume` hands the conversation back."""
-    action = outside.signal(body.event, body.operator)
-    return await _act(dispatcher, conversation, action, f"signal {body.event}", body)
+    action = actions.signal(body.event, body.operator)
+    return await _act(dispatcher, conversation, action, body)
 
 
 @router.post("/conversations/{id}/takeover", response_model=bodies.Reply)
@@ -70,15 +69,15 @@ async def take_over(
     conversation: ConversationId, dispatcher: TheDispatcher, body: bodies.Action | None = None
 ) -> Response:
     body = body or bodies.Action.model_validate({})
-    return await _act(dispatcher, conversation, outside.take_over(body.operator), "takeover", body)
+    return await _act(dispatcher, conversation, actions.take_over(body.operator), body)
 
 
 @router.post("/conversations/{id}/replies", response_model=bodies.Reply)
 async def reply_as_a_person(
     conversation: ConversationId, body: bodies.PersonsReply, dispatcher: TheDispatcher
 ) -> Response:
-    action = outside.reply(listening.checked(body.text), body.operator)
-    return await _act(dispatcher, conversation, action, "reply", body)
+    action = actions.reply(body.text, body.operator)
+    return await _act(dispatcher, conversation, action, body)
 
 
 @router.post("/conversations/{id}/settlements", response_model=bodies.Reply)
@@ -86,8 +85,8 @@ async def settle(
     conversation: ConversationId, body: bodies.Settlement, dispatcher: TheDispatcher
 ) -> Response:
     """Says how an unknown write ended."""
-    action = outside.settle(body.outcome, body.fields, body.key, body.operator)
-    return await _act(dispatcher, conversation, action, f"settle {body.outcome}", body)
+    action = actions.settle(body.outcome, body.fields, body.key, body.operator)
+    return await _act(dispatcher, conversation, action, body)
 
 
 @router.delete("/conversations/{id}")

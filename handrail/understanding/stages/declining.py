@@ -27,7 +27,7 @@ def take(sheet: Sheet) -> None:
 
 
 def _passes_over(sheet: Sheet, asking: str) -> bool:
-    lists, language = ("pass_over", "no", "goodbye"), sheet.language
+    lists, language = ("skip", "no", "goodbye"), sheet.language
     known = [*words(sheet.slots.label(asking)), *words(sheet.situation.question)]
     if not language.has(sheet.rest, *lists) or leftover(language, sheet.rest, *lists, known=known):
         return False

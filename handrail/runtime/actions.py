@@ -1,6 +1,7 @@
 """Turns that no customer's message starts: events, timers, and what an operator does."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.results import fields_read
@@ -8,11 +9,17 @@ from handrail.errors import InputError, suggest
 from handrail.machine.effects import Move
 from handrail.machine.snapshot import Phase, Snapshot
 from handrail.runtime import calls
+from handrail.runtime.incoming import checked, identifier
 from handrail.runtime.turn import Turn
 from handrail.store.step import Step
 from handrail.understanding.scene import view_of
 
-Action = Callable[[Turn, Snapshot], Move]
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    """Tells a repetition of this action from another one."""
+    act: Callable[[Turn, Snapshot], Move]
 
 
 def _by(operator: str | None) -> dict[str, str]:
@@ -24,10 +31,10 @@ def signal(event: str, operator: str | None = None) -> Action:
         turn.log("event", turn.state, event=event, **_by(operator))
         return turn.machine.signal(snapshot, event)
 
-    return act
+    return Action(f"signal {identifier('event', event)}", act)
 
 
-def timer(turn: Turn, snapshot: Snapshot) -> Move:
+def _timer(turn: Turn, snapshot: Snapshot) -> Move:
     if snapshot.timer is None or snapshot.timer > turn.scene.timestamp:
         # An upgrade, or a checkpointer that lost the conversation, has taken the timer away.
         return Move(snapshot, ())
@@ -35,15 +42,20 @@ def timer(turn: Turn, snapshot: Snapshot) -> Move:
     return turn.machine.fire_timer(snapshot)
 
 
+TIMER = Action("timer", _timer)
+
+
 def take_over(operator: str | None) -> Action:
     def act(turn: Turn, snapshot: Snapshot) -> Move:
         turn.log("operator", turn.state, action="takeover", **_by(operator))
         return turn.machine.take_over(snapshot)
 
-    return act
+    return Action("takeover", act)
 
 
 def reply(text: str, operator: str | None) -> Action:
+    checked(text)
+
     def act(turn: Turn, snapshot: Snapshot) -> Move:
         if snapshot.handoff is None:
             raise InputError("The agent has this conversation. Take it over first.")
@@ -52,7 +64,7 @@ def reply(text: str, operator: str | None) -> Action:
         turn.say(blueprint.slots.cut_secrets(text, sorted(blueprint.secrets), setting).text)
         return Move(snapshot, ())
 
-    return act
+    return Action("reply", act)
 
 
 def undo(to: str | None) -> Action:
@@ -60,12 +72,15 @@ def undo(to: str | None) -> Action:
         turn.log("operator", turn.state, action="undo", to=to)
         return turn.machine.undo(snapshot, to)
 
-    return act
+    return Action(f"undo {to}", act)
 
 
-def redo(turn: Turn, snapshot: Snapshot) -> Move:
+def _redo(turn: Turn, snapshot: Snapshot) -> Move:
     turn.log("operator", turn.state, action="redo")
     return turn.machine.redo(snapshot)
+
+
+REDO = Action("redo", _redo)
 
 
 def unsettled(steps: Sequence[Step]) -> list[Step]:
@@ -118,4 +133,4 @@ def settle(
             snapshot, details["serial"], calls.result_of(step), "undo" in details
         )
 
-    return act
+    return Action(f"settle {outcome}", act)

@@ -1,0 +1,52 @@
+"""Puts an engine together from a blueprint, the caller's parts and the environment."""
+
+from collections.abc import Callable
+from datetime import datetime
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from handrail import settings
+from handrail.definition.blueprint import Blueprint
+from handrail.errors import InputError
+from handrail.runtime.engine import Engine
+from handrail.runtime.services import Services
+from handrail.store import databases
+from handrail.store.store import Store
+from handrail.understanding.model import DEFAULT_TIMEOUT, Model
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+    from langchain_core.retrievers import BaseRetriever
+    from langgraph.checkpoint.base import BaseCheckpointSaver
+
+
+def _model_timeout() -> float:
+    given = settings.model_timeout()
+    try:
+        return float(given or DEFAULT_TIMEOUT)
+    except ValueError:
+        raise InputError(f"HANDRAIL_MODEL_TIMEOUT is {given!r}, not a number of seconds.") from None
+
+
+def assemble(
+    blueprint: Blueprint,
+    model: "BaseChatModel | str | None" = None,
+    store: str | PathLike[str] | None = None,
+    checkpointer: "BaseCheckpointSaver[Any] | None" = None,
+    retriever: "BaseRetriever | None" = None,
+    clock: Callable[[], datetime] | None = None,
+) -> Engine:
+    home, chat = settings.home(), settings.model() if model is None else model
+    url = settings.store_url() if store is None else str(store)
+    definition, key = blueprint.definition, settings.key()
+    services = Services(
+        blueprint,
+        Store(databases.connect(url, home), definition.name, key),
+        home,
+        Model(chat, _model_timeout()) if chat else None,
+        retriever,
+        clock or (lambda: datetime.now().astimezone()),
+        # Long-term memory is not encrypted, so beside a key it has to be asked for.
+        remembers=definition.memory and (not key or "memory" in definition.model_fields_set),
+    )
+    return Engine(services, checkpointer)
