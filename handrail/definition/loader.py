@@ -67,7 +67,11 @@ def build(
     refuse(validation.settings(definition))
     if definition.knowledge and not (folder / definition.knowledge).is_dir():
         refuse([Problem(("knowledge",), f"There is no folder {folder / definition.knowledge}.")])
-    language = Language(definition.sentences, definition.words)
+    language = Language(
+        definition.sentences,
+        {name: phrases.add for name, phrases in definition.words.items()},
+        {name: phrases.remove for name, phrases in definition.words.items()},
+    )
     try:
         slots = Slots(definition.slots, language, code)
     except SlotError as error:

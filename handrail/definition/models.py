@@ -191,6 +191,13 @@ class ToolOptions(_Model):
     retries: int | None = Field(default=None, ge=0, le=10)
 
 
+class Phrases(_Model):
+    add: Names = []
+    """Phrases that also count."""
+    remove: Names = []
+    """Built-in phrases that do not."""
+
+
 class Definition(_Model):
     format: int = FORMAT
     name: str = Field(min_length=1)
@@ -214,8 +221,8 @@ class Definition(_Model):
     tools: dict[str, ToolOptions] = {}
     sentences: dict[str, str] = {}
     """Replacements for the built-in sentences."""
-    words: dict[str, list[str]] = {}
-    """Replacements for the built-in word lists."""
+    words: dict[str, Phrases] = {}
+    """Changes to the built-in phrases for a yes, a repair or small talk."""
 
     @field_validator("format")
     @classmethod

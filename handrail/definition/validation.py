@@ -11,7 +11,7 @@ from handrail.definition.models import Definition, Exit
 from handrail.definition.source import Place, Problem
 from handrail.definition.template import references
 from handrail.errors import suggest
-from handrail.language import default_sentences, default_words, fields_of
+from handrail.language import OPEN_LISTS, default_sentences, fields_of
 from handrail.tools.tool import RESERVED_PARAMETERS, Tool
 
 Problems = Iterator[Problem]
@@ -36,7 +36,7 @@ def settings(definition: Definition) -> Problems:
         except (KeyError, ValueError, OSError):
             yield from _known(("timezone",), "zone", definition.timezone, available_timezones())
     for name in definition.words:
-        yield from _known(("words", name), "word list", name, default_words())
+        yield from _known(("words", name), "word list", name, OPEN_LISTS)
     for name, sentence in definition.sentences.items():
         yield from _known(("sentences", name), "sentence", name, default_sentences())
         offered = fields_of(default_sentences().get(name, sentence))

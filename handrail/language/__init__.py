@@ -3,11 +3,17 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+OPEN_LISTS = (
+    *("yes", "no", "hedges", "conditions"),
+    *("cancel", "restart", "back", "undo", "redo", "repeat", "why", "dont_know", "skip", "person"),
+    *("greeting", "thanks", "goodbye", "wellbeing", "identity", "capabilities", "hold_on"),
+)
+"""The word lists that an agent may change. The others are the parsers' own."""
 _FIELD = re.compile(r"\{(\w+)\}")
 
 
@@ -27,6 +33,11 @@ def default_words() -> Mapping[str, Sequence[str]]:
     return _defaults("words")
 
 
+def _tidy(phrases: Iterable[str]) -> tuple[str, ...]:
+    tidied = (" ".join(phrase.lower().replace("’", "'").split()) for phrase in phrases)
+    return tuple(filter(None, tidied))
+
+
 def fields_of(sentence: str) -> set[str]:
     return set(_FIELD.findall(sentence))
 
@@ -37,10 +48,16 @@ class Language:
     def __init__(
         self,
         sentences: Mapping[str, str] | None = None,
-        words: Mapping[str, Sequence[str]] | None = None,
+        added: Mapping[str, Sequence[str]] | None = None,
+        removed: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         self._sentences = {**default_sentences(), **(sentences or {})}
-        self._words = {**default_words(), **(words or {})}
+        self._words = dict(default_words())
+        self._removed = {name: _compiled(_tidy(gone)) for name, gone in (removed or {}).items()}
+        for name, gone in self._removed.items():
+            self._words[name] = [kept for kept in self._words[name] if not gone.fullmatch(kept)]
+        for name, phrases in (added or {}).items():
+            self._words[name] = [*self._words[name], *_tidy(phrases)]
         self._patterns: dict[tuple[str, ...], re.Pattern[str]] = {}
 
     def sentence(self, name: str, /, **fields: object) -> str:
@@ -61,6 +78,9 @@ class Language:
 
     def has(self, text: str, *names: str) -> bool:
         return any(self.pattern(name).search(text) for name in names)
+
+    def has_removed(self, text: str, name: str) -> bool:
+        return name in self._removed and bool(self._removed[name].search(text))
 
     def opens(self, text: str, *names: str) -> bool:
         return any(self.pattern(name).match(text) for name in names)

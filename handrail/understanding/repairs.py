@@ -87,4 +87,5 @@ def by_meaning(language: Language, text: str) -> Command | None:
     name, phrase = phrases[int(np.argmax(scores))]
     # An encoder hardly tells "stop" from "don't stop".
     agrees = language.has(text, "negations") == language.has(phrase, "negations")
+    agrees = agrees and not language.has_removed(text, name)
     return meanings[name] if agrees and scores.max() >= _LIKE_A_REPAIR else None

@@ -85,7 +85,7 @@ def agents():
     yield from _fields("agent", {"Definition": document, **document["$defs"]})
     yield from (f"agent slot type {name}" for name in TYPES)
     yield from (f"agent sentence {name}" for name in language.default_sentences())
-    yield from (f"agent words {name}" for name in language.default_words())
+    yield from (f"agent words {name}" for name in language.OPEN_LISTS)
     yield from (f"agent bundled {name}" for name in support.SAMPLES)
 
 
