@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from handrail.slots import Card, Slot
     from handrail.store.step import Step
     from handrail.tools.tool import Outcome, tool
+    from retrieval import Excerpt
 
 __all__ = [
     "Agent",
     "Card",
     "Definition",
     "DefinitionError",
+    "Excerpt",
     "Flow",
     "HandrailError",
     "InputError",
@@ -35,13 +37,14 @@ __all__ = [
 ]
 
 _MODULES = {
-    "agent": ("Agent",),
-    "definition.models": ("Definition", "Flow", "Rule", "State"),
-    "errors": ("DefinitionError", "HandrailError", "InputError", "StoreError"),
-    "runtime.reply": ("Reply",),
-    "slots": ("Card", "Slot"),
-    "store.step": ("Step",),
-    "tools.tool": ("Outcome", "tool"),
+    ".agent": ("Agent",),
+    ".definition.models": ("Definition", "Flow", "Rule", "State"),
+    ".errors": ("DefinitionError", "HandrailError", "InputError", "StoreError"),
+    ".runtime.reply": ("Reply",),
+    ".slots": ("Card", "Slot"),
+    ".store.step": ("Step",),
+    ".tools.tool": ("Outcome", "tool"),
+    "retrieval": ("Excerpt",),
 }
 
 if not TYPE_CHECKING:
@@ -49,5 +52,5 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         for module, names in _MODULES.items():
             if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
+                return getattr(import_module(module, __name__), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,7 +1,7 @@
 """The agent as Python code uses it."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import copy_context
 from datetime import datetime, timedelta
 from functools import cached_property, partial
@@ -106,25 +106,36 @@ class Agent:
         reply: Reply = await asyncio.wrap_future(turn)
         return reply
 
-    def signal(self, conversation: str, event: str) -> Reply:
+    def signal(self, conversation: str, event: str, *, message_id: str | None = None) -> Reply:
         """An outside event, for the oldest run that waits for it. `resume` ends a handoff."""
-        return self._engine.act(conversation, actions.signal(event))
+        return self._engine.act(conversation, actions.signal(event), message_id=message_id)
 
     def tick(self) -> list[Reply]:
         """Fires the timers that are due. The replies are the caller's to deliver."""
         return self._engine.tick()
 
-    def settle(self, conversation: str, outcome: str, /, **fields: object) -> Reply:
-        """Says how the oldest `unknown` write ended: one of its tool's outcomes, or `error`."""
-        return self._engine.act(conversation, actions.settle(outcome, fields))
+    def settle(
+        self,
+        conversation: str,
+        outcome: str,
+        fields: Mapping[str, object] | None = None,
+        *,
+        key: str | None = None,
+        message_id: str | None = None,
+    ) -> Reply:
+        """Says how an `unknown` write ended, by default the oldest: an outcome, or `error`."""
+        action = actions.settle(outcome, fields or {}, key)
+        return self._engine.act(conversation, action, message_id=message_id)
 
-    def undo(self, conversation: str, to: str | None = None) -> Reply:
+    def undo(
+        self, conversation: str, to: str | None = None, *, message_id: str | None = None
+    ) -> Reply:
         """Takes back the latest write, or all from the state `to` on, without asking."""
-        return self._engine.act(conversation, actions.undo(to))
+        return self._engine.act(conversation, actions.undo(to), message_id=message_id)
 
-    def redo(self, conversation: str) -> Reply:
+    def redo(self, conversation: str, *, message_id: str | None = None) -> Reply:
         """Asks again for what was just undone. Its checks and confirmations run again."""
-        return self._engine.act(conversation, actions.REDO)
+        return self._engine.act(conversation, actions.REDO, message_id=message_id)
 
     def steps(self, conversation: str, *, personal: bool = False) -> list[Step]:
         """The ledger. Values of personal slots are masked unless `personal` is true."""

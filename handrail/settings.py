@@ -1,8 +1,14 @@
 """What the environment configures, and where the bundled agents are."""
 
 import os
+import re
 from pathlib import Path
 from typing import Literal
+
+import retrieval
+from handrail.errors import InputError
+
+_ON, _OFF = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
 
 def _variable(name: str) -> str | None:
@@ -17,8 +23,11 @@ def model() -> str | None:
     return _variable("MODEL")
 
 
-def model_timeout() -> str | None:
-    return _variable("MODEL_TIMEOUT")
+def model_timeout() -> float | None:
+    given = _variable("MODEL_TIMEOUT")
+    if given and not (re.fullmatch(r"\d{0,6}\.?\d{1,6}", given) and float(given)):
+        raise InputError(f"HANDRAIL_MODEL_TIMEOUT is {given!r}, not a number of seconds.")
+    return float(given) if given else None
 
 
 def store_url() -> str | None:
@@ -37,8 +46,11 @@ def operator_key() -> str | None:
     return _variable("OPERATOR_KEY")
 
 
-def rate_limit() -> str | None:
-    return _variable("RATE_LIMIT")
+def rate_limit() -> int | None:
+    given = _variable("RATE_LIMIT")
+    if given and not (given.isdecimal() and int(given)):
+        raise InputError(f"HANDRAIL_RATE_LIMIT is {given!r}, not a number of messages.")
+    return int(given) if given else None
 
 
 def chroma_url() -> str | None:
@@ -50,7 +62,17 @@ def embeddings() -> str | None:
 
 
 def rerank() -> bool:
-    return (_variable("RERANK") or "").lower() in {"1", "true", "yes", "on"}
+    given = (_variable("RERANK") or "0").lower()
+    if given not in (*_ON, *_OFF):
+        raise InputError(f"HANDRAIL_RERANK is {given!r}. Set it to 1 or 0.")
+    return given in _ON
+
+
+def index(folder: Path, under: Path | None = None) -> "retrieval.Index":
+    """A folder's index, where and as the environment has it."""
+    return retrieval.Index(
+        folder, under or home(), chroma_url=chroma_url(), embeddings=embeddings(), rerank=rerank()
+    )
 
 
 def bundled(kind: Literal["graphs", "knowledge"]) -> Path:

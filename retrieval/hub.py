@@ -47,10 +47,10 @@ class Model:
 
 
 ENCODER = Model(
-    "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", "HANDRAIL_ENCODER"
+    "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", "HANDRAIL_ENCODER_FOLDER"
 )
 RERANKER = Model(
     "cross-encoder/ms-marco-MiniLM-L6-v2",
     "233902d25c440f23af6f7d6e94d2946bac0bee0a",
-    "HANDRAIL_RERANKER",
+    "HANDRAIL_RERANKER_FOLDER",
 )

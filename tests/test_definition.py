@@ -43,6 +43,12 @@ def refusal(folder, text=GOOD, tools=TOOLS):
         ("type: integer", "type: intger", 3, "Did you mean 'integer'"),
         ('ask: "How', 'aks: "How', 3, "Did you mean 'ask'"),
         ("Buy {count}", "Buy {cont}", 10, "Did you mean 'count'"),
+        ("Buy {count}", "Buy {count:.2f}", 10, "Write {{ or }}"),
+        ("Buy {count}", "Buy { count }", 10, "Write {{ or }}"),
+        ("{end: done}", "{end: true}", 12, "`end` must be text"),
+        ("{end: done}", "{branch: count > 5, on: {yes: ASK}}", 12, "a function in tools.py"),
+        ("{end: done}", "{branch: count, on: {1: ASK, unable: ASK}}", 12, "asks nothing"),
+        ("type: integer", "type: choice, options: 'a {charge.x}'", 3, "just one reference"),
         ("Buy {count}", "Buy {pin}", 10, "is a secret"),
         ("call: charge", "call: chrage", 11, "Did you mean 'charge'"),
         ("{ok: DONE}", "{okay: DONE}", 11, "Did you mean 'ok'"),
@@ -150,3 +156,28 @@ def test_the_published_schema_is_current_and_fits_the_samples():
         jsonschema.validate(data, json.loads(published))
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"name": "x", "flows": {"f": {"stats": {}}}}, json.loads(published))
+
+
+def test_values_are_read_as_written_and_in_the_agents_locale(tmp_path):
+    yaml = """
+    name: x
+    locale: en_GB
+    slots:
+      version: {type: choice, options: [3.9, 3.10], ask: "Which version?"}
+      day: {type: date, default: 03/04/2030, ask: "When?"}
+      note: {type: text}
+    flows:
+      go:
+        examples: [book an upgrade]
+        states:
+          ASK: {collect: [version, day], next: NOTE}
+          NOTE: {set: {note: "{version} on {day}"}, next: END}
+          END: {say: "{note}", end: done}
+    """
+    with Agent.load(write_agent(tmp_path, yaml), store="memory") as agent:
+        assert talk(agent, "book an upgrade", "3.10").text.startswith("3.10 on Wednesday, 3 April")
+
+
+def test_a_tool_cannot_be_declared_twice():
+    with pytest.raises(DefinitionError, match="a tool already"):
+        tool(read_only=True)(tool(lambda: None))

@@ -1,6 +1,7 @@
 import asyncio
 import importlib
 import sqlite3
+from datetime import timedelta
 
 import pytest
 from langchain_core.messages import AIMessage
@@ -11,6 +12,7 @@ from handrail import Agent, HandrailError, InputError
 from handrail.runtime import engine
 from handrail.testing import scenario
 from handrail.testing.bench import Bench
+from tests.execution.parts import TIMED, Shop
 from tests.support import CARD, MONDAY, ROOT, SAMPLES, talk, tools_run, write_agent
 
 THREAD = {"configurable": {"thread_id": "t"}}
@@ -179,3 +181,22 @@ def test_a_large_agent_that_runs_one_flow_at_a_time_behaves_the_same(monkeypatch
             assert scenario.run(bench, *scenario.load(path, bench.blueprint)) is None
         assert len(bench.engine._parts) > 2
         assert "graph" not in vars(bench.engine)
+
+
+def test_invoking_the_graph_never_races_its_own_checkpointer():
+    shop = Shop()
+    with shop.agent as agent:
+        for number in range(25):
+            thread = {"configurable": {"thread_id": f"c{number}"}}
+            for text in ("pay a bill", "20", "yes"):
+                reply = agent.graph.invoke(says(text), thread)["reply"]
+            assert reply["state"] == "pay.OFFER"
+    assert shop.calls == ["charge"] * 25
+
+
+def test_no_worker_fires_a_timer_that_is_in_a_hosts_checkpointer():
+    shop = Shop(TIMED)
+    with shop.agent as agent:
+        reply = agent.hosted_graph.invoke(says("pay a bill of $20"), THREAD)["reply"]
+        shop.clock.now += timedelta(hours=2)
+        assert (reply["status"], agent._engine.due()) == ("waiting", [])

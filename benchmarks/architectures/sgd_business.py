@@ -6,7 +6,7 @@ from typing import Any
 from benchmarks.architectures.tasks import Business, Row, Rules
 from benchmarks.understanding.sgd_files import NOW, Record, canonical, slot_of
 from handrail import Definition, Outcome, tool
-from handrail.slots.cues import name_in_words
+from handrail.slots.cues import in_words
 
 DISCLOSURE = "You are talking to an AI assistant."
 ANY = "dontcare"
@@ -35,9 +35,9 @@ def _transaction(name: str, intent: Record, rows: list[Row]) -> Any:
 
 
 def _policy(name: str, intent: Record, slots: dict[str, Record]) -> str:
-    required = ", ".join(map(name_in_words, intent["required_slots"]))
+    required = ", ".join(map(in_words, intent["required_slots"]))
     defaults = "".join(
-        f" The {name_in_words(slot)} is {slots[slot].get('default', 'empty')} unless they name one."
+        f" The {in_words(slot)} is {slots[slot].get('default', 'empty')} unless they name one."
         for slot in intent["optional_slots"]
     )
     return (
@@ -49,8 +49,8 @@ def _policy(name: str, intent: Record, slots: dict[str, Record]) -> str:
 
 
 def business(service: Record, intent: Record) -> Business:
-    slots, name = slots_of(service, intent), name_in_words(intent["name"]).replace(" ", "_")
-    details = "; ".join(f"{name_in_words(slot)}: {{{slot}}}" for slot in slots)
+    slots, name = slots_of(service, intent), in_words(intent["name"]).replace(" ", "_")
+    details = "; ".join(f"{in_words(slot)}: {{{slot}}}" for slot in slots)
     states = {
         "DETAILS": {"collect": list(slots), "next": "CONFIRM"},
         "CONFIRM": {
@@ -63,7 +63,7 @@ def business(service: Record, intent: Record) -> Business:
     }
     flow = {
         "description": intent["description"],
-        "examples": [name_in_words(intent["name"])],
+        "examples": [in_words(intent["name"])],
         "states": states,
         "rules": [{"before": "TRANSACT", "require": ["CONFIRM.yes"]}],
     }

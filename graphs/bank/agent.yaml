@@ -1,7 +1,7 @@
 name: bank
 knowledge: ../../knowledge/bank
 disclosure: You are talking to an AI assistant. Ask for a person at any time.
-hint: >-
+test_data: >-
   The test account is 12345678, with the PIN 4321. It belongs to Ann Lee, born on 12 April 1988,
   whose mother's maiden name is Cooper and whose first pet was Nemo.
 

@@ -1,7 +1,7 @@
 name: documents
 knowledge: ../../knowledge/documents
 disclosure: You are talking to the AI assistant of Quillmere. Ask for a person at any time.
-hint: >-
+test_data: >-
   Say "summarise a text", paste a few sentences, and then name a language or say "no translation".
   Summarising needs no model. Translating uses the one that HANDRAIL_MODEL names.
 

@@ -1,7 +1,7 @@
 name: lead
 knowledge: ../../knowledge/lead
 disclosure: You are talking to the AI assistant of Shiftwren. Ask for a person at any time.
-hint: >-
+test_data: >-
   Say "tell me about Shiftwren", ask about its prices or features, and then say "I'd like a demo".
 
 slots:

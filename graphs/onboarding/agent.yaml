@@ -1,7 +1,7 @@
 name: onboarding
 knowledge: ../../knowledge/onboarding
 disclosure: You are talking to the AI assistant of Marubridge Market. Ask for a person at any time.
-hint: >-
+test_data: >-
   Say "register my company". Sign in as mina@example.com with the access code 246810. Her company is
   Hanbit Trading, number 123-45-67891, represented by Mina Park. The registry does not list
   joon@example.com (135790) for it. The final approval is the outside event `approved` or `rejected`.

@@ -1,7 +1,7 @@
 name: order
 knowledge: ../../knowledge/order
 disclosure: You are talking to the AI assistant of Fernhill Supply. Ask for a person at any time.
-hint: >-
+test_data: >-
   Try "3 of product A and 1 of product B", or "9 of product B" for a shortage. Pay with the test card
   4242 4242 4242 4242, 12/34, 123. The card 4000 0000 0000 0002 is declined.
 

@@ -1,7 +1,7 @@
 name: reservation
 knowledge: ../../knowledge/reservation
 disclosure: You are talking to the AI assistant of Juniper Kitchen. Ask for a person at any time.
-hint: "Pay with the test card 4242 4242 4242 4242, 12/34, 123. The card 4000 0000 0000 0002 is declined."
+test_data: "Pay with the test card 4242 4242 4242 4242, 12/34, 123. The card 4000 0000 0000 0002 is declined."
 
 slots:
   party_size:

@@ -3,12 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from functools import cached_property
 
 from handrail.definition.blueprint import Blueprint, Node, flow_of
 from handrail.definition.template import Reference, references, result_of
-from handrail.slots import Setting
 
 
 def onward(blueprint: Blueprint, starts: Iterable[str], into_flows: bool = True) -> set[str]:
@@ -53,7 +51,7 @@ class Analysis:
         nodes = self.blueprint.nodes.values()
         for node in nodes:
             for reference in references(node.subject):
-                keys.setdefault(str(reference), set()).update(node.events)
+                keys.setdefault(str(reference), set()).update(node.keys)
         copies = [
             (slot, str(reference))
             for node in nodes
@@ -106,7 +104,7 @@ class Analysis:
     def opening(self, flow: str) -> str:
         """A message that starts the flow and, if there is one, gives it no value."""
         if flow not in self._openings:
-            blueprint, setting = self.blueprint, Setting(datetime.now(UTC))
+            blueprint, setting = self.blueprint, self.blueprint.slots.today()
             body, slots = blueprint.definition.flows[flow], blueprint.askable(flow)
             texts = filter(None, [*body.examples, body.description])
             plain = (text for text in texts if not blueprint.slots.read(text, slots, setting))

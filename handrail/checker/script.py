@@ -17,7 +17,7 @@ from handrail.machine.effects import Effect, Move, View
 from handrail.machine.snapshot import Snapshot
 from handrail.slots import Found, Setting
 from handrail.tools.tool import event_name
-from handrail.understanding.scene import Scene, view_of
+from handrail.understanding.scene import Scene
 
 _OPTIONS = ["Red", "Green", "Blue"]
 _EXAMPLES = 6
@@ -50,7 +50,7 @@ class Script:
             if needy != isinstance(symbolic, Returned):
                 return None
             beat = Beat(symbolic, snapshot, snapshot)
-            beat.given = self._concrete(symbolic, view_of(snapshot), beat.said)
+            beat.given = self._concrete(symbolic, View.of(snapshot), beat.said)
             try:
                 move: Move = inputs.apply(self._machine, snapshot, beat.given)
             except (InputError, StopIteration):

@@ -1,7 +1,6 @@
 """Faults that show in the definition itself, with no search."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 
 import retrieval
 from handrail.checker.analysis import Analysis, onward
@@ -10,7 +9,6 @@ from handrail.definition.blueprint import OTHERWISE, Blueprint, Node
 from handrail.definition.source import Place, Problem
 from handrail.definition.template import references
 from handrail.errors import suggest
-from handrail.slots import Setting
 
 Problems = Iterator[Problem]
 WARNINGS = ("unguarded-write", "open-ended-branch", "ask-again")
@@ -81,7 +79,7 @@ def _constants(blueprint: Blueprint, node: Node) -> Problems:
     for slot, value in node.state.set.items():
         if value is not None and not references(value) and slot not in blueprint.dynamic_slots:
             try:
-                blueprint.slots.accept(slot, value, Setting(datetime.now(UTC)))
+                blueprint.slots.accept(slot, value, blueprint.slots.today())
             except ValueError as error:
                 message = f"{slot} cannot be set to {value!r}: {error}"
                 yield Problem((*node.place, "set", slot), message, "bad-value")

@@ -3,14 +3,13 @@
 import itertools
 import json
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import Any
 
 from handrail.checker.analysis import Analysis
 from handrail.definition.blueprint import OTHERWISE
+from handrail.definition.template import template
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Result
-from handrail.slots import Setting
 from handrail.tools.tool import FAILURES, event_name
 
 MARK = "\0"
@@ -59,6 +58,9 @@ class Symbols:
     def accept(self, slot: str, value: Any, view: View) -> Any:
         return value
 
+    def fill(self, text: str, view: View) -> str:
+        return template(text).fill(lambda reference: str(view.read(reference)))
+
     def equal(self, one: Any, other: Any) -> bool:
         if one == other or not (is_symbol(one) or is_symbol(other)):
             return bool(one == other)
@@ -104,6 +106,6 @@ def closed_values(analysis: Analysis, name: str) -> list[str] | None:
     if slot and slot.type == "boolean":
         return ["true", "false"]
     if slot and slot.type == "choice" and not slot.many and name not in blueprint.dynamic_slots:
-        options = blueprint.slots.options(name, Setting(datetime.now(UTC)))
+        options = blueprint.slots.options(name, blueprint.slots.today())
         return [event_name(value) for value in options.values()]
     return None

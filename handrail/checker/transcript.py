@@ -98,7 +98,7 @@ def lines(wording: Wording, beats: Sequence[Beat], fault: str) -> Iterator[tuple
         for effect in beat.effects:
             match effect:
                 case Say(text, view):
-                    yield "agent", wording.fill(text, view)
+                    yield "agent", wording.scene.fill(text, view)
                 case Ask():
                     yield "agent", wording.ask(effect)
                 case Remark() if not effect.filler:

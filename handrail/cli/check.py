@@ -67,7 +67,9 @@ def _as_json(source: "Source", report: "Report") -> dict[str, Any]:
                 "message": finding.problem.message,
                 "file": file,
                 "line": source.line(finding.problem.place),
-                "conversation": [{"who": who, "text": text} for who, text in finding.conversation],
+                "conversation": [
+                    {"speaker": who, "text": text} for who, text in finding.conversation
+                ],
             }
             for finding in report.findings
         ],
@@ -89,6 +91,8 @@ def _show(source: "Source", report: "Report") -> None:
         typer.echo(printable(finding.problem.message))
         for who, text in finding.conversation:
             typer.secho(printable(f"  {who:>8}  {text}"), dim=not who, bold=who == "FAULT")
+    if any(finding.conversation for finding in report.findings):
+        typer.secho("\nThe values in a counterexample are made up. No tool was run.", dim=True)
     if report.positions:
         typer.echo(f"\nSearched {report.positions:,} positions in {report.seconds:.2f} s.")
         typer.secho(ASSUMPTIONS, dim=True)

@@ -79,15 +79,17 @@ class Dialogue:
         examples = [blueprint.definition.flows[flow].examples[0] for flow in blueprint.startable]
         if examples:
             _quietly("Try: " + ", or ".join(f'"{example}"' for example in examples[:3]))
-        if blueprint.definition.hint:
-            _quietly(blueprint.definition.hint)
+        if blueprint.definition.test_data:
+            _quietly(blueprint.definition.test_data)
         self._recap()
 
     def _recap(self) -> None:
         steps = self.engine.steps(self.conversation, personal=True)
         if last := next((step for step in reversed(steps) if step.kind == "reply"), None):
             _quietly(f"\nCarrying on with conversation {self.conversation}.")
-            self._show(Reply(last.details["text"], last.state, last.details["status"]))
+            self._show(
+                Reply(text=last.details["text"], state=last.state, status=last.details["status"])
+            )
 
     def _handle(self, text: str) -> None:
         command, _, argument = text.strip().partition(" ")

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from handrail.runtime.engine import Engine
 
 MAX_LINE_BYTES = 1_000_000
-_FIELDS = ("conversation", "text", "event", "user", "message_id")
+FIELDS = ("conversation", "text", "event", "user", "message_id")
 
 
 def claim_stdout() -> IO[str]:
@@ -49,8 +49,8 @@ def _request(line: bytes | None) -> dict[str, Any]:
         raise InputError(f"The request is not JSON: {cause}.") from None
     if not isinstance(request, dict):
         raise InputError('A request is an object, such as {"conversation": "c1", "text": "Hi"}.')
-    for field in request.keys() - set(_FIELDS):
-        raise InputError(f"A request has no field {field[:50]!r}. {suggest(field[:50], _FIELDS)}")
+    for field in request.keys() - set(FIELDS):
+        raise InputError(f"A request has no field {field[:50]!r}. {suggest(field[:50], FIELDS)}")
     if (request.get("text") is None) == (request.get("event") is None):
         raise InputError("A request needs either `text` or `event`.")
     return request
@@ -67,7 +67,8 @@ def serve(engine: "Engine", replies: IO[str], conversation: str | None, user: st
             request = {"conversation": conversation, "user": user} | _request(line)
             name: Any = request["conversation"]
             if request.get("event") is not None:
-                reply = engine.act(name, actions.signal(str(request["event"])))
+                action = actions.signal(str(request["event"]))
+                reply = engine.act(name, action, message_id=request.get("message_id"))
             else:
                 text: Any = request["text"]
                 reply = engine.send(Message(name, text, request["user"], request.get("message_id")))

@@ -32,7 +32,7 @@ def ingest(
 ) -> None:
     """Index a folder of documents. Run again, it embeds only what changed."""
     for each in [folder] if folder else _knowledge_folders():
-        with _index(each) as index:
+        with settings.index(each) as index:
             report = ingest_with_progress(index, rebuild=rebuild)
         if not report.changed:
             _name_skipped(report)
@@ -58,7 +58,7 @@ def search(
     entries = scope or []
     _check_scope(folder, entries)
     show = _show_json if as_json else _show_text
-    with _index(folder) as index:
+    with settings.index(folder) as index:
         ingest_with_progress(index)
         if query is not None:
             show(index.search(_not_blank(query), scope=entries, k=k))
@@ -115,18 +115,6 @@ def _ingest_with_bar(index: "Index", rebuild: bool) -> "Report":
     finally:
         if bar.live.is_started:
             bar.stop()
-
-
-def _index(folder: Path) -> "Index":
-    from retrieval import Index
-
-    return Index(
-        folder,
-        settings.home(),
-        chroma_url=settings.chroma_url(),
-        embeddings=settings.embeddings(),
-        rerank=settings.rerank(),
-    )
 
 
 def _knowledge_folders() -> list[Path]:

@@ -38,17 +38,20 @@ def verify(
     ] = None,
 ) -> None:
     """Check the hash chains of ledgers. Exit 1 if one is broken."""
-    broken = False
+    damaged: list[StoreError] = []
     with opened(name, model="") as engine:
-        listed = [] if conversation else engine.store.select()[::-1]
+        listed = [] if conversation else engine.store.select(on_damage=damaged.append)[::-1]
+        for unreadable in damaged:
+            print(unreadable)
         for each in [conversation] if conversation else [c.conversation for c in listed]:
             try:
-                length, last = engine.verify(each), engine.steps(each)[-1]
-                print(printable(f"{each}: {length} entries, intact, ending {last.hash}"))
+                length = engine.verify(each)
+                ending = f", ending {engine.steps(each)[-1].hash}" if length else ""
+                print(printable(f"{each}: {length} entries, intact{ending}"))
             except StoreError as error:
-                broken = True
+                damaged.append(error)
                 print(printable(f"{each}: {error}"))
-    raise typer.Exit(int(broken))
+    raise typer.Exit(1 if damaged else 0)
 
 
 def settle(

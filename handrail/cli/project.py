@@ -46,6 +46,4 @@ def init(
     agent = skeleton.skeleton(mermaid.read(diagram), name) if diagram else None
     files.create(folder, files.project(name, agent))
     quoted = shlex.quote(str(folder))
-    print(
-        printable(f"Created {folder}. Try `handrail chat {quoted}` and `handrail check {quoted}`.")
-    )
+    print(printable(f"Created {name}. Try `handrail chat {quoted}` and `handrail check {quoted}`."))

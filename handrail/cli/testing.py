@@ -68,6 +68,8 @@ def _generated(bench: "Bench") -> bool:
         _say(f"  no conversation can take {edge}")
     for message, cause in outcomes.misread.items():
         _say(f"  warning: {message} was read otherwise, so its commands were sent. {cause}")
+    if outcomes.misread:
+        _say("  A warning fails nothing. If customers would write that, give the slot `cues`.")
     return not outcomes.failures
 
 

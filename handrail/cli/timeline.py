@@ -59,11 +59,11 @@ def _describe(step: Step) -> str | None:
             )
         case "consent":
             answer = "yes" if details["given"] else "no"
-            return f'{answer}: "{_short(details["shown"])}" ← "{_short(details["reply"])}"'
+            return f'{answer}: "{_short(details["shown"])}" ← "{_short(details["message"])}"'
         case "answer":
-            cited = (f"{p['citation']} @{p['version'][:8]}" for p in details["passages"])
+            cited = (f"{p['citation']} @{p['version'][:8]}" for p in details["sources"])
             rests = "; ".join(cited) or "no passage"
-            return f"by {details['by']}: {rests} {details['rejected'] or ''}"
+            return f"by {details['method']}: {rests} {details['rejected'] or ''}"
         case "model":
             outcome = details.get("error") or f"{details.get('input_tokens', 0)} tokens in"
             return f"{details['purpose']}: {outcome}  ({_duration(details['seconds'])})"

@@ -11,7 +11,7 @@ from handrail.definition.models import AnyOf, Definition, Exit, Kind, Rule, Stat
 from handrail.definition.source import Place, Source
 from handrail.definition.template import references
 from handrail.language import Language
-from handrail.slots import Slots
+from handrail.slots import Slot, Slots
 from handrail.tools.mcp import McpServer
 from handrail.tools.tool import Tool
 
@@ -27,8 +27,18 @@ def flow_of(state: str) -> str:
     return state.partition(".")[0]
 
 
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, default=str).encode()).hexdigest()[:12]
+def digest(value: object, *, in_order: bool = True) -> str:
+    text = json.dumps(value, default=str, sort_keys=not in_order)
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def _meaning(slot: Slot) -> dict[str, object]:
+    """A slot without its wording."""
+    wording = {"ask", "rephrase", "why", "description", "label", "cues", "personal"}
+    meaning = slot.model_dump(exclude=wording, exclude_defaults=True)
+    if isinstance(slot.options, list):
+        meaning["options"] = sorted(str(getattr(each, "value", each)) for each in slot.options)
+    return meaning
 
 
 @dataclass(frozen=True)
@@ -75,11 +85,18 @@ class Node:
     @cached_property
     def events(self) -> tuple[str, ...]:
         """The events that its author named."""
-        return tuple(event for event in self.targets if event not in (*RESERVED_EVENTS, LIMIT))
+        # A branch neither pauses nor writes, so there "cancel" and "unknown" are only values.
+        reserved = ("error",) if self.kind == "branch" else RESERVED_EVENTS
+        return tuple(event for event in self.targets if event not in (*reserved, LIMIT))
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        """The values that a branch has a transition for."""
+        return tuple(event for event in self.targets if event != LIMIT)
 
     def chosen_by(self, value: str) -> str | None:
         """The event that a branch takes for this value."""
-        events = {event.casefold(): event for event in self.events} | {e: e for e in self.events}
+        events = {event.casefold(): event for event in self.keys} | {e: e for e in self.keys}
         spellings = (value, value.casefold(), _BOOLEAN_SPELLINGS.get(value, value), OTHERWISE)
         return next((events[spelling] for spelling in spellings if spelling in events), None)
 
@@ -296,18 +313,15 @@ class Blueprint:
 
     def _stamp(self, node: Node) -> str:
         acts = {"clear", "set", "collect", "confirm", "call", "branch", "run", "end"}
-        wording = {"ask", "rephrase", "why", "description", "label", "cues", "personal"}
         slots = self.definition.slots
         return digest(
             [
                 node.kind,
                 node.state.model_dump(include=acts, exclude_defaults=True),
-                [
-                    slots[s].model_dump(exclude=wording, exclude_defaults=True)
-                    for s in node.collects
-                ],
+                [_meaning(slots[name]) for name in node.collects],
                 node.tool and [node.tool.slots, node.tool.read_only],
-            ]
+            ],
+            in_order=False,
         )
 
     @cached_property

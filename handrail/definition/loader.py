@@ -73,7 +73,7 @@ def build(
         {name: phrases.remove for name, phrases in definition.words.items()},
     )
     try:
-        slots = Slots(definition.slots, language, code)
+        slots = Slots(definition.slots, language, code, definition.locale.replace("-", "_"))
     except SlotError as error:
         place = ("slots", error.slot, error.field) if error.field else ("slots", error.slot)
         raise LocatedError(source, [Problem(place, error.message)]) from None

@@ -59,6 +59,8 @@ class Exit(_Model):
 
 
 class State(_Model):
+    label: str | None = None
+    """What built-in sentences call it, as in "at the payment step"."""
     limit: Limit | None = None
     say: str | None = None
     """Said verbatim on entry."""
@@ -206,13 +208,13 @@ class Definition(_Model):
     """The folder of manuals."""
     disclosure: str | None = None
     """Said first, once."""
-    hint: str | None = None
-    """Shown by `handrail chat` to someone trying the agent, such as a test account."""
+    test_data: str | None = None
+    """Shown by `handrail chat` and the console to someone trying the agent."""
     locale: str = "en_US"
     timezone: str | None = None
     """An IANA name. With none, the clock's own zone."""
-    memory: bool = True
-    """Whether what a `user` says is remembered for their later conversations."""
+    memory: bool | None = None
+    """Whether to remember what a `user` says. With none, yes, unless the store is encrypted."""
     slots: dict[str, Slot] = {}
     flows: dict[str, Flow] = {}
     rules: list[Rule] = []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 _TOKEN = re.compile(r"\{\{|\}\}|\{([\w-]+(?:\.[\w-]+)*)(?::([\w-]+))?\}")
 
@@ -45,7 +46,12 @@ class Template:
 
     def fill(self, show: Callable[[Reference], str]) -> str:
         """Values are put in once and never read again, so braces in them stay text."""
-        return "".join(part if isinstance(part, str) else show(part) for part in self.parts)
+        shown = [part if isinstance(part, str) else show(part) for part in self.parts]
+        for at, (part, following) in enumerate(pairwise(self.parts)):
+            # A value's own full stop gives way to the sentence's.
+            if isinstance(part, Reference) and str(following).startswith((".", "?", "!")):
+                shown[at] = shown[at].removesuffix(".")
+        return "".join(shown)
 
 
 @lru_cache(maxsize=8192)
@@ -62,6 +68,10 @@ def template(text: str) -> Template:
         position = match.end()
     parts.append(text[position:])
     return Template(tuple(part for part in parts if part))
+
+
+def has_stray_brace(text: object) -> bool:
+    return isinstance(text, str) and not {"{", "}"}.isdisjoint(_TOKEN.sub("", text))
 
 
 def references(text: object) -> tuple[Reference, ...]:

@@ -9,9 +9,9 @@ from babel import Locale, UnknownLocaleError
 from handrail.definition.blueprint import LIMIT, RESERVED_EVENTS, Blueprint, Node
 from handrail.definition.models import Definition, Exit
 from handrail.definition.source import Place, Problem
-from handrail.definition.template import references
+from handrail.definition.template import has_stray_brace, references, template
 from handrail.errors import suggest
-from handrail.language import OPEN_LISTS, default_sentences, fields_of
+from handrail.language import OPEN_LISTS, default_sentences, fields_of, offered_fields
 from handrail.tools.tool import RESERVED_PARAMETERS, Tool
 
 Problems = Iterator[Problem]
@@ -39,9 +39,8 @@ def settings(definition: Definition) -> Problems:
         yield from _known(("words", name), "word list", name, OPEN_LISTS)
     for name, sentence in definition.sentences.items():
         yield from _known(("sentences", name), "sentence", name, default_sentences())
-        offered = fields_of(default_sentences().get(name, sentence))
-        for used in sorted(fields_of(sentence)):
-            yield from _known(("sentences", name), "field", used, offered)
+        for used in sorted(fields_of(sentence)) if name in default_sentences() else ():
+            yield from _known(("sentences", name), "field", used, offered_fields(name))
     for name in definition.slots:
         if name in RESERVED_PARAMETERS or not _SLOT_NAME.fullmatch(name):
             yield Problem(
@@ -60,6 +59,9 @@ def structure(blueprint: Blueprint) -> Problems:
     for name, slot in definition.slots.items():
         for key in ("ask", "rephrase", "why", "options"):
             yield from _template(blueprint, ("slots", name, key), getattr(slot, key))
+        if references(slot.options) and not template(str(slot.options)).sole_reference:
+            message = "Write a list, or just one reference such as {tool.field}."
+            yield Problem(("slots", name, "options"), message)
     for node in blueprint.nodes.values():
         yield from _names(blueprint, node)
         yield from _collection(blueprint, node)
@@ -82,6 +84,8 @@ def structure(blueprint: Blueprint) -> Problems:
 
 def _template(blueprint: Blueprint, place: Place, text: object) -> Problems:
     slots = blueprint.definition.slots
+    if has_stray_brace(text):
+        yield Problem(place, "A brace here is no {slot} or {tool.field}. Write {{ or }} for one.")
     for reference in references(text):
         if reference.path:
             yield from _known(place, "tool", reference.name, blueprint.tools)
@@ -116,7 +120,8 @@ def _names(blueprint: Blueprint, node: Node) -> Problems:
     if node.subject and references(node.subject):
         yield from _template(blueprint, (*place, "branch"), node.subject)
     elif node.subject:
-        yield from _known((*place, "branch"), "slot or predicate", str(state.branch), slots)
+        advice = "For a condition, write a function in tools.py that returns a bool, and name it."
+        yield Problem((*place, "branch"), f"{state.branch!r} is no slot or predicate. {advice}")
     if node.tool:
         yield from _parameters(blueprint, (*place, node.kind), node.tool)
     if state.tools and node.kind != "open":
@@ -199,6 +204,8 @@ def _transitions(blueprint: Blueprint, node: Node) -> Problems:
         here = (*place, "on", event)
         if node.kind == "end":
             yield Problem(here, "An `end` state has no transitions.")
+        elif node.kind == "branch" and event == "unable":
+            yield Problem(here, "A branch asks nothing, so it cannot leave by `unable`.")
         elif event == LIMIT:
             yield Problem(here, "`limit` is not an event. Use `limit: {times: …, then: …}`.")
         elif node.kind == "call" and raised == ["ok"] and event not in ("ok", *RESERVED_EVENTS):

@@ -19,6 +19,7 @@ MAX_BYTES = 2_000_000
 MAX_VALUES = 500_000
 MAX_DEPTH = 30
 _NUMBER = re.compile(r"[-+]?(0|[1-9]\d{0,17})(\.\d+)?")
+_VALUES = {"options", "default", "set"}
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -78,7 +79,9 @@ class _Reader:
         if kind == "bool" and text.lower() in ("true", "false"):
             return text.lower() == "true"
         if kind in ("int", "float") and _NUMBER.fullmatch(text):
-            return float(text) if "." in text else int(text)
+            number = float(text) if "." in text else int(text)
+            # A slot's type says whether 3.10 is a number or a version.
+            return text if str(number) != text and _VALUES.intersection(place) else number
         return text
 
     def _mapping(self, node: MappingNode, place: Place) -> dict[str, Any]:
@@ -158,7 +161,8 @@ def _message(detail: ErrorDetails, owner: type[BaseModel]) -> str:
     if detail["type"] == "missing":
         return f"`{key}` is missing."
     if detail["type"] == "string_type" and isinstance(value, dict | bool):
-        return "This must be text. Put it in quotes."
+        example = "Write a name, such as `done`" if key == "end" else "Put it in quotes"
+        return f"`{key}` must be text. {example}."
     if detail["type"] in ("model_type", "dict_type"):
         return "This must hold keys and values."
     return detail["msg"].removeprefix("Value error, ").rstrip(".") + "."

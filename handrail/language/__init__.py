@@ -14,6 +14,8 @@ OPEN_LISTS = (
     *("greeting", "thanks", "goodbye", "wellbeing", "identity", "capabilities", "hold_on"),
 )
 """The word lists that an agent may change. The others are the parsers' own."""
+_TWINS = {"yes": ["value_yes"], "no": ["value_no"], "hedges": ["value_hedges"]}
+"""What a `boolean` slot reads in place of an open list."""
 _FIELD = re.compile(r"\{(\w+)\}")
 
 
@@ -33,9 +35,20 @@ def default_words() -> Mapping[str, Sequence[str]]:
     return _defaults("words")
 
 
+def offered_fields(name: str) -> set[str]:
+    """What a replacement for a built-in sentence may use."""
+    is_about_a_value = name.startswith(("invalid_", "hint_"))
+    return fields_of(default_sentences()[name]) | ({"label"} if is_about_a_value else set())
+
+
 def _tidy(phrases: Iterable[str]) -> tuple[str, ...]:
     tidied = (" ".join(phrase.lower().replace("’", "'").split()) for phrase in phrases)
     return tuple(filter(None, tidied))
+
+
+def in_words(name: str) -> str:
+    """`PAYMENT_PENDING` and `paymentPending` are "payment pending"."""
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", name).lower().split())
 
 
 def fields_of(sentence: str) -> set[str]:
@@ -55,9 +68,11 @@ class Language:
         self._words = dict(default_words())
         self._removed = {name: _compiled(_tidy(gone)) for name, gone in (removed or {}).items()}
         for name, gone in self._removed.items():
-            self._words[name] = [kept for kept in self._words[name] if not gone.fullmatch(kept)]
+            for each in (name, *_TWINS.get(name, ())):
+                self._words[each] = [kept for kept in self._words[each] if not gone.fullmatch(kept)]
         for name, phrases in (added or {}).items():
-            self._words[name] = [*self._words[name], *_tidy(phrases)]
+            for each in (name, *_TWINS.get(name, ())):
+                self._words[each] = [*self._words[each], *_tidy(phrases)]
         self._patterns: dict[tuple[str, ...], re.Pattern[str]] = {}
 
     def sentence(self, name: str, /, **fields: object) -> str:

@@ -16,6 +16,9 @@ class World(Protocol):
     def accept(self, slot: str, value: Any, view: View) -> Any:
         """The canonical value. Raises ValueError for one that the slot cannot hold."""
 
+    def fill(self, text: str, view: View) -> str:
+        """A template with its values in it."""
+
     def equal(self, one: Any, other: Any) -> bool: ...
 
     def spell(self, value: Any) -> str:
@@ -39,8 +42,7 @@ class Draft:
 
     @property
     def view(self) -> View:
-        run = self.snapshot.run
-        return View(dict(run.slots), dict(run.results)) if run else View(self.snapshot.frozen)
+        return View.of(self.snapshot)
 
     def emit(self, effect: Effect) -> None:
         self.effects.append(effect)

@@ -8,6 +8,9 @@ from handrail.definition.template import Reference
 from handrail.machine.snapshot import Result, Snapshot
 from handrail.tools.tool import Tool
 
+VERBATIM = "(verbatim)"
+"""In place of a built-in sentence's name, for a `text` that is worded already."""
+
 
 @dataclass(frozen=True)
 class View:
@@ -15,6 +18,11 @@ class View:
 
     slots: Mapping[str, Any] = field(default_factory=dict)
     results: Mapping[str, Result] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "View":
+        run = snapshot.run
+        return cls(dict(run.slots), dict(run.results)) if run else cls(snapshot.frozen)
 
     def read(self, reference: Reference) -> Any:
         """Raises LookupError where it has no value."""

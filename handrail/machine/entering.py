@@ -91,7 +91,7 @@ def evaluate(draft: Draft, value: Any) -> Any:
     parsed, view = template(value), draft.view
     if parsed.sole_reference:
         return view.read(parsed.sole_reference)
-    return parsed.fill(lambda reference: str(view.read(reference)))
+    return draft.world.fill(value, view)
 
 
 def _is_frozen(draft: Draft, slot: str) -> bool:

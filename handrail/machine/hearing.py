@@ -20,7 +20,7 @@ from handrail.machine.commands import (
     Talk,
 )
 from handrail.machine.draft import Draft
-from handrail.machine.effects import Answer, Consent, Remark, Repeat
+from handrail.machine.effects import VERBATIM, Answer, Consent, Remark, Repeat
 from handrail.machine.snapshot import Clarifying, Phase, Run, Secret
 
 T = TypeVar("T")
@@ -93,7 +93,7 @@ class Hearing:
                     draft.remark(sentence, filler=sentence == "greeting_idle")
                     self.friction = max(self.friction, _ASIDE)
                 case InvalidValue(_, reason):
-                    draft.emit(Remark("verbatim", {"text": reason}))
+                    draft.emit(Remark(VERBATIM, {"text": reason}))
                     self.friction = max(self.friction, _INVALID)
                 case Act.REPEAT | Act.WHY | Act.OUT_OF_SCOPE:
                     self._explain(command)
@@ -304,7 +304,7 @@ class Hearing:
                 draft.remark("need_yes_or_no" if draft.node.kind == "confirm" else "not_understood")
         if clarify and not (run and run.phase is Phase.LEAVE):
             snapshot.clarifying = Clarifying(clarify.slot, clarify.choices)
-            draft.emit(Remark("verbatim", {"text": clarify.question}, question=True))
+            draft.emit(Remark(VERBATIM, {"text": clarify.question}, question=True))
             return
         runs.give_floor(draft)
         if waiting and not self.moved:

@@ -32,8 +32,19 @@ def _came_from_outside(draft: Draft, fact: Fact) -> bool:
 
 
 def stash(draft: Draft, run: Run, facts: Iterable[Fact]) -> None:
-    run.replay = (*facts, *run.replay)
-    run.replay_slots = draft.public(run.slots) if run.replay else {}
+    """What was stashed for other values is dropped, as it would now count for these."""
+    new = tuple(facts)
+    if not _has_the_same_values(run):
+        run.replay = tuple(fact for fact in run.replay if fact.write)
+        run.replay_slots, run.way_back = {}, None
+    states = {fact.frames for fact in new}
+    run.replay = (*new, *(fact for fact in run.replay if fact.write or fact.frames not in states))
+    is_needed = run.replay or run.way_back
+    run.replay_slots = run.replay_slots | draft.public(run.slots) if is_needed else {}
+
+
+def _has_the_same_values(run: Run) -> bool:
+    return all(run.slots.get(slot, was) == was for slot, was in run.replay_slots.items())
 
 
 def find(draft: Draft) -> Fact | None:
@@ -47,7 +58,7 @@ def find(draft: Draft) -> Fact | None:
             fact.frames == run.frames
             and fact.stamp == draft.blueprint.stamps[node.id]
             and fact.event in node.targets
-            and all(run.slots.get(slot, was) == was for slot, was in run.replay_slots.items())
+            and _has_the_same_values(run)
         ):
             return fact
     return None

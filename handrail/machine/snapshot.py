@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 from handrail.definition.blueprint import Frames, flow_of
 
 T = TypeVar("T")
+Status = Literal["idle", "active", "waiting", "handed_off"]
 
 
 def _twin(original: T) -> T:
@@ -256,7 +257,7 @@ class Snapshot:
         return self.due_state is None and not self.undoing
 
     @property
-    def status(self) -> Literal["idle", "active", "waiting", "handed_off"]:
+    def status(self) -> Status:
         if self.handoff is not None:
             return "handed_off"
         if self.run is None:

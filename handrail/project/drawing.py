@@ -35,8 +35,10 @@ def draw(blueprint: Blueprint, flows: Sequence[str]) -> str:
 def _flow(blueprint: Blueprint, flow: str, ids: dict[str, str]) -> Iterator[str]:
     nodes = blueprint.nodes_of(flow)
     for node in nodes:
-        action = node.state.call or node.state.run
-        label = node.id.partition(".")[2] + (f" / {node.kind} {action}" if action else "")
+        state = node.state
+        subject = state.call or state.run or state.branch or state.wait or ""
+        action = f" / {node.kind} {subject}".rstrip() if subject or state.handoff else ""
+        label = node.id.partition(".")[2] + action
         yield f'state "{_text(label)}" as {ids[node.id]}'
     yield f"[*] --> {ids[blueprint.start(flow)]}"
     for node in nodes:

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.results import fields_read
 from handrail.errors import InputError, suggest
-from handrail.machine.effects import Move
+from handrail.machine.effects import Move, View
 from handrail.machine.snapshot import Phase, Snapshot
 from handrail.runtime import calls
 from handrail.runtime.incoming import checked, identifier
 from handrail.runtime.turn import Turn
 from handrail.store.step import Step
-from handrail.understanding.scene import view_of
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Action:
 
 
 def _by(operator: str | None) -> dict[str, str]:
-    return {"by": operator} if operator else {}
+    return {"operator": operator} if operator else {}
 
 
 def signal(event: str, operator: str | None = None) -> Action:
@@ -59,7 +58,7 @@ def reply(text: str, operator: str | None) -> Action:
     def act(turn: Turn, snapshot: Snapshot) -> Move:
         if snapshot.handoff is None:
             raise InputError("The agent has this conversation. Take it over first.")
-        blueprint, setting = turn.scene.blueprint, turn.scene.setting(view_of(snapshot))
+        blueprint, setting = turn.scene.blueprint, turn.scene.setting(View.of(snapshot))
         turn.log("operator", turn.state, action="reply", **_by(operator))
         turn.say(blueprint.slots.cut_secrets(text, sorted(blueprint.secrets), setting).text)
         return Move(snapshot, ())

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from handrail import settings
 from handrail.definition.blueprint import Blueprint
-from handrail.errors import InputError
 from handrail.runtime.engine import Engine
 from handrail.runtime.services import Services
 from handrail.store import databases
@@ -20,14 +19,6 @@ if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
 
 
-def _model_timeout() -> float:
-    given = settings.model_timeout()
-    try:
-        return float(given or DEFAULT_TIMEOUT)
-    except ValueError:
-        raise InputError(f"HANDRAIL_MODEL_TIMEOUT is {given!r}, not a number of seconds.") from None
-
-
 def assemble(
     blueprint: Blueprint,
     model: "BaseChatModel | str | None" = None,
@@ -37,16 +28,16 @@ def assemble(
     clock: Callable[[], datetime] | None = None,
 ) -> Engine:
     home, chat = settings.home(), settings.model() if model is None else model
-    url = settings.store_url() if store is None else str(store)
+    place = settings.store_url() if store is None else store
     definition, key = blueprint.definition, settings.key()
     services = Services(
         blueprint,
-        Store(databases.connect(url, home), definition.name, key),
+        Store(databases.connect(place, home), definition.name, key),
         home,
-        Model(chat, _model_timeout()) if chat else None,
+        Model(chat, settings.model_timeout() or DEFAULT_TIMEOUT) if chat else None,
         retriever,
         clock or (lambda: datetime.now().astimezone()),
         # Long-term memory is not encrypted, so beside a key it has to be asked for.
-        remembers=definition.memory and (not key or "memory" in definition.model_fields_set),
+        remembers=not key if definition.memory is None else definition.memory,
     )
     return Engine(services, checkpointer)

@@ -131,7 +131,7 @@ def _record(turn: Turn, call: Call, tool: Tool, entry: dict[str, Any], attempt: 
         error = f"Its result is over the limit of {MAX_RESULT_CHARACTERS:,} characters."
         attempt, output = Attempt("error" if tool.read_only else "unknown", error=error), {}
     shown = {
-        name: turn.wording.moment(value)
+        name: turn.scene.moment(value)
         for name, value in attempt.fields.items()
         if isinstance(value, date | time) and output.get(name) == plain({name: value})[name]
     }

@@ -26,7 +26,7 @@ class OpenMove(Worded):
 
 def deliver(turn: Turn, question: str, answered: Answered) -> bool:
     """Says an answer if there is one, and records what it rests on."""
-    passages = [
+    sources = [
         {"document": e.document, "version": e.version, "citation": e.citation, "text": e.text}
         for e in answered.sources
     ]
@@ -34,8 +34,8 @@ def deliver(turn: Turn, question: str, answered: Answered) -> bool:
         "answer",
         turn.state,
         question=MASK if turn.private else question,
-        by=answered.by if answered.text else "none",
-        passages=passages,
+        method=answered.method if answered.text else "none",
+        sources=sources,
         rejected=answered.rejected,
     )
     turn.say(answered.text)
@@ -76,7 +76,7 @@ def _say(turn: Turn, situation: Situation, need: Converse, answered: Answered, a
 
 def _with_model(services: Services, turn: Turn, thread: Thread, need: Converse) -> str:
     node = services.blueprint.nodes[need.state]
-    goal = turn.wording.fill(str(node.state.open), need.view)
+    goal = turn.scene.fill(str(node.state.open), need.view)
     unused = {tool.name: tool for tool in need.tools}
     results = dict(need.view.results)
     for _ in range(MAX_TOOL_CALLS + 1):

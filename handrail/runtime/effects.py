@@ -55,10 +55,10 @@ def _apply(
     thread: Thread,
     effect: Say | Ask | Remark | Answer | Repeat | Decision | Note | Consent | Handoff,
 ) -> None:
-    wording = turn.wording
+    scene, wording = turn.scene, turn.wording
     match effect:
         case Say(text, view, consent):
-            turn.say(wording.fill(text, view), question=consent)
+            turn.say(scene.fill(text, view), question=consent)
         case Ask():
             turn.say(wording.ask(effect), question=True)
         case Remark():
@@ -75,10 +75,10 @@ def _apply(
         case Decision(code, reason, state):
             turn.log("decision", state, code=code, reason=reason)
         case Note(state, text, view):
-            turn.log("decision", state, code="note", reason=wording.fill(text, view))
+            turn.log("decision", state, code="note", reason=scene.fill(text, view))
         case Consent(state, given, values):
-            shown, reply = thread.question, turn.message
-            turn.log("consent", state, given=given, shown=shown, values=values, reply=reply)
+            shown, said = thread.question, turn.message
+            turn.log("consent", state, given=given, shown=shown, values=values, message=said)
         case Handoff(reason, view):
             turn.output.summary = _summary(turn, thread, reason, view)
             turn.log("handoff", turn.state, summary=turn.output.summary)
@@ -86,14 +86,15 @@ def _apply(
 
 def _summary(turn: Turn, thread: Thread, reason: str, view: View) -> str:
     """All of it is on record already, so no model words it."""
-    wording, snapshot, blueprint = turn.wording, thread.snapshot, turn.scene.blueprint
+    scene, wording, snapshot = turn.scene, turn.wording, thread.snapshot
+    blueprint = scene.blueprint
     node = blueprint.nodes.get(turn.state or "")
     authored = node is not None and node.state.handoff == reason
-    lines = [f"Reason: {wording.fill(reason, view) if authored else reason}"]
+    lines = [f"Reason: {scene.fill(reason, view) if authored else reason}"]
     lines += [f"Wants to: {wording.flow(run.flow)} (at {run.state})" for run in snapshot.runs[::-1]]
     lines += [f"Established: {flow}.{kept.end}" for flow, kept in snapshot.kept.items()]
     lines += [
-        f"{blueprint.slots.label(slot).capitalize()}: {wording.value(slot, value, view)}"
+        f"{blueprint.slots.label(slot).capitalize()}: {scene.show(slot, value, view)}"
         for slot, value in view.slots.items()
         if slot not in blueprint.secrets and slot in blueprint.definition.slots
     ]
@@ -103,7 +104,7 @@ def _summary(turn: Turn, thread: Thread, reason: str, view: View) -> str:
 
 
 def _spellings(turn: Turn, slot: str, value: Any, view: View) -> list[str]:
-    forms = [*privacy.strings_in(value), turn.wording.value(slot, value, view)]
+    forms = [*privacy.strings_in(value), turn.scene.show(slot, value, view)]
     if turn.scene.blueprint.definition.slots[slot].type == "name":
         forms += [part for part in str(value).split() if len(part) > 2]
     return forms

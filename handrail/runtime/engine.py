@@ -20,8 +20,8 @@ from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.store.checkpointer import RECORD, Checkpointer
-from handrail.store.database import BusyError
-from handrail.store.record import Record
+from handrail.store.port import BusyError
+from handrail.store.record import Label, Record
 from handrail.store.step import Step
 from retrieval import RetrievalError
 
@@ -65,7 +65,7 @@ class Engine:
 
     def _turn(self, record: Record, action: Action | None = None) -> Turn:
         turn = self.services.turn(record)
-        turn.act, turn.output = action and action.act, Output.unseen(record).carried()
+        turn.act, turn.output = action.act if action else None, Output.unseen(record).carried()
         return turn
 
     def _run(self, turn: Turn, *, delivered: bool) -> Reply:
@@ -232,11 +232,12 @@ class Engine:
         self.store.scrub()
         return erased
 
-    def _forget(self, record: Record) -> None:
-        if record.user is not None:
-            self.services.memory.forget(user=record.user, conversation=record.id)
+    def _forget(self, conversation: str, stored_as: str, label: Label | None) -> None:
+        """With no label, as when Redis has let it expire, it may have been anybody's."""
+        if label is None or label.user is not None:
+            self.services.memory.forget(user=label.user if label else None, conversation=stored_as)
         if self._checkpointer:
-            self._checkpointer.delete_thread(record.conversation)
+            self._checkpointer.delete_thread(conversation)
 
     def close(self) -> None:
         self.services.close()

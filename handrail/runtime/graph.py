@@ -17,7 +17,7 @@ from langgraph.runtime import Runtime
 from handrail.definition.blueprint import Node
 from handrail.errors import HandrailError, InputError
 from handrail.machine.entering import MAX_MOVES
-from handrail.runtime import incoming, turns
+from handrail.runtime import incoming, lifecycle
 from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
 from handrail.runtime.services import Services
@@ -28,6 +28,8 @@ UNDERSTAND = "understand"
 # Labels of the edges that are no transitions. The brackets keep them apart from any event.
 PAUSED, ELSEWHERE = "(pause)", "(resume)"
 WINDOW = 20
+HOSTED_SECONDS = 3600
+"""After this long, a turn that its host left between two nodes is dropped, with its secrets."""
 Graph = CompiledStateGraph[Any, Any, Any, Any]
 
 
@@ -36,11 +38,11 @@ def _window(old: list[AnyMessage], new: Any) -> list[AnyMessage]:
     return cast(list[AnyMessage], add_messages(cast(Any, old), new))[-WINDOW:]
 
 
-class Input(TypedDict, total=False):
+class InputState(TypedDict, total=False):
     messages: Annotated[list[AnyMessage], _window]
 
 
-class Output(Input, total=False):
+class OutputState(InputState, total=False):
     reply: dict[str, Any]
 
 
@@ -49,7 +51,7 @@ class _Leaving(TypedDict, total=False):
     """It lasts for one step, so it is empty where a turn begins."""
 
 
-class State(Output, _Leaving, total=False):
+class State(OutputState, _Leaving, total=False):
     saved: str
     """The conversation at rest."""
     working: str
@@ -65,9 +67,18 @@ def _labels(edges: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+def _with_message(state: State, turn: Turn, update: State) -> State:
+    if turn.message is None and not turn.hosted:
+        return update
+    # A host has put the raw message in its state. The same id replaces it.
+    identity = state["messages"][-1].id if turn.hosted else None
+    heard = HumanMessage(turn.message if turn.message and turn.raw is None else "…", id=identity)
+    return update | State(messages=[heard, *update.get("messages", [])])
+
+
 class _Nodes:
-    def __init__(self, services: Services, states: Collection[str]) -> None:
-        self.services, self.states = services, states
+    def __init__(self, services: Services, states: Collection[str], has_timers: bool) -> None:
+        self.services, self.states, self.has_timers = services, states, has_timers
         self.hosted: dict[str, Turn] = {}
         """Turns run by a host that passes no `Turn` as its context."""
 
@@ -90,10 +101,13 @@ class _Nodes:
 
     def _onward(self, turn: Turn, thread: Thread) -> State:
         """Makes the undo calls that are due, which belong to no state, and names what runs next."""
-        turns.reread_request(self.services, turn, thread)
+        lifecycle.reread_request(self.services, turn, thread)
         while thread.snapshot.undoing:
             carry_out(self.services, turn, thread, turn.machine.advance(thread.snapshot))
-        if (due := thread.snapshot.due_state) is None:
+        if (due := thread.snapshot.due_state) is None and turn.raw is not None:
+            lifecycle.begin_after_recovery(self.services, turn, thread)
+            return self._onward(turn, thread)
+        if due is None:
             return self._reply(turn, thread)
         turn.beyond = None if due in self.states else due
         return State(working=threads.dump(thread), edge=PAUSED if turn.beyond else due)
@@ -104,26 +118,25 @@ class _Nodes:
         own = runtime.context if isinstance(runtime.context, Turn) else None
         if state.get("edge") or (own and own.beyond):
             with self._turn(state, runtime) as (turn, thread):
-                return self._onward(turn, thread)
+                is_unread = turn.raw is not None
+                onward = self._onward(turn, thread)
+                return _with_message(state, turn, onward) if is_unread else onward
         turn = own or self._host(state)
         if turn.record.pending:
-            thread = turns.recover(services, turn)
+            thread = lifecycle.recover(services, turn)
         else:
-            thread = turns.load(turn, state.get("saved"))
-            turns.begin(services, turn, thread)
-        heard: list[AnyMessage] = []
-        if turn.message is not None or turn.hosted:
-            # A host has put the raw message in its state. The same id replaces it.
-            identity = state["messages"][-1].id if turn.hosted else None
-            heard = [HumanMessage(turn.message or "…", id=identity)]
+            thread = lifecycle.load(turn, state.get("saved"))
+            lifecycle.begin(services, turn, thread)
         with self._hosting(turn):
-            onward = self._onward(turn, thread)
-        return State(turn=turn.name) | onward | State(messages=heard + onward.get("messages", []))
+            return _with_message(state, turn, State(turn=turn.name) | self._onward(turn, thread))
 
     def _host(self, state: State) -> Turn:
         last = state["messages"][-1] if state.get("messages") else None
         if not isinstance(last, HumanMessage):
             raise InputError("The last of `messages` must be the customer's.")
+        for name, left in list(self.hosted.items()):
+            if left.elapsed > HOSTED_SECONDS:
+                self.hosted.pop(name, None)
         names = get_config().get("configurable", {})
         saved = state.get("saved")
         unnamed = threads.load(saved).nonce if saved else uuid.uuid4().hex
@@ -145,7 +158,7 @@ class _Nodes:
                 snapshot = thread.snapshot
                 if taken and taken.target and taken.target == snapshot.due_state:
                     edge = labels[taken.event]
-                elif snapshot.at_rest and snapshot.asking not in turn.scene.blueprint.dynamic_slots:
+                elif snapshot.at_rest and not lifecycle.has_more_to_read(turn, thread):
                     return self._reply(turn, thread)
                 else:
                     edge = ELSEWHERE
@@ -155,8 +168,9 @@ class _Nodes:
 
     def _reply(self, turn: Turn, thread: Thread) -> State:
         """Ends the turn. A node of its own would add a step, which is a sixth of a turn's cost."""
-        reply = turns.finish(self.services, turn, thread)
+        reply = lifecycle.finish(self.services, turn, thread)
         if turn.hosted:
+            turn.record.due = turn.record.due if self.has_timers else None
             turn.record.save(turn.clock(), with_checkpoint=False)
         # Checkpointers hold no integer beyond 64 bits.
         shown = json.loads(json.dumps(reply.to_json()), parse_int=_storable)
@@ -179,8 +193,9 @@ def compile_graph(
     """With `flow`, only that flow and those it runs. A run ends where another's state is due."""
     blueprint = services.blueprint
     states = blueprint.nodes if flow is None else {n.id: n for n in blueprint.reach(flow)}
-    nodes = _Nodes(services, states)
-    builder = StateGraph(State, input_schema=Input, output_schema=Output)
+    # No worker could fire a timer whose conversation is in a host's checkpointer.
+    nodes = _Nodes(services, states, has_timers=checkpointer is not None)
+    builder = StateGraph(State, input_schema=InputState, output_schema=OutputState)
     builder.add_node(UNDERSTAND, nodes.understand)
     builder.add_edge(START, UNDERSTAND)
     builder.add_conditional_edges(

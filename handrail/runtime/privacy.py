@@ -20,7 +20,7 @@ _CARD_LENGTH = re.compile(r"\d(?:[ -]?\d){12,}")
 _NUMBER = re.compile(r"\+?[\d ().-]+")
 _STRUCTURE = (
     *("tool", "status", "event", "target", "code", "key", "serial"),
-    *("seconds", "retries", "slot", "asking", "passages"),
+    *("seconds", "retries", "slot", "asking", "sources", "method"),
 )
 
 

@@ -1,26 +1,26 @@
 """What the agent says at the end of a turn, and where the conversation then stands."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from handrail.definition.blueprint import Blueprint
-from handrail.machine.snapshot import Snapshot
+from handrail.machine.effects import View
+from handrail.machine.snapshot import Snapshot, Status
 from handrail.store.step import Step, step_from_json
-from handrail.understanding.scene import view_of
 from retrieval import Excerpt
 
 
 def shown_slots(snapshot: Snapshot, blueprint: Blueprint) -> dict[str, Any]:
-    values = view_of(snapshot).slots.items()
+    values = View.of(snapshot).slots.items()
     return {slot: v for slot, v in values if slot not in blueprint.secrets and v is not None}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Reply:
     text: str
     state: str | None
     """Where the conversation rests, as `flow.STATE`. None outside every flow."""
-    status: Literal["idle", "active", "waiting", "handed_off"]
+    status: Status
     asking: str | None = None
     slots: dict[str, Any] = field(default_factory=dict)
     sources: tuple[Excerpt, ...] = ()

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 import retrieval
 from handrail import settings
 from handrail.definition.blueprint import Blueprint
-from handrail.language import Language
+from handrail.language import Language, in_words
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime import telemetry
 from handrail.runtime.thread import Thread
@@ -29,7 +29,6 @@ from handrail.understanding.manuals import Manuals
 from handrail.understanding.model import Model, ModelError, Prompt
 from handrail.understanding.scene import Scene
 from handrail.understanding.situation import Situation
-from handrail.understanding.wording import in_words
 from retrieval import RetrievalError
 
 if TYPE_CHECKING:
@@ -72,13 +71,7 @@ class Services:
         knowledge = self.blueprint.definition.knowledge
 
         def index() -> "Index":
-            return retrieval.Index(
-                self.blueprint.folder / str(knowledge),
-                self.home,
-                chroma_url=settings.chroma_url(),
-                embeddings=settings.embeddings(),
-                rerank=settings.rerank(),
-            )
+            return settings.index(self.blueprint.folder / str(knowledge), self.home)
 
         return Manuals(index if knowledge else None, self.retriever)
 
@@ -108,7 +101,7 @@ class Services:
         @cache
         def recall(query: str) -> "Sequence[Recollection]":
             user, now = turn.record.user, turn.scene.now
-            if user is None or turn.private or not self.blueprint.definition.memory:
+            if user is None or turn.private or self.blueprint.definition.memory is False:
                 return ()
             try:
                 found = self.memory.recall(user, query, now=now, exclude=turn.record.id, k=12)

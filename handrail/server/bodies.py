@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from handrail.machine.snapshot import Status
 from handrail.runtime.incoming import MAX_ID_CHARACTERS
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_ID_CHARACTERS)]
-Status = Literal["idle", "active", "waiting", "handed_off"]
 
 
 class _Request(BaseModel):

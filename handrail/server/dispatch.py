@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from handrail import settings
-from handrail.errors import HandrailError, InputError
+from handrail.errors import HandrailError
 from handrail.runtime.engine import Engine
 from handrail.runtime.incoming import Message
 from handrail.runtime.reply import Reply
@@ -31,10 +31,7 @@ class RateLimit:
     """So many messages in each minute, for each conversation."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        given = settings.rate_limit() or str(DEFAULT_RATE)
-        if not given.isdecimal() or not int(given):
-            raise InputError(f"HANDRAIL_RATE_LIMIT is {given!r}, not a number of messages.")
-        self._most, self._clock = int(given), clock
+        self._most, self._clock = settings.rate_limit() or DEFAULT_RATE, clock
         self._minutes: OrderedDict[str, tuple[float, int]] = OrderedDict()
 
     def count(self, conversation: str) -> None:
@@ -132,6 +129,8 @@ class Dispatcher:
                         wake(conversation)
             except HandrailError as error:
                 log.warning("Timers cannot be read: %s", error)
+            except Exception:
+                log.exception("Timers cannot be read.")
             await asyncio.sleep(TICK_SECONDS)
 
     @asynccontextmanager

@@ -1,11 +1,15 @@
 """How the server says no."""
 
 import json
+import logging
 from collections.abc import Mapping
 
 from starlette.responses import Response
 
 from handrail.errors import HandrailError, InputError, NoConversationError, StoreError
+from handrail.store.port import UnavailableError
+
+log = logging.getLogger("handrail.server")
 
 
 class Refusal(HandrailError):
@@ -22,8 +26,13 @@ class Refusal(HandrailError):
                 return cls(404, str(error))
             case InputError():
                 return cls(400, str(error))
+            case UnavailableError():
+                # Its text names the store, which is no customer's business.
+                log.warning("%s", error)
+                message = "The store cannot be used at the moment. Send this again."
+                return cls(503, message, {"Retry-After": "1"})
             case StoreError():
-                return cls(503, str(error), {"Retry-After": "1"})
+                return cls(500, str(error))
         return cls(500, "The server failed. Its log says where.")
 
     def body(self, path: str) -> dict[str, object]:

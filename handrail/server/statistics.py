@@ -59,7 +59,7 @@ def _is_aside(turn: Sequence[Step]) -> bool:
     """Asking again after an event, an answer or another request is no sign of trouble."""
     return not any(step.kind == "message" for step in turn) or any(
         step.details.get("code") == "started"
-        or (step.kind == "answer" and step.details["by"] != "none")
+        or (step.kind == "answer" and step.details["method"] != "none")
         for step in turn
     )
 
@@ -136,7 +136,7 @@ def _is_question(step: Step) -> bool:
 
 
 def _is_unanswered(step: Step) -> bool:
-    return _is_question(step) and step.details["by"] == "none"
+    return _is_question(step) and step.details["method"] == "none"
 
 
 def _latency(tool: str, calls: list[tuple[float, bool]]) -> dict[str, Any]:

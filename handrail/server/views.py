@@ -7,7 +7,7 @@ from typing import Any
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.results import fields_read
 from handrail.machine import Machine
-from handrail.machine.actions import RESUME
+from handrail.machine.outside import RESUME
 from handrail.runtime import actions
 from handrail.runtime.engine import Engine
 from handrail.runtime.reply import shown_slots
@@ -88,7 +88,7 @@ def outline(blueprint: Blueprint) -> dict[str, Any]:
     ]
     return {
         "name": definition.name,
-        "hint": definition.hint,
+        "test_data": definition.test_data,
         "secrets": sorted(blueprint.secrets),
         "labels": {slot: blueprint.slots.label(slot) for slot in definition.slots},
         "results": _results(blueprint),

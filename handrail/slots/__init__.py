@@ -9,6 +9,7 @@ from handrail.slots.readings import (
     Reading,
     Rejected,
     Setting,
+    Span,
     Unplaced,
 )
 from handrail.slots.secrets import MASK
@@ -30,6 +31,7 @@ __all__ = [
     "Slot",
     "SlotError",
     "Slots",
+    "Span",
     "Unplaced",
     "is_number",
 ]

@@ -3,6 +3,7 @@
 import re
 from enum import Enum
 
+from handrail.language import in_words
 from handrail.slots.definition import Slot
 from handrail.slots.lexicon import Lexicon, terms_of
 from handrail.slots.message import Message
@@ -26,16 +27,12 @@ class Role(Enum):
     END = "end"
 
 
-def name_in_words(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_\-\s]+", " ", name).strip().lower()
-
-
 class Cues:
     def __init__(self, name: str, slot: Slot, lexicon: Lexicon, nouns: str = "") -> None:
         self._lexicon = lexicon
-        self.title = words_of(f"{name_in_words(name)} , {slot.label or ''}")
+        self.title = words_of(f"{in_words(name)} , {slot.label or ''}")
         self.prose = words_of(f"{slot.description or ''} , {slot.ask or ''}")
-        self.head = self._content(words_of(name_in_words(name)))
+        self.head = self._content(words_of(in_words(name)))
         self.own = {*self._content(self.title), *self._content(words_of(" , ".join(slot.cues)))}
         # An author's cue such as "to" counts only right before the value.
         self._prepositions = {cue.lower() for cue in slot.cues if lexicon.is_plain(cue.lower())}

@@ -68,8 +68,8 @@ def _synonyms(groups: tuple[str, ...]) -> dict[str, frozenset[str]]:
 class Lexicon:
     """`lexicon["links"]` is the list `value_links`."""
 
-    def __init__(self, language: Language) -> None:
-        self.language = language
+    def __init__(self, language: Language, locale: str) -> None:
+        self.language, self.locale = language, locale
         self._lists: dict[str, Phrases] = {}
 
     def __getitem__(self, name: str) -> Phrases:

@@ -110,6 +110,18 @@ class Message:
             first -= 1
         return self.words[first:at]
 
+    def is_just(self, *lists: str) -> bool:
+        """Whether it has a phrase of these lists, no denial, and otherwise no word of content."""
+        covered = {
+            at + step
+            for name in lists
+            for at in range(len(self.words))
+            for step in range(self.lexicon[name].starting(self.words, at))
+        }
+        rest = [at for at in range(len(self.words)) if at not in covered]
+        is_denied = any(self.words[at] in self.lexicon["denials"] for at in rest)
+        return bool(covered) and not is_denied and not any(map(self.is_content, rest))
+
     def is_only(self, span: Span) -> bool:
         """Whether all the rest of the message is grammar, courtesy and punctuation."""
         content = self.scan(_content)

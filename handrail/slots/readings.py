@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TypeAlias
 
-from handrail.values import Json
+from handrail.slots.values import Json
 
 Span: TypeAlias = tuple[int, int]
 

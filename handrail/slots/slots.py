@@ -22,7 +22,7 @@ from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.slots.types.catalogue import Listed
 from handrail.slots.types.custom import Custom, as_sentence, guarded, to_json
 from handrail.slots.types.text import Text
-from handrail.values import Json
+from handrail.slots.values import Json
 
 _BARE_WORDS = 4  # longer free text may hold a request that only a model would notice
 
@@ -33,8 +33,9 @@ class Slots:
         slots: Mapping[str, Slot],
         language: Language,
         functions: Mapping[str, Callable[..., object]],
+        locale: str = "en_US",
     ) -> None:
-        self._lexicon = Lexicon(language)
+        self._lexicon = Lexicon(language, locale)
         self._functions = functions = {name: guarded(name, f) for name, f in functions.items()}
         self._kinds = {
             name: build(name, slot, self._lexicon, functions) for name, slot in slots.items()
@@ -43,12 +44,16 @@ class Slots:
         for kind in self._kinds.values():
             self._check_default(kind)
 
+    def today(self) -> Setting:
+        """For judging a definition, where there is no conversation."""
+        return Setting(datetime.now(UTC), self._lexicon.locale)
+
     def _check_default(self, kind: SlotType) -> None:
         if kind.slot.default is None:
             return
         if kind.slot.secret:
             raise SlotError(kind.name, "default", "A secret slot cannot have a default.")
-        setting = Setting(datetime.now(UTC))
+        setting = self.today()
         try:
             # Whether a date is in range depends on the day on which it is used.
             if kind.slot.type == "date":
@@ -211,11 +216,13 @@ class Slots:
         """Whether a choice is among things that have other names, and not among people."""
         kind = self._kinds[slot]
         is_of_people = kind.cues.is_about("persons") or "who" in kind.cues.prose
-        return isinstance(kind.slot.options, list) and not (is_of_people or kind.slot.many)
+        return not (is_of_people or kind.slot.many)
 
     def is_risky(self, slot: str) -> bool:
         """Whether a near miss would be costly: an investment account is no savings account."""
-        return self._kinds[slot].cues.is_about("funds")
+        kind = self._kinds[slot]
+        is_of_records = isinstance(kind.slot.options, str)
+        return is_of_records or kind.cues.is_about("funds")
 
     def is_prose(self, slot: str) -> bool:
         """Whether a slot holds a passage of the customer's own, kept whole."""

@@ -78,8 +78,11 @@ _SHORTHAND = {
 def is_typo(typed: str, word: str) -> bool:
     """Whether `typed` is `word` with a slip, or with two in a long word."""
     allowed = 2 if len(word) >= 8 else 1
-    if len(word) < 5 or len(typed) < 4 or typed[0] != word[0]:
+    if len(word) < 4 or len(typed) < 4 or typed[0] != word[0]:
         return False
+    if len(word) == 4:
+        # Any other slip in so short a word makes another word.
+        return typed == word[:2] + word[3] + word[2]
     if abs(len(typed) - len(word)) > allowed or len(set(typed) ^ set(word)) > 2 * allowed:
         return False
     from rapidfuzz.distance import OSA

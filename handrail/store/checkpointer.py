@@ -6,6 +6,7 @@ transaction, refuse a writer that lost its lock, and encrypt every byte.
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -19,6 +20,7 @@ from langgraph.checkpoint.base import (
 )
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
+from handrail.store.port import ConflictError
 from handrail.store.record import Record
 from handrail.store.store import Store
 
@@ -62,11 +64,15 @@ class Checkpointer(BaseCheckpointSaver[int]):
         metadata: CheckpointMetadata,
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
-        record = self._record(config)
-        _, record.checkpoint = self.serde.dumps_typed([checkpoint, metadata])
-        if RECORD not in config["configurable"]:
-            record.save(datetime.now(UTC))
-        return _address(record.conversation, checkpoint)
+        _, packed = self.serde.dumps_typed([checkpoint, metadata])
+        while True:
+            record = self._record(config)
+            record.checkpoint = packed
+            # Under `graph.invoke` this runs beside the next node, which may add to the ledger.
+            with suppress(ConflictError):
+                if RECORD not in config["configurable"]:
+                    record.save(datetime.now(UTC))
+                return _address(record.conversation, checkpoint)
 
     def put_writes(
         self,

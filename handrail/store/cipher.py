@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import json
 import os
 
 from handrail.errors import StoreError
@@ -28,7 +29,7 @@ class Cipher:
 
     def name(self, *parts: str) -> str:
         """Stands in for an identifier, which may itself be personal."""
-        return self.digest(repr(parts).encode())[:32]
+        return self.digest(json.dumps(parts).encode())[:32]
 
     def seal(self, data: bytes, owner: str) -> bytes:
         """`owner` binds the data to its row, so that it cannot be moved to another."""

@@ -3,16 +3,31 @@
 import json
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from handrail.errors import StoreError
 from handrail.store import step
 from handrail.store.cipher import Cipher
-from handrail.store.database import Database, Entry, Row
+from handrail.store.port import ConflictError, Database, Entry, Row
 from handrail.store.step import Step
 
 ABANDONED_SECONDS = 60
 """An interrupted turn falls due after this long, in case its customer never writes again."""
+
+
+class Label(NamedTuple):
+    """What a listing shows, and must not be stored in the clear."""
+
+    conversation: str
+    user: str | None = None
+    state: str | None = None
+
+    @classmethod
+    def of(cls, row: Row, cipher: Cipher) -> "Label":
+        try:
+            return cls(**json.loads(cipher.open(row.label, row.id)))
+        except (StoreError, ValueError, TypeError):
+            raise StoreError(f"The conversation stored as {row.id} has been altered.") from None
 
 
 class Record:
@@ -25,9 +40,7 @@ class Record:
         stored = database.load(self.id)
         self.exists = stored is not None
         row = stored or Row(self.id, agent)
-        label = json.loads(cipher.open(row.label, self.id)) if stored else [None] * 3
-        self.user: str | None = label[1]
-        self.state: str | None = label[2]
+        _, self.user, self.state = Label.of(row, cipher) if stored else Label(conversation)
         self.updated, self.due, self.status = row.updated, row.due, row.status
         self.turns, self.doubts = row.turns, row.doubts
         self.pending = row.pending and cipher.open(row.pending, self.id)
@@ -61,7 +74,9 @@ class Record:
         sealed = self._cipher.seal(body, self.id)
         self._unsaved.append(Entry(self._length, name, sealed, self._head))
         self.doubts += (kind == "tool" and details["status"] == "unknown") - (kind == "settled")
-        return Step(self._length, at, kind, state, details, self._head)
+        return Step(
+            number=self._length, at=at, kind=kind, state=state, details=details, hash=self._head
+        )
 
     def save(self, now: datetime, *, with_checkpoint: bool = True) -> None:
         """Fails where another writer came between, which is how a lost lock is noticed."""
@@ -69,7 +84,7 @@ class Record:
             # A new seal would hide the cut.
             raise self._cut(self._stored[0])
         cipher, seal = self._cipher, self._seal(self._length, self._head)
-        label = json.dumps([self.conversation, self.user, self.state]).encode()
+        label = json.dumps(Label(self.conversation, self.user, self.state)._asdict()).encode()
         abandoned = now.timestamp() + ABANDONED_SECONDS
         row = Row(
             self.id,
@@ -88,10 +103,10 @@ class Record:
             unseen=self._closed(self.unseen),
             checkpoint=self._closed(self.checkpoint) if with_checkpoint else None,
         )
-        if not self._database.save(row, self._unsaved, self._stored[1] if self.exists else None):
-            raise StoreError(
-                "Another worker changed this conversation first, so this turn was not saved."
-            )
+        # Under `graph.invoke`, the checkpointer may have made the row, with an empty ledger.
+        expected = [self._stored[1]] if self.exists else [None, self._seal(0, "")]
+        if not any(self._database.save(row, self._unsaved, each) for each in expected):
+            raise ConflictError
         self.exists, self._stored, self._unsaved = True, (self._length, seal), []
 
     def _closed(self, data: bytes | None) -> bytes | None:

@@ -5,7 +5,7 @@ import secrets
 
 from handrail.errors import StoreError
 from handrail.store.cipher import Cipher
-from handrail.store.database import Database
+from handrail.store.port import Database
 
 FORMAT = 1
 

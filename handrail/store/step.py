@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Step:
     """What `details` holds depends on `kind`. Those of a tool call are attributes too."""
 
@@ -39,10 +39,15 @@ class Step:
         return {**head, "state": self.state, **self.details, "hash": self.hash}
 
 
+def _step(number: int, at: str, kind: str, state: str | None, details: Any, digest: str) -> Step:
+    moment = datetime.fromisoformat(at)
+    return Step(number=number, at=moment, kind=kind, state=state, details=details, hash=digest)
+
+
 def step_from_json(data: Mapping[str, Any]) -> Step:
     details = dict(data)
     number, at, kind, state, digest = map(details.pop, ("number", "at", "kind", "state", "hash"))
-    return Step(number, datetime.fromisoformat(at), kind, state, details, digest)
+    return _step(number, at, kind, state, details, digest)
 
 
 def encode(at: datetime, kind: str, state: str | None, details: Mapping[str, Any]) -> bytes:
@@ -52,4 +57,4 @@ def encode(at: datetime, kind: str, state: str | None, details: Mapping[str, Any
 
 def decode(number: int, body: bytes, digest: str) -> Step:
     at, kind, state, details = json.loads(body)
-    return Step(number, datetime.fromisoformat(at), kind, state, details, digest)
+    return _step(number, at, kind, state, details, digest)

@@ -1,16 +1,23 @@
 """All the conversations of one agent."""
 
-import json
+import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from handrail.store import database, schema
+from handrail.errors import StoreError
+from handrail.store import port, schema
 from handrail.store.cipher import Cipher
-from handrail.store.database import Database, Need, Query, Row
-from handrail.store.record import Record
+from handrail.store.port import Database, Need, Query, Row
+from handrail.store.record import Label, Record
+
+log = logging.getLogger("handrail")
+
+
+def _warn(error: StoreError) -> None:
+    log.warning("%s", error)
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,7 @@ class Store:
     @contextmanager
     def locked(self, conversation: str, *, wait: bool = True) -> Iterator[Record]:
         name = self._cipher.name(self._agent, conversation)
-        with self._database.lock(name, database.LOCK_SECONDS if wait else 0):
+        with self._database.lock(name, port.LOCK_SECONDS if wait else 0):
             yield self.read(conversation)
 
     def select(
@@ -56,8 +63,9 @@ class Store:
         before: datetime | None = None,
         need: Need | None = None,
         limit: int | None = None,
+        on_damage: Callable[[StoreError], None] = _warn,
     ) -> list[Listing]:
-        """Newest first."""
+        """Newest first. One that cannot be read is left out, so that it holds up no other."""
         cipher = self._cipher
         query = Query(
             self._agent,
@@ -69,22 +77,34 @@ class Store:
         )
         listed = []
         for row in self._database.select(query):
-            name, owner, state = json.loads(cipher.open(row.label, row.id))
+            try:
+                name, owner, state = Label.of(row, cipher)
+            except StoreError as error:
+                on_damage(error)
+                continue
             updated = datetime.fromtimestamp(row.updated, UTC)
             listed.append(Listing(name, owner, state, row.status, row.doubts, row.turns, updated))
         return listed
 
     def erase(
-        self, conversation: str, before: datetime | None, forget: Callable[[Record], None]
+        self,
+        conversation: str,
+        before: datetime | None,
+        forget: Callable[[str, str, Label | None], None],
     ) -> bool:
         """`forget` erases what is kept of it elsewhere. Call `scrub` next, to clear the files."""
-        with self.locked(conversation) as record:
-            if before and record.updated >= before.timestamp():
+        name = self._cipher.name(self._agent, conversation)
+        with self._database.lock(name, port.LOCK_SECONDS):
+            row = self._database.load(name)
+            if row and before and row.updated >= before.timestamp():
                 return False
+            label = None
+            with suppress(StoreError):
+                label = Label.of(row, self._cipher) if row else None
             # The record goes last, so that an erasure that fails halfway can be repeated.
-            forget(record)
-            self._database.delete(Row(record.id, self._agent))
-            return record.exists
+            forget(conversation, name, label)
+            self._database.delete(Row(name, self._agent))
+            return row is not None
 
     def scrub(self) -> None:
         self._database.scrub()

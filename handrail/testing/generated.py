@@ -10,7 +10,7 @@ from handrail.checker.check import Checker
 from handrail.checker.inputs import Input, Message, Returned
 from handrail.checker.script import Beat
 from handrail.machine.commands import Command, SetSlot, Start, TakeExit, Talk
-from handrail.machine.effects import Decision, Move, Say
+from handrail.machine.effects import Decision, Move, Say, View
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime.actions import Action
 from handrail.runtime.reply import Reply
@@ -19,7 +19,6 @@ from handrail.testing.bench import Bench
 from handrail.testing.plans import Goal, Plan, Planner
 from handrail.tools.execution import Attempt
 from handrail.tools.tool import Tool
-from handrail.understanding.scene import view_of
 from handrail.understanding.wording import Wording
 
 _FAULTS = ("blocked", "unset", "no-pause", "no-transition")
@@ -114,14 +113,14 @@ class _Rehearsal:
         if (reply.state, reply.status, reply.asking) != expected:
             got = _describe(reply.state, reply.status, reply.asking)
             return f"It should be {_describe(*expected)}, and is {got}."
-        for slot, value in view_of(after).slots.items():
+        for slot, value in View.of(after).slots.items():
             if reply.slots.get(slot) != value:
                 return f"{slot} should be {value!r}, and is {reply.slots.get(slot)!r}."
         if self.forced:
             return f"{self.forced[0].tool} should have been called."
         for effect in (effect for beat in turn for effect in beat.effects):
             if isinstance(effect, Say):
-                sentence = self.wording.fill(effect.text, effect.view)
+                sentence = self.wording.scene.fill(effect.text, effect.view)
                 if sentence not in reply.text:
                     return f"It should have said “{sentence}”."
         return None

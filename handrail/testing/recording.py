@@ -62,7 +62,7 @@ def _expectations(steps: Sequence[Step]) -> dict[str, Any]:
     lost = any(step.kind == "message" and step.details["text"] == MASK for step in steps)
     answers = [step for step in steps if step.kind == "answer"]
     if answers and not lost:
-        documents = {passage["document"] for a in answers for passage in a.details["passages"]}
+        documents = {source["document"] for a in answers for source in a.details["sources"]}
         expected["sources"] = sorted(documents)
     elif expected["calls"] or not lost:
         expected["says"] = reply.details["text"].splitlines()

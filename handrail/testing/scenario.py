@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
@@ -14,6 +14,7 @@ from handrail.definition.blueprint import Blueprint
 from handrail.definition.models import Names, seconds
 from handrail.definition.source import LocatedError, Problem, Source
 from handrail.errors import InputError, suggest
+from handrail.machine.snapshot import Status
 from handrail.runtime import actions
 from handrail.runtime.reply import Reply
 from handrail.testing.bench import Bench
@@ -34,7 +35,7 @@ class Exchange(_Model):
     wait: str | None = None
 
     state: str | None = None
-    status: Literal["idle", "active", "waiting", "handed_off"] | None = None
+    status: Status | None = None
     asking: str | None = None
     slots: dict[str, Any] = {}
     calls: list[str | dict[str, dict[str, Any]]] | None = None
@@ -82,6 +83,12 @@ def load(path: Path, blueprint: Blueprint) -> tuple[Scenario, Source]:
                 problems.append(
                     Problem(("force", name), f"There is no outcome {attempt.outcome!r}. {hint}")
                 )
+    for number, turn in enumerate(scenario.turns):
+        if turn.state is not None and turn.state not in blueprint.nodes:
+            whole = [name for name in blueprint.nodes if name.partition(".")[2] == turn.state]
+            hint = f"Write {whole[0]!r}." if whole else suggest(turn.state, blueprint.nodes)
+            message = f"There is no state {turn.state!r}. {hint}"
+            problems.append(Problem(("turns", number, "state"), message))
     if problems:
         raise LocatedError(source, problems)
     return scenario, source
@@ -143,9 +150,8 @@ def _take(bench: Bench, conversation: str, turn: Exchange, user: str | None) -> 
     if turn.event is not None:
         return bench.engine.act(conversation, actions.signal(turn.event))
     bench.now += timedelta(seconds=seconds(str(turn.wait)))
-    for reply in bench.engine.tick():
-        if reply.conversation == conversation:
-            return reply
+    if reply := bench.engine.wake(conversation, delivered=True):
+        return reply
     raise InputError(f"No timer is due after {turn.wait}.")
 
 

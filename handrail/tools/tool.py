@@ -178,6 +178,11 @@ def tool(
     """
 
     def declare(target: Callable[..., Any]) -> Tool:
+        if isinstance(target, Tool) or hasattr(target, "args_schema"):
+            name = getattr(target, "name", "This")
+            raise DefinitionError(
+                f"{name} is a tool already. Give its options under `tools` in the agent."
+            )
         return from_function(
             target,
             read_only=read_only,

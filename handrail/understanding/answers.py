@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from handrail.machine.effects import View
+from handrail.slots.tokens import tokenize
 from handrail.understanding import prompts
 from handrail.understanding.clauses import leftover
 from handrail.understanding.manuals import Lookup
@@ -19,11 +20,6 @@ MAX_ANSWER_CHARACTERS = 1200
 _SHARED_WORDS = 2
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _LINK = re.compile(r"(?:https?://|www\.)\S*\w|[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_UNITS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_NUMBER_WORDS = {word: str(number) for number, word in enumerate(_UNITS.split(), 2)}
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
-_NUMBER_WORDS |= {word: str(10 * number) for number, word in enumerate(_TENS.split(), 2)}
-_NUMBER_WORDS |= {"thousand": "1000", "million": "1000000"}
 
 
 class Worded(BaseModel):
@@ -36,14 +32,15 @@ class Answered:
     text: str = ""
     """Empty where there is no answer."""
     sources: tuple[Excerpt, ...] = ()
-    by: str = "quotation"
+    method: str = "quotation"
     rejected: str | None = None
     """Why a model's wording was replaced."""
 
 
 def _figures(text: str) -> set[str]:
     numbers = (re.sub(r"\.0+$", "", found.replace(",", "")) for found in _FIGURE.findall(text))
-    spelled = (_NUMBER_WORDS[w] for w in re.findall("[a-z]+", text.lower()) if w in _NUMBER_WORDS)
+    # "One" is as often a pronoun.
+    spelled = {t.text for t in tokenize(text) if t.spelled and t.text.isdecimal()} - {"1"}
     return {*(number.lstrip("0") or "0" for number in numbers), *spelled, *_LINK.findall(text)}
 
 
@@ -83,13 +80,13 @@ def quoted(situation: Situation, question: str, rejected: str | None = None) -> 
     memories, lookup = _remembered(situation, question)
     wording = situation.wording
     said = [
-        wording.sentence("recalled", date=wording.moment(found.at.date()), text=found.text)
+        wording.sentence("recalled", date=situation.scene.moment(found.at.date()), text=found.text)
         for found in memories
     ]
     if quotation := lookup.quotation:
         said.append(_cited(situation, quotation.text, quotation.excerpts))
     elif lookup.failure and not said:
-        return Answered(wording.sentence("manuals_unavailable"), by="none")
+        return Answered(wording.sentence("manuals_unavailable"), method="none")
     sources = quotation.excerpts if quotation else ()
     return Answered("\n".join(said), sources, "quotation" if sources else "memory", rejected)
 

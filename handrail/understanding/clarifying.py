@@ -14,8 +14,11 @@ from handrail.understanding.situation import Situation
 _PLACES = {"first": 0, "second": 1, "third": 2, "last": -1}
 _SAME_WORD = 85
 _KINDS: dict[str, type[SetSlot | ClearSlot | Start]] = {
-    kind.__name__: kind for kind in (SetSlot, ClearSlot, Start)
+    "set": SetSlot,
+    "clear": ClearSlot,
+    "start": Start,
 }
+"""By the names under which they are stored."""
 
 
 def the_slot(situation: Situation, slot: str) -> str:
@@ -25,8 +28,9 @@ def the_slot(situation: Situation, slot: str) -> str:
 def ask(
     situation: Situation, sentence: str, choices: Sequence[tuple[str, Command]], slot: str | None
 ) -> Clarify:
-    labels = situation.wording.listed((label for label, _ in choices), either=True)
-    stored = [[label, type(command).__name__, vars(command)] for label, command in choices]
+    labels = situation.scene.listed((label for label, _ in choices), either=True)
+    names: dict[type, str] = {kind: name for name, kind in _KINDS.items()}
+    stored = [[label, names[type(command)], vars(command)] for label, command in choices]
     return Clarify(situation.wording.sentence(sentence, choices=labels), slot, stored)
 
 

@@ -7,8 +7,8 @@ from enum import Enum, auto
 from itertools import islice
 
 from handrail.language import Language
+from handrail.slots import Span
 
-Span = tuple[int, int]
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _SENTENCE_END = re.compile(
     r"[?!？！。;\n]+|\.{2,}"

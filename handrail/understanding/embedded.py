@@ -17,9 +17,9 @@ from handrail.understanding.stages import (
     declining,
     fallback,
     filling,
-    moves,
     pasted,
     questions,
+    repairing,
     starting,
 )
 from handrail.understanding.stages.sheet import Sheet
@@ -106,13 +106,13 @@ def _read(sheet: Sheet) -> Understanding:
     situation = sheet.situation
     if commands := choosing.clarified(sheet) or choosing.exit_taken(sheet):
         return Understanding(commands)
-    moves.take(sheet)
-    moves.take_status_question(sheet)
+    repairing.take(sheet)
+    repairing.take_status_question(sheet)
     declining.take(sheet)
     starting.take(sheet)
     if situation.active or changes.corrects_a_waiting_flow(sheet):
         filling.take(sheet)
-        moves.withdraw_if_corrected(sheet)
+        repairing.withdraw_if_corrected(sheet)
         declining.withdraw_if_answered(sheet)
     agreeing.take(sheet)
     asked = questions.take(sheet)

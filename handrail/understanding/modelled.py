@@ -19,12 +19,12 @@ from handrail.machine.commands import (
     TakeExit,
     Talk,
 )
+from handrail.machine.effects import View
 from handrail.understanding import prompts
 from handrail.understanding.embedded import Understanding
 from handrail.understanding.intents import Intents
 from handrail.understanding.model import Prompt
 from handrail.understanding.proposals import ACTS, Check, Proposed
-from handrail.understanding.scene import view_of
 from handrail.understanding.situation import Situation
 
 Output = TypeVar("Output", bound=BaseModel)
@@ -91,7 +91,7 @@ def understand(
     ]
     flows = _flows(situation, intents, text)
     shown = json.dumps(guess, ensure_ascii=False, separators=(",", ":"))
-    prompt = prompts.understand(situation, view_of(situation.snapshot), flows, text, shown)
+    prompt = prompts.understand(situation, View.of(situation.snapshot), flows, text, shown)
     output = consult("understand", prompt, Commands)
     proposed = output.commands[:MAX_COMMANDS]
     if [p.model_dump() for p in proposed] == guess:

@@ -19,8 +19,12 @@ def wording_fits(situation: Situation, flow: str, said: str) -> bool:
     core = [*map(stem, leftover(language, description, "request_verbs"))]
     # "Make a table reservation" has its verb in a noun, which the synonyms know.
     verbs = {*core[:1], *_synonyms(situation, {*core})}
-    labels = map(slots.label, situation.blueprint.askable(flow))
+    labels = [*map(slots.label, situation.blueprint.askable(flow))]
     known = {*verbs, *map(stem, words(" ".join([description, *body.examples, *labels])))}
-    rest = blank(said, (reading.span for reading in values.read_opening(situation, flow, said)))
+    readings = values.read_opening(situation, flow, said)
+    if readings:
+        # Beside a value, as in "status of CLM-1001", its subject will do.
+        verbs |= {*core} - {*map(stem, words(" ".join(labels)))}
+    rest = blank(said, (reading.span for reading in readings))
     terms = {*map(stem, leftover(language, rest, "request_verbs"))}
     return bool(terms & verbs) and terms <= known

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from handrail.language import Language
-from handrail.slots import Found
+from handrail.slots import Found, Span
 from handrail.understanding import clauses, options, values
-from handrail.understanding.clauses import Clause, Mood, Span
+from handrail.understanding.clauses import Clause, Mood
 from handrail.understanding.intents import Intents, Match
 from handrail.understanding.own_words import wording_fits
 from handrail.understanding.situation import Situation
@@ -57,8 +57,9 @@ def _judge(
     if not ranked or ranked[0].confidence < least - 2 * _PER_VALUE:
         return None
     best, confidence = ranked[0], ranked[0].confidence
-    if not situation.active and mood is not Mood.QUESTION:
-        given = values.found(values.read_opening(situation, best.flow, said)).values()
+    if (not situation.active or situation.asked_type == "text") and mood is not Mood.QUESTION:
+        found = values.found(values.read_opening(situation, best.flow, said))
+        given = [v for s, v in found.items() if not (situation.active and s in situation.among)]
         confidence += _PER_VALUE * min(sum(len(v) if isinstance(v, dict) else 1 for v in given), 2)
     if confidence < least or _is_opposite(situation, best.flow, said):
         return None
@@ -89,6 +90,10 @@ def _is_about_it(
     is_aside = unlike or clauses.asks_for_details(language, said)
     if is_aside and situation.active and confidence < _OVER_A_SIDE_QUESTION:
         return True
+    asking = situation.snapshot.asking
+    is_story = asking is not None and situation.blueprint.slots.is_prose(asking)
+    if is_story and mood is Mood.STATEMENT and not language.has(said, "wanting"):
+        return confidence < _CERTAIN
     if not situation.blueprint.definition.knowledge or confidence >= _CERTAIN:
         return False
     answer = situation.look_up(said).confidence

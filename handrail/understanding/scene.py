@@ -1,20 +1,18 @@
 """The clock and locale of one turn, applied to values."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, time
 from typing import Any
 
+from babel import dates, lists
+
 from handrail.definition.blueprint import Blueprint
-from handrail.definition.template import references
+from handrail.definition.template import Reference, references, template
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase, Snapshot
 from handrail.slots import Setting
 from handrail.tools.tool import event_name
-
-
-def view_of(snapshot: Snapshot) -> View:
-    run = snapshot.run
-    return View(run.slots, run.results) if run else View(snapshot.frozen)
 
 
 @dataclass(frozen=True)
@@ -59,4 +57,47 @@ class Scene:
         collects = self.blueprint.nodes[run.state].collects if run else ()
         wanted = tuple(s for s in collects if run and s not in run.slots)
         waiting = run is not None and run.phase is Phase.WAIT
-        return self.setting(view_of(snapshot), snapshot.asking, () if waiting else wanted)
+        return self.setting(View.of(snapshot), snapshot.asking, () if waiting else wanted)
+
+    def listed(self, items: Iterable[str], either: bool = False) -> str:
+        return lists.format_list(list(items), "or" if either else "standard", self.locale)
+
+    def moment(self, value: date | time) -> str:
+        locale = self.locale
+        if isinstance(value, datetime):
+            return f"{self.moment(value.date())}, {self.moment(value.time())}"
+        if isinstance(value, time):
+            return " ".join(dates.format_time(value, "short", locale=locale).split())
+        return dates.format_date(value, "long", locale)
+
+    def show(self, slot: str, value: Any, view: View) -> str:
+        if value is None:
+            return self.blueprint.language.sentence("skipped_value")
+        return self.blueprint.slots.show(slot, value, self.setting(view))
+
+    def _plain(self, value: Any) -> str:
+        if isinstance(value, list):
+            return self.listed(map(self._plain, value)) or self.blueprint.language.sentence(
+                "skipped_value"
+            )
+        if isinstance(value, Mapping):
+            if "label" in value or "value" in value:
+                return str(value.get("label", value.get("value")))
+            return self.listed(f"{key}: {self._plain(item)}" for key, item in value.items())
+        return self.blueprint.language.sentence("skipped_value") if value is None else str(value)
+
+    def _reference(self, reference: Reference, view: View) -> str:
+        value = view.read(reference)
+        if not reference.path:
+            return self.show(reference.name, value, view)
+        if reference.like:
+            try:
+                return self.show(reference.like, value, view)
+            except (ValueError, TypeError, ArithmeticError):
+                return self._plain(value)
+        return view.results[reference.name].shown.get(".".join(reference.path)) or self._plain(
+            value
+        )
+
+    def fill(self, text: str, view: View) -> str:
+        return template(text).fill(lambda reference: self._reference(reference, view))

@@ -9,7 +9,6 @@ from handrail.machine.commands import ClearSlot, Command, InvalidValue, SetSlot,
 from handrail.machine.effects import View
 from handrail.slots import Ambiguous, Found, Invalid, Reading, Rejected, Setting, Unplaced
 from handrail.understanding import clarifying
-from handrail.understanding.scene import view_of
 from handrail.understanding.situation import Situation
 
 
@@ -26,8 +25,8 @@ def command(situation: Situation, reading: Reading) -> Command:
         case Rejected(slot):
             return ClearSlot(slot)
         case Ambiguous(slot, values):
-            view = view_of(situation.snapshot)
-            shown = [(situation.wording.value(slot, v, view), SetSlot(slot, v)) for v in values]
+            view = View.of(situation.snapshot)
+            shown = [(situation.scene.show(slot, v, view), SetSlot(slot, v)) for v in values]
             return clarifying.ask(situation, "which_value", shown, slot)
         case Unplaced(slots, values):
             pairs = zip(slots, values, strict=True)

@@ -177,7 +177,7 @@ def test_the_command_gives_file_line_and_exit_code(tmp_path):
     assert f"agent.yaml:{line + 1}: error: The rule" in done.stdout
     report = json.loads(handrail("check", folder, "--json").stdout)
     assert (report["ok"], report["rules"][0]["verdict"]) == (False, "violated")
-    assert report["findings"][-1]["conversation"][0] == {"who": "customer", "text": "buy"}
+    assert report["findings"][-1]["conversation"][0] == {"speaker": "customer", "text": "buy"}
 
 
 def test_a_search_that_is_cut_short_proves_nothing():

@@ -12,7 +12,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.postgres import PostgresSaver
 
 from handrail import InputError, StoreError
-from handrail.store import database
+from handrail.store import port
 from tests.execution import workers
 from tests.execution.parts import TIMED, Crash, Shop, entries
 from tests.support import talk
@@ -78,7 +78,7 @@ def test_an_interrupted_write_is_unknown_until_it_is_settled(shop):
         assert len(store.select(need=need)) == count
     with pytest.raises(InputError, match="reads reference of this result"):
         agent.settle("c", "ok")
-    assert "Paid as R7." in agent.settle("c", "ok", reference="R7").text
+    assert "Paid as R7." in agent.settle("c", "ok", {"reference": "R7"}).text
     assert (shop.calls, store.select(need="unknown")) == (["charge"], [])
 
 
@@ -130,7 +130,7 @@ def test_a_busy_conversation_is_a_clear_error_and_holds_up_no_other(shop, monkey
         turn = pool.submit(shop.at_confirmation().send, "c", "yes")
         assert inside.wait(60)
         shop.at_confirmation("other")
-        monkeypatch.setattr(database, "LOCK_SECONDS", 0.05)
+        monkeypatch.setattr(port, "LOCK_SECONDS", 0.05)
         with pytest.raises(StoreError, match="Another turn has held"):
             shop.agent.send("c", "no")
         release.set()
@@ -210,7 +210,7 @@ def test_a_server_that_restarts_during_a_write_loses_nothing(request, kind):
 @pytest.mark.parametrize("kind", ["postgres", "redis"])
 def test_a_server_that_is_down_stops_the_write_and_hides_the_password(request, monkeypatch, kind):
     server = request.getfixturevalue(kind)
-    monkeypatch.setattr(database, "BUSY_SECONDS", 1)
+    monkeypatch.setattr(port, "BUSY_SECONDS", 1)
     shop = Shop(store=(url := server.fresh()))
     with shop.at_confirmation() as agent:
         server.stop()

@@ -59,7 +59,7 @@ def test_a_write_is_recorded_with_its_consent_claim_result_and_transition(shop):
         "given": True,
         "shown": "Pay $20.00?",
         "values": {"amount": "20.00"},
-        "reply": "yes please",
+        "message": "yes please",
     }
     assert (call.tool, call.input, call.output) == (
         "charge",
@@ -95,7 +95,7 @@ def test_an_answer_is_recorded_with_its_passages_and_their_versions(tmp_path):
         folder = write_agent(tmp_path / "agent", "name: a\nknowledge: manuals", fees=fees)
         with Agent.load(folder) as agent:
             agent.send("c", "What is the late fee?")
-            passages = [step.details["passages"][0] for step in entries(agent, "answer")]
+            passages = [step.details["sources"][0] for step in entries(agent, "answer")]
     old, new = passages
     assert (old["document"], "9 dollars" in old["text"]) == ("fees.md", True)
     assert "11 dollars" in new["text"]

@@ -77,7 +77,7 @@ def test_any_other_interrupted_write_is_unknown_until_it_is_settled(shop):
         agent.signal("c", "resume")
     with pytest.raises(InputError, match="Did you mean 'ok'"):
         agent.settle("c", "okk")
-    assert agent.settle("c", "ok", reference="X9").text == "Paid as X9.\nAdd a tip?"
+    assert agent.settle("c", "ok", {"reference": "X9"}).text == "Paid as X9.\nAdd a tip?"
     assert shop.calls == ["charge"]
     with pytest.raises(InputError, match="No write"):
         agent.settle("c", "ok")
@@ -140,7 +140,7 @@ def test_two_writes_of_one_turn_happen_once_wherever_it_stops():
         except Crash:
             reply = agent.send(name, "yes", message_id="m")
         if reply.status == "handed_off":
-            reply = agent.settle(name, "ok", reference="R1")
+            reply = agent.settle(name, "ok", {"reference": "R1"})
         else:
             assert [step.tool for step in reply.steps] == ["charge", "tip"]
         assert (shop.calls, reply.status) == (["charge", "tip"], "idle")
@@ -186,8 +186,8 @@ def test_repeating_an_interrupted_settle_does_not_settle_the_next_write():
     interrupt(shop, "charge")
     shop.crash_in("tip")
     with pytest.raises(Crash):
-        agent.settle("c", "ok", reference="R1")
-    assert agent.settle("c", "ok", reference="R1").status == "handed_off"
+        agent.settle("c", "ok", {"reference": "R1"})
+    assert agent.settle("c", "ok", {"reference": "R1"}).status == "handed_off"
     assert [step.tool for step in entries(agent, "settled")] == ["charge"]
     assert agent.settle("c", "ok").text == "Thank you."
 
@@ -239,9 +239,27 @@ def test_a_callers_checkpointer_carries_a_conversation_through_a_crash(tmp_path)
         interrupt(shop, "charge", message_id="m")
         with shop.another() as agent:
             assert agent.send("c", "yes", message_id="m").status == "handed_off"
-            agent.settle("c", "ok", reference="R1")
+            agent.settle("c", "ok", {"reference": "R1"})
             assert agent.send("c", "yes").text == "Thank you."
             assert agent.graph.get_state(thread).values["reply"]["text"] == "Thank you."
             agent.erase("c")
         assert saver.get(thread) is None
     assert shop.calls == ["charge", "tip"]
+
+
+def test_a_host_does_not_lose_the_message_that_finds_an_interrupted_turn():
+    shop, thread = Shop(idempotent=True), {"configurable": {"thread_id": "c"}}
+    with shop.at_confirmation() as agent:
+        interrupt(shop, "charge")
+        result = agent.graph.invoke({"messages": [("user", "get me a person")]}, thread)
+        assert result["reply"]["status"] == "handed_off"
+        assert result["reply"]["text"].startswith("Paid as R")
+        assert result["messages"][-2].content == "get me a person"
+        assert agent.verify("c") == len(agent.steps("c"))
+
+
+def test_an_event_or_an_undo_with_the_same_id_happens_once(shop):
+    agent = shop.at_confirmation()
+    agent.send("c", "yes")
+    assert agent.undo("c", message_id="u1") == agent.undo("c", message_id="u1")
+    assert shop.calls == ["charge", "refund"]

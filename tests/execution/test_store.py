@@ -4,12 +4,13 @@ import resource
 import sqlite3
 from contextlib import closing, contextmanager
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
 from handrail import InputError, StoreError
-from handrail.store import database
-from tests.execution.parts import SHOP, Crash, Shop, all_bytes, entries
+from handrail.store import port
+from tests.execution.parts import SHOP, TIMED, Crash, Shop, all_bytes, entries
 from tests.support import talk
 
 
@@ -98,7 +99,7 @@ def test_an_unclear_erasure_is_refused(shop, chosen):
 
 
 def test_an_erasure_that_a_reader_holds_up_says_so(home, monkeypatch):
-    monkeypatch.setattr(database, "BUSY_SECONDS", 0.05)
+    monkeypatch.setattr(port, "BUSY_SECONDS", 0.05)
     agent = Shop().agent
     chat(agent, "c", "u1", "walnuts")
     with closing(sqlite3.connect(home / "handrail.sqlite")) as reader:
@@ -126,7 +127,7 @@ def test_a_file_that_is_no_database_is_a_clear_error(tmp_path):
 
 
 def test_a_locked_database_stops_the_write_and_loses_nothing(home, monkeypatch):
-    monkeypatch.setattr(database, "BUSY_SECONDS", 0.05)
+    monkeypatch.setattr(port, "BUSY_SECONDS", 0.05)
     shop = Shop()
     agent = shop.at_confirmation()
     with closing(sqlite3.connect(home / "handrail.sqlite")) as other:
@@ -175,3 +176,32 @@ def test_a_store_in_memory_writes_no_file(home):
         talk(agent, "pay a bill", "20", "yes")
         assert agent.verify("c")
     assert not home.exists()
+
+
+def test_a_damaged_conversation_holds_up_no_other_and_can_be_erased(home):
+    shop = Shop(TIMED)
+    with shop.agent as agent:
+        for conversation in ("damaged", "sound"):
+            talk(agent, "pay a bill", "20", conversation=conversation)
+        with closing(sqlite3.connect(home / "handrail.sqlite")) as raw, raw:
+            raw.execute("UPDATE handrail_conversations SET label = x'00' WHERE rowid = 1")
+        shop.clock.now += timedelta(hours=2)
+        assert [reply.conversation for reply in agent.tick()] == ["sound"]
+        with pytest.raises(StoreError, match="has been altered"):
+            agent.verify("damaged")
+        assert agent.erase("damaged") == 1
+
+
+def test_erasing_an_expired_conversation_forgets_what_was_remembered(home, shop):
+    shop.agent.send("c", "I am allergic to walnuts", user="ann")
+    with closing(sqlite3.connect(home / "handrail.sqlite")) as raw, raw:
+        raw.execute("DELETE FROM handrail_conversations")
+    assert b"walnuts" in all_bytes(home / "memory")
+    shop.agent.erase("c")
+    assert b"walnuts" not in all_bytes(home)
+
+
+def test_a_path_is_a_file_whatever_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Shop(store=Path("memory")).at_confirmation().close()
+    assert (tmp_path / "memory").is_file()

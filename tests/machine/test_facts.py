@@ -146,3 +146,51 @@ def test_a_loop_that_never_pauses_is_stopped():
 def test_a_sentence_with_a_gap_is_never_spoken():
     play = Play('flows: {f: {examples: [f], states: {A: {say: "Pay {total}", end: done}}}}')
     assert play.start("f").said == ["unhandled_error"]
+
+
+APPROVED = """
+flows:
+  buy:
+    examples: [buy]
+    states:
+      ASK: {collect: [a, b], next: LOOK}
+      LOOK: {call: look, on: {ok: APPROVAL, bad: AGAIN}}
+      AGAIN: {clear: [a], next: ASK}
+      APPROVAL: {wait: forever, on: {approved: CONFIRM}}
+      CONFIRM: {confirm: "Buy {a}?", on: {yes: PAY, no: DONE}}
+      PAY: {call: pay, on: {ok: DONE, declined: DONE}}
+      DONE: {end: done}
+  post:
+    examples: [post]
+    states:
+      SHIP: {collect: [a], call: ship, on: {ok: DONE}}
+      DONE: {end: done}
+"""
+
+
+def test_an_approval_outlasts_a_repeated_check_of_the_same_values():
+    play = Play(APPROVED).start("buy", a=1, b=1).signal("approved")
+    assert play.start("post", a=5).start("post", a=6).state == "CONFIRM"
+
+
+def test_an_approval_never_passes_to_other_values_however_often_checks_repeat():
+    play = Play(APPROVED).start("buy", a=1, b=1).signal("approved")
+    play.outcomes["look"] = ["bad"]
+    assert play.start("post", a=5).at == ("ASK", "a")
+    assert play.hear(a=900).state == "APPROVAL"
+    assert play.start("post", a=6).signal("approved").snapshot.run.replay == ()
+
+
+@pytest.mark.parametrize("value", ["cancel", "unknown", "error", "other"])
+def test_a_branch_takes_a_value_that_is_also_a_reserved_event(value):
+    keys = ["cancel", "unknown", "error", "else"]
+    ends = "".join(f"      {key.upper()}: {{say: {key}, end: done}}\n" for key in keys)
+    flows = f"""
+flows:
+  go:
+    examples: [go]
+    states:
+      PICK: {{branch: memo, on: {{{", ".join(f"{key}: {key.upper()}" for key in keys)}}}}}
+      NEVER: {{collect: [memo], next: PICK}}
+{ends}"""
+    assert Play(flows).start("go", memo=value).said[0] == (value if value in keys else "else")

@@ -1,3 +1,5 @@
+from handrail import Definition
+from handrail.definition import loader
 from handrail.machine.commands import Act, Start
 from tests.machine.play import BOOK, BUY, VERIFIED, Play
 
@@ -69,3 +71,13 @@ def test_a_removed_flow_ends_and_one_that_wrote_calls_a_person():
     assert at_confirm().upgrade(BOOK).hear(Start("book")).at == ("ASK", "a")
     wrote = Play(BOOK).start("book", a=1, b=1).upgrade(BUY)
     assert (wrote.state, wrote.snapshot.status) == (None, "handed_off")
+
+
+def test_rewording_or_reordering_options_sends_nobody_back():
+    def stamps(options):
+        slots = {"c": {"type": "choice", "options": options, "ask": "C?"}}
+        states = {"ASK": {"collect": ["c"], "next": "END"}, "END": {"end": "done"}}
+        definition = Definition(name="x", slots=slots, flows={"go": {"states": states}})
+        return loader.build(definition, {}).stamps
+
+    assert stamps(["x", "y"]) == stamps([{"value": "y", "aliases": ["why"]}, "x"]) != stamps(["x"])

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from handrail import Agent
+from handrail.runtime import actions
 from tests.execution.parts import Clock, Crash
 
 DESK = Path(__file__).with_name("desk")
@@ -20,6 +21,8 @@ CONVERSATIONS = {
     "waiting": [*_VERIFIED, "20", "yes"],
     "unknown": [*_VERIFIED, "13", "yes"],
     "interrupted": [*_VERIFIED, "20"],
+    "clarifying": [*_VERIFIED, "20 or 30"],
+    "unseen": [*_VERIFIED, "20", "yes"],
     "remembered": ["I am allergic to walnuts"],
     "recalling": ["what did I say I am allergic to?"],
 }
@@ -32,6 +35,7 @@ def _store(home, name):
             user = "ann" if conversation.startswith("re") else None
             for number, text in enumerate(texts):
                 agent.send(conversation, text, user=user, message_id=f"m{number}")
+        agent._engine.act("unseen", actions.take_over("desk 4"), delivered=False)
         run = agent._engine.services.execute
 
         def dying(*arguments):

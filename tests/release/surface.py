@@ -7,19 +7,21 @@ import dataclasses
 import inspect
 import json
 import re
-from pathlib import Path
 
 import typer
 from pydantic import BaseModel
 
 import handrail
 from handrail import cli, language
+from handrail.cli import jsonl
 from handrail.project.files import schema
 from handrail.server.access import Keys
 from handrail.server.app import application
 from handrail.slots.types import TYPES
-from retrieval import Excerpt
+from handrail.testing.scenario import Scenario
 from tests import support
+from tests.execution.parts import Clock
+from tests.release.storing import CONVERSATIONS, DESK
 
 
 def _parameters(name, function):
@@ -41,6 +43,8 @@ def python():
         yield f"python {name}({', '.join(bases)}) class"
         if not issubclass(thing, BaseModel | Exception):
             yield from _parameters(name, thing)
+        for field in dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ():
+            yield f"python {name}.{field.name}"
         for member, value in vars(thing).items():
             if member.startswith("_") or issubclass(thing, BaseModel):
                 continue
@@ -84,7 +88,11 @@ def agents():
     document = json.loads(schema())
     yield from _fields("agent", {"Definition": document, **document["$defs"]})
     yield from (f"agent slot type {name}" for name in TYPES)
-    yield from (f"agent sentence {name}" for name in language.default_sentences())
+    for name in language.default_sentences():
+        yield f"agent sentence {name}"
+        yield from (f"agent sentence {name} {{{f}}}" for f in language.offered_fields(name))
+    scenario = Scenario.model_json_schema()
+    yield from _fields("scenario", {"Scenario": scenario, **scenario["$defs"]})
     yield from (f"agent words {name}" for name in language.OPEN_LISTS)
     yield from (f"agent bundled {name}" for name in support.SAMPLES)
 
@@ -99,16 +107,30 @@ def _paths(name, value):
 
 
 def outputs():
-    yield from _paths("reply", handrail.Reply("", None, "idle").to_json())
-    yield from (f"json source.{field.name}" for field in dataclasses.fields(Excerpt))
+    yield from _paths("reply", handrail.Reply(text="", state=None, status="idle").to_json())
+    yield from (f"json request.{field}" for field in jsonl.FIELDS)
     yield from _paths(
         "check",
-        json.loads(support.handrail("check", Path(__file__).with_name("desk"), "--json").stdout),
+        json.loads(support.handrail("check", DESK, "--json").stdout),
     )
 
 
+def ledger():
+    with handrail.Agent.load(DESK, store="memory", clock=Clock()) as agent:
+        for conversation, texts in CONVERSATIONS.items():
+            support.talk(agent, *texts, conversation=conversation)
+        agent.settle("unknown", "ok", {"reference": "R2"})
+        agent.undo("unknown")
+        agent.signal("waiting", "timeout")
+        for step in (step for name in CONVERSATIONS for step in agent.steps(name)):
+            yield from (f"ledger {step.kind}.{field}" for field in step.to_json())
+            for source in step.details.get("sources", ()):
+                yield from (f"ledger answer.sources[].{field}" for field in source)
+
+
 def surface():
-    return {line for part in (python, commands, routes, agents, outputs) for line in part()}
+    parts = (python, commands, routes, agents, outputs, ledger)
+    return {line for part in parts for line in part()}
 
 
 if __name__ == "__main__":

@@ -35,9 +35,12 @@ def test_conversations_and_their_ledgers_carry_on(stored, monkeypatch, name):
         assert agent.send("asking", "4321").text == "How much?"
         assert agent.send("confirming", "again", message_id="m4").text == "Pay $20.00?"
         assert agent.send("confirming", "yes").text.startswith("Paid as R1.")
-        assert agent.settle("unknown", "ok", reference="R2").text.startswith("Paid as R2.")
+        assert agent.settle("unknown", "ok", {"reference": "R2"}).text.startswith("Paid as R2.")
         assert [step.tool for step in agent.undo("unknown").steps] == ["refund"]
         assert agent.send("interrupted", "hello?").steps[0].status == "unknown"
+        assert agent.send("clarifying", "the second").text == "Pay $30.00?"
+        assert agent.send("unseen", "hello?").text.startswith("I'm passing you to a person")
+        agent.erase("unseen")
         clock.now += timedelta(days=1)
         woken = {reply.conversation: reply.text for reply in agent.tick()}
         assert woken == dict.fromkeys(["waiting", "confirming"], "$20.00 has cleared.")

@@ -65,9 +65,9 @@ def test_import_is_light_and_a_cached_model_needs_no_network(spawn, monkeypatch,
 
 
 def test_a_failed_download_says_what_to_do(spawn, monkeypatch, tmp_path):
-    monkeypatch.delenv("HANDRAIL_ENCODER", raising=False)
+    monkeypatch.delenv("HANDRAIL_ENCODER_FOLDER", raising=False)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
     output = spawn(ENCODE).communicate()[0]
     assert "Could not download" in output
-    assert "HANDRAIL_ENCODER" in output
+    assert "HANDRAIL_ENCODER_FOLDER" in output

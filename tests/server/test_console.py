@@ -235,7 +235,7 @@ def test_a_person_takes_over_replies_and_hands_back(console):
     expect(console.log.locator(".person")).to_have_text(re.compile("Zoe.*Let me look."))
     console.button("Hand back").click()
     expect(console.button("Take over")).to_be_visible()
-    acts = [(step["action"], step["by"]) for step in console.steps("c", "operator")]
+    acts = [(step["action"], step["operator"]) for step in console.steps("c", "operator")]
     assert acts == [("takeover", "Zoe"), ("reply", "Zoe")]
     assert len(console.steps("c", "message")) == 2
 
@@ -305,7 +305,10 @@ def test_an_unknown_write_is_settled_with_its_result(console):
     console.button("Settle").click()
     expect(console.log).to_contain_text("Filed as 0012.")
     (settled,) = console.steps("c", "settled")
-    assert (settled["by"], settled["output"]) == ("Zoe", {"reference": "0012", "items": [1, 2]})
+    assert (settled["operator"], settled["output"]) == (
+        "Zoe",
+        {"reference": "0012", "items": [1, 2]},
+    )
 
 
 def test_a_conversation_is_found_and_erased_only_after_asking(console):

@@ -12,7 +12,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from handrail import Agent
 from handrail.server import dispatch
 from handrail.server.refusals import Refusal
-from handrail.store import database
+from handrail.store import port
 from tests.execution.parts import SHOP, Shop, entries
 from tests.server.serving import events, eventually, say, serving
 from tests.support import ScriptedModel, commands, handrail
@@ -81,14 +81,14 @@ def test_a_question_is_not_streamed_if_its_turn_cannot_be_saved(monkeypatch):
 
     def failing(row, *rest):
         if row.checkpoint:
-            raise database.unusable("here", "the disk is full")
+            raise port.unusable("here", "the disk is full")
         return save(row, *rest)
 
     monkeypatch.setattr(store, "save", failing)
     with serving(shop.agent) as client:
         *parts, (name, last) = events(say(client, "yes", headers=STREAM))
     assert "".join(part["text"] for _, part in parts) == "One moment.\nPaid as R1."
-    assert (name, "disk is full" in last["error"]) == ("error", True)
+    assert (name, "Send this again" in last["error"]) == ("error", True)
 
 
 def test_a_turn_ends_though_its_caller_has_gone():

@@ -41,7 +41,10 @@ def test_a_person_takes_over_replies_and_hands_back():
         ]
         reply = say(client, "yes", seen=said(client)[-1][1]).json()
         assert reply["text"] == "Paid as R1.\nAdd a tip?"
-        assert entries(shop.agent, "operator")[0].details == {"action": "takeover", "by": "desk 4"}
+        assert entries(shop.agent, "operator")[0].details == {
+            "action": "takeover",
+            "operator": "desk 4",
+        }
 
 
 def test_an_events_question_is_put_to_the_customer_before_a_yes_counts():

@@ -180,3 +180,12 @@ def test_an_agent_overrides_words_and_sentences():
     slots = Slots({"n": Slot(type="integer", max=2), "ok": Slot(type="boolean")}, language, {})
     assert slots.read("3", ["n"], Setting(NOW, asking="n"))[0].reason == "Only 2!"
     assert slots.read("aye", ["ok"], Setting(NOW, asking="ok")) == [Found("ok", True, (0, 3))]
+
+
+def test_the_last_noun_of_a_name_says_whether_it_is_prose():
+    said = "The handle came off in a week, and nobody answered my emails"
+    assert Form(product_feedback={"type": "text"}).answer(said) == said
+
+
+def test_there_is_no_time_after_24_00():
+    assert Form(at={"type": "time"}).answer("24:45") == "<invalid>"

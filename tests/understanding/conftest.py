@@ -22,3 +22,8 @@ def inn(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Customer]:
 @pytest.fixture(scope="session")
 def desk(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Customer]:
     yield from _customer("desk", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def claims(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Customer]:
+    yield from _customer("claims", tmp_path_factory)

@@ -1,4 +1,4 @@
-"""Two small agents that are unlike the samples, and the messages that lead to their questions."""
+"""Small agents that are unlike the samples, and the messages that lead to their questions."""
 
 import json
 from datetime import datetime

@@ -13,7 +13,7 @@ from handrail.runtime import actions, privacy
 from handrail.server import bodies, responses, statistics, views
 from handrail.server.dispatch import Dispatcher
 from handrail.server.parameters import ConversationId, TheDispatcher, TheEngine, operator
-from handrail.store.database import Need
+from handrail.store.port import Need
 from handrail.store.store import Listing
 
 router = APIRouter(tags=["operators"], dependencies=[Depends(operator)])

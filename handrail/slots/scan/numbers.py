@@ -79,7 +79,7 @@ class Sum:
 
 
 @dataclass(frozen=True)
-class Run:
+class Digits:
     """Digits that were typed or spoken one after another, in their groups."""
 
     span: Span
@@ -185,7 +185,7 @@ def _cents(message: Message, end: int) -> tuple[Decimal, int]:
     return Decimal(0), end
 
 
-def runs(message: Message) -> list[Run]:
+def runs(message: Message) -> list[Digits]:
     found = []
     word, at = message.word, 0
     while at < len(message.words):
@@ -197,7 +197,7 @@ def runs(message: Message) -> list[Run]:
             at = following
             groups.append(word(at))
         at += 1
-        found.append(Run(message.cover(first, at), tuple(groups)))
+        found.append(Digits(message.cover(first, at), tuple(groups)))
     return found
 
 

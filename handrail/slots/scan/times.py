@@ -136,7 +136,8 @@ def _clock(message: Message, match: re.Match[str]) -> Clock | None:
     if minute is None or (match["lead"] and not sure):
         return None
     hour = _NAMED[match["hour"]] if match["hour"] in _NAMED else int(match["hour"])
-    hours = _hours(hour, match.groupdict()) if abs(minute) < 60 else []
+    is_real = abs(minute) < 60 and not (hour == 24 and minute > 0)
+    hours = _hours(hour, match.groupdict()) if is_real else []
     if not hours and not sure:
         return None
     minutes = tuple(sorted((hour * 60 + minute) % DAY for hour in hours))

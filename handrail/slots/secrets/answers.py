@@ -13,7 +13,7 @@ from handrail.slots.scan.codes import chunks
 from handrail.slots.scan.dates import MONTH
 from handrail.slots.scan.numbers import runs
 from handrail.slots.secrets.cards import CARD_WORDS
-from handrail.slots.secrets.search import Search, Secret, between, merged, shows_as_digits
+from handrail.slots.secrets.search import Hidden, Search, between, merged, shows_as_digits
 from handrail.slots.types.base import Context, SlotType
 from handrail.slots.types.card import CardType
 from handrail.slots.types.phrases import proper_names
@@ -26,7 +26,7 @@ _EXPIRY_MONTH = re.compile(rf"\b{MONTH}(?=,? (?:of )?'?\d)")
 
 
 def answer(
-    search: Search, asked: SlotType, known: Sequence[Secret]
+    search: Search, asked: SlotType, known: Sequence[Hidden]
 ) -> tuple[list[Span], Found | Invalid | None]:
     """What to mask, and the asked slot's reading."""
     message = search.message

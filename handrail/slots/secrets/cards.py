@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from handrail.slots.readings import overlap
 from handrail.slots.scan.claims import claims
 from handrail.slots.scan.dates import MONTH
-from handrail.slots.scan.numbers import Run, runs
-from handrail.slots.secrets.search import Search, Secret
+from handrail.slots.scan.numbers import Digits, runs
+from handrail.slots.secrets.search import Hidden, Search
 from handrail.slots.tokens import word_set
 from handrail.slots.types.card import CardType, card_numbers
 from handrail.slots.types.counting import unit_after
@@ -19,7 +19,7 @@ CARD_WORDS = word_set(
 _BRANDS = word_set("card visa mastercard amex")
 
 
-def cards(search: Search) -> Iterator[Secret]:
+def cards(search: Search) -> Iterator[Hidden]:
     message = search.message
     found = message.scan(runs)
     kind = next((kind for kind in search.declared if isinstance(kind, CardType)), None)
@@ -33,10 +33,10 @@ def cards(search: Search) -> Iterator[Secret]:
         if is_called_card or ((is_grouped or is_valid) and not search.is_open_value(run.span)):
             after, before = found[at + 1 : at + 5], found[max(0, at - 4) : at][::-1]
             parts = [run, *_beside(search, run, after), *_beside(search, run, before)]
-            yield Secret((min(p.span[0] for p in parts), max(p.span[1] for p in parts)), kind)
+            yield Hidden((min(p.span[0] for p in parts), max(p.span[1] for p in parts)), kind)
 
 
-def _beside(search: Search, number: Run, others: Sequence[Run]) -> Iterator[Run]:
+def _beside(search: Search, number: Digits, others: Sequence[Digits]) -> Iterator[Digits]:
     """The expiry and code next to a card's number, going outward."""
     message, last = search.message, number
     for run in others:

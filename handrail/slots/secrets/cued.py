@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from handrail.slots.cues import name_in_words
+from handrail.language import in_words
 from handrail.slots.lexicon import phrases
 from handrail.slots.message import Message
 from handrail.slots.readings import Found, Span, overlap
 from handrail.slots.scan.claims import claims
-from handrail.slots.scan.numbers import Run, runs
-from handrail.slots.secrets.search import Search, Secret, shows_as_digits
+from handrail.slots.scan.numbers import Digits, runs
+from handrail.slots.secrets.search import Hidden, Search, shows_as_digits
 from handrail.slots.tokens import word_set
 from handrail.slots.types.base import SlotType
 from handrail.slots.types.card import CardType
@@ -29,16 +29,16 @@ class _Cue:
     kind: SlotType | None
 
 
-def cued(search: Search) -> Iterator[Secret]:
+def cued(search: Search) -> Iterator[Hidden]:
     message, cues = search.message, list(_cues(search))
-    words = [Secret(span, cue.kind) for cue in cues if (span := _word_after(search, cue))]
+    words = [Hidden(span, cue.kind) for cue in cues if (span := _word_after(search, cue))]
     yield from words
     found = [run for run in message.scan(runs) if len(run.digits) >= 3] if cues else []
     for count, run in enumerate(found):
         if any(overlap(run.span, secret.span) for secret in words):
             continue
         if count >= _MOST_READ:
-            yield Secret(run.span)
+            yield Hidden(run.span)
         elif secret := _digits(search, run, cues):
             yield secret
 
@@ -46,7 +46,7 @@ def cued(search: Search) -> Iterator[Secret]:
 def _cues(search: Search) -> Iterator[_Cue]:
     words = search.message.words
     lists = [
-        (kind, phrases((name_in_words(kind.name), kind.label, *kind.slot.cues)))
+        (kind, phrases((in_words(kind.name), kind.label, *kind.slot.cues)))
         for kind in search.declared
         if not isinstance(kind, CardType)
     ]
@@ -57,7 +57,7 @@ def _cues(search: Search) -> Iterator[_Cue]:
                 break
 
 
-def _digits(search: Search, run: Run, cues: list[_Cue]) -> Secret | None:
+def _digits(search: Search, run: Digits, cues: list[_Cue]) -> Hidden | None:
     """Hides digits that are tied to a cue, or that are near one and have no other owner."""
     message, lexicon = search.message, search.message.lexicon
     first, end = message.indexes(run.span)
@@ -70,15 +70,15 @@ def _digits(search: Search, run: Run, cues: list[_Cue]) -> Secret | None:
     is_tied = is_linked and not {"in", "on", "at"} & set(gap[-1:]) and (follows or bool(gap))
     span = _with_letters(message, run.span, cue)
     if is_tied and (follows or not search.is_open_value(run.span)):
-        return Secret(span, cue.kind)
+        return Hidden(span, cue.kind)
     fits = bool(cue.kind and isinstance(search.read(cue.kind, [span]), Found))
     if (len(run.digits) > 6 and not fits) or _has_other_owner(search, run):
         return None
     is_near = follows and all(not w.isalpha() or lexicon.is_plain(w) or w in _NOUNS for w in gap)
-    return Secret(span, cue.kind, sure=is_near)
+    return Hidden(span, cue.kind, sure=is_near)
 
 
-def _has_other_owner(search: Search, run: Run) -> bool:
+def _has_other_owner(search: Search, run: Digits) -> bool:
     message = search.message
     first, end = message.indexes(run.span)
     lead = [

@@ -12,7 +12,7 @@ from handrail.slots.types.pattern import Pattern
 
 
 @dataclass(frozen=True)
-class Secret:
+class Hidden:
     span: Span
     kind: SlotType | None = None  # the secret slot that it is meant for
     sure: bool = True  # safe to use, and not only to hide

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from handrail.slots.placing import place
 from handrail.slots.readings import Found, Span, overlap
 from handrail.slots.scan.claims import claims
-from handrail.slots.secrets.search import Search, Secret, shows_as_digits
+from handrail.slots.secrets.search import Hidden, Search, shows_as_digits
 from handrail.slots.types.base import Context, SlotType
 
 _DIGITS = re.compile(r"(?<![\w.@+-])\d{4,}(?![\w@-]|\.\w)")
 _LONGEST_MESSAGE = 300
 
 
-def uncued(search: Search) -> Iterator[Secret]:
+def uncued(search: Search) -> Iterator[Hidden]:
     message, setting = search.message, search.setting
     asked = next((kind for kind in search.open if kind.name == setting.asking), None)
     kinds = [kind for kind in search.fillable if shows_as_digits(kind)]
@@ -28,9 +28,9 @@ def uncued(search: Search) -> Iterator[Secret]:
         if kind.name in setting.wanted and _follows_an_answer(search, asked, span):
             # With other words around, it may be something else: it is hidden, and not tried.
             if not any(isinstance(owner, Found) for owner in owners):
-                yield Secret(span, kind, sure=len(message.text.split()) <= 4)
+                yield Hidden(span, kind, sure=len(message.text.split()) <= 4)
         elif not owners and "?" not in message.words:
-            yield Secret(span, kind, sure=False)
+            yield Hidden(span, kind, sure=False)
 
 
 def _follows_an_answer(search: Search, asked: SlotType, span: Span) -> bool:

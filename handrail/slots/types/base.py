@@ -7,12 +7,13 @@ from enum import IntEnum
 from functools import cached_property
 from typing import ClassVar
 
-from handrail.slots.cues import Cues, name_in_words
+from handrail.language import in_words
+from handrail.slots.cues import Cues
 from handrail.slots.definition import Slot, SlotError
 from handrail.slots.lexicon import Lexicon
 from handrail.slots.message import Message
 from handrail.slots.readings import Setting, Span
-from handrail.values import Json
+from handrail.slots.values import Json
 
 
 class Fit(IntEnum):
@@ -55,7 +56,7 @@ class SlotType(ABC):
         self.name = name
         self.slot = slot
         self.lexicon = lexicon
-        self.label = slot.label or name_in_words(name)
+        self.label = slot.label or in_words(name)
 
     @cached_property
     def cues(self) -> Cues:

@@ -6,22 +6,10 @@ from functools import cached_property
 from handrail.slots.lexicon import terms_of
 from handrail.slots.message import Message
 from handrail.slots.readings import Setting
-from handrail.slots.tokens import word_set, words_of
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
-from handrail.values import Json
+from handrail.slots.values import Json
 
 _SPELLINGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_FIRM = word_set("yes yeah yep sure no nope nah")  # these answer even with no comma after them
-_DENIALS = word_set("no not non dont doesnt without never wont isnt cant")
-_NOTHING_AGAINST = word_set("problem mind restriction restrictions objection worries")
-_WISHES = word_set("with want need like prefer has have allow allows serves be mind okay ok fine")
-_APPROVALS = word_set("fine ok okay good great allowed friendly please needed required")
-_STANCES = word_set("agree consent accept want wish need think")
-_FRAMING = frozenset(terms_of(words_of("allowed need want option good serves include with")))
-
-
-def _is_denied(words: tuple[str, ...]) -> bool:
-    return bool(_DENIALS.intersection(words)) and not _NOTHING_AGAINST.intersection(words)
 
 
 class Boolean(SlotType):
@@ -37,13 +25,20 @@ class Boolean(SlotType):
             yield stated
         elif len({mention.values for mention in [*answers, stated] if mention}) == 1:
             rest = message.words[message.indexes(answers[0].span)[1] :]
-            is_qualified = _is_denied(rest) or bool({"but", "only", "except"} & set(rest))
+            is_qualified = self._is_denied(rest) or self._has_reservation(message)
             if not (self._is_consent and is_qualified and answers[0].values == (True,)):
                 yield answers[0]
 
     @cached_property
     def _is_consent(self) -> bool:
         return self.lexicon["consents"].within(self.cues.title + self.cues.prose)
+
+    def _has_reservation(self, message: Message) -> bool:
+        """What would spoil the yes to a confirmation."""
+        return self.lexicon.language.has(message.text, "hedges", "conditions", "excess")
+
+    def _is_denied(self, words: tuple[str, ...]) -> bool:
+        return self.lexicon["denials"].within(words) and not self.lexicon["qualms"].within(words)
 
     def _answers(self, message: Message) -> Iterator[Mention]:
         at, words, courtesies = 0, message.words, self.lexicon["courtesies"]
@@ -58,16 +53,19 @@ class Boolean(SlotType):
                 yield Mention(message.cover(at, end), (False,), whole=True)
             elif yes or no:
                 # "I do" and "right" answer only as clauses of their own.
-                is_firm = words[at] in _FIRM or words[end - 1] in _STANCES or after in _STANCES
+                stances = self.lexicon["stances"]
+                is_firm = words[at] in self.lexicon["firm_answers"] or words[end - 1] in stances
+                is_firm = is_firm or after in stances
                 is_firm = is_firm or (end - at > 1 and after in ("for", "with", "by") and yes > no)
-                is_negated = not opens and _is_denied(message.clause_before(at, limit=3))
+                is_negated = not opens and self._is_denied(message.clause_before(at, limit=3))
                 if (opens and is_firm) or (closes and not is_negated):
                     yield Mention(message.cover(at, end), (yes > no,), whole=True)
             at = end
 
     def _place_named(self, context: Context, is_asked: bool) -> int | None:
         """Where the message names the slot's subject: all its words, or one when asked."""
-        keys = [term for term in self.cues.head if term not in _FRAMING]
+        framing = terms_of(self.lexicon.language.words("value_framing"))
+        keys = [term for term in self.cues.head if term not in framing]
         authored = self.cues.own - set(self.cues.head)
         places: dict[str, int] = {}
         for at, term in enumerate(context.message.terms):
@@ -88,12 +86,15 @@ class Boolean(SlotType):
         clause, rest = message.clause_before(at, limit=6), message.words[at + 1 : at + 4]
         if {"whether", "care", "matter"} & set(clause + rest) or message.word(at - 1) == "if":
             return None
-        is_wished = _WISHES.intersection(clause) or _APPROVALS.intersection(rest)
+        around = clause + message.words[at + 1 : at + 6]
+        if self.lexicon["complaints"].within(around) and not self.lexicon["denials"].within(clause):
+            return None
+        is_wished = self.lexicon["wishes"].within(clause) or self.lexicon["approvals"].within(rest)
         # "No smoking and wifi" denies only the first.
         own = clause[
             max((i for i, w in enumerate(clause) if w in ("and", "but", "with")), default=0) :
         ]
-        is_denied = _is_denied(own if own[:1] != ("with",) else clause)
+        is_denied = self._is_denied(own if own[:1] != ("with",) else clause)
         is_denied = is_denied or (rest[:2] == ("is", "not") or "isnt" in rest[:2])
         if not (is_asked or is_denied or is_wished):
             return None
@@ -105,7 +106,7 @@ class Boolean(SlotType):
         return _SPELLINGS[spelling]
 
     def show(self, value: Json, setting: Setting) -> str:
-        return self.sentence("hint_yes" if value else "hint_no")
+        return self.sentence("shown_yes" if value else "shown_no")
 
     def hint(self, setting: Setting) -> str:
         return self.sentence("hint_boolean")

@@ -10,7 +10,7 @@ from handrail.slots.readings import Setting, Span
 from handrail.slots.scan.dates import MONTH, MONTHS
 from handrail.slots.scan.numbers import runs
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
-from handrail.values import Json
+from handrail.slots.values import Json
 
 _LENGTHS = (16, 15, 19, 14, 13, 18, 17)  # the commonest first
 _YEAR = r"(?P<year>20 ?\d\d|\d\d)(?!\d)"

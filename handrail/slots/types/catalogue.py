@@ -11,7 +11,7 @@ from handrail.slots.message import Message
 from handrail.slots.readings import Setting, Span
 from handrail.slots.tokens import is_typo, singular, words_of
 from handrail.slots.types.base import SlotType
-from handrail.values import Json
+from handrail.slots.values import Json
 
 _LISTED = 12  # more options than this would bury a sentence or a prompt
 
@@ -187,7 +187,7 @@ class Listed(SlotType):
         entry = self.catalogue(setting).get(value)
         return entry.label if entry else str(value)
 
-    def join(self, parts: Sequence[str], sentence: str = "hint_and") -> str:
+    def join(self, parts: Sequence[str], sentence: str = "shown_and") -> str:
         if len(parts) < 2:
             return "".join(parts)
         return self.sentence(sentence, others=", ".join(parts[:-1]), last=parts[-1])
@@ -195,8 +195,10 @@ class Listed(SlotType):
     def hint(self, setting: Setting) -> str:
         labels = [entry.label for entry in self.catalogue(setting).entries]
         if len(labels) > _LISTED:
-            return self.sentence("hint_example", example=self.join(labels[:3], "hint_or"))
-        return self.sentence("hint_options", options=self.join(labels, "hint_or")) if labels else ""
+            return self.sentence("hint_example", example=self.join(labels[:3], "shown_or"))
+        return (
+            self.sentence("hint_options", options=self.join(labels, "shown_or")) if labels else ""
+        )
 
     def listing(self, setting: Setting) -> str:
         """The options, for a prompt."""

@@ -10,7 +10,7 @@ from handrail.slots.scan.claims import claims
 from handrail.slots.types.base import Context, Fit, Mention
 from handrail.slots.types.catalogue import Entry, Hit, Listed
 from handrail.slots.types.measures import measured
-from handrail.values import Json
+from handrail.slots.values import Json
 
 _POSITION = re.compile(
     r"\b(?:(?:the )?(?:(?P<back>2nd (?:to |from )?last)|(?P<nth>\d\d?)(?:st|nd|rd|th)"
@@ -37,7 +37,7 @@ class Choice(Listed):
                 for span, matching, fit in matches
             ]
         if setting.asking == self.name:
-            found = self._with_positions(context, found, entries)
+            found = self._with_positions(context, found, entries) or self._sole(context, entries)
         yield from self._together(context, found) if self.slot.many else found
 
     def _names(self, context: Context) -> Iterator[Mention]:
@@ -63,6 +63,14 @@ class Choice(Listed):
                 span = message.cover(at - (message.word(at - 1) == "no"), at + 1)
                 return [Mention(span, (nones[0],), whole=True)]
         return []
+
+    def _sole(self, context: Context, entries: list[Entry]) -> list[Mention]:
+        """Where one option is offered, "yes" and "that one" take it."""
+        message = context.message
+        is_doubtful = "?" in message.words or message.has("hedges")
+        if len(entries) != 1 or is_doubtful or not message.is_just("yes", "pointers"):
+            return []
+        return [Mention(message.cover(0, len(message.words)), (entries[0].value,), whole=True)]
 
     def _fit(self, context: Context, hit: Hit) -> float | None:
         message, setting = context.message, context.setting

@@ -14,7 +14,7 @@ from handrail.slots.scan.numbers import runs
 from handrail.slots.types.base import Context, Fit, Mention
 from handrail.slots.types.card import Card
 from handrail.slots.types.text import Text
-from handrail.values import Json
+from handrail.slots.values import Json
 
 log = logging.getLogger("handrail")
 

@@ -13,7 +13,7 @@ from handrail.slots.scan.dates import Calendar, Day, add_months, date_order, day
 from handrail.slots.types.base import Context, Fit, Mention, plain_spaces
 from handrail.slots.types.counting import unit_after
 from handrail.slots.types.ranged import Ranged
-from handrail.values import Json
+from handrail.slots.values import Json
 
 _RELATIVE = re.compile(r"([+-]\d{1,4})([dwmy])")
 _NAMED = {"yesterday": "-1d", "today": "+0d", "tomorrow": "+1d"}

@@ -7,7 +7,7 @@ from handrail.slots.message import Message
 from handrail.slots.readings import Setting, Span
 from handrail.slots.scan.claims import EMAIL
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
-from handrail.values import Json
+from handrail.slots.values import Json
 
 _SPOKEN = {"dot": ".", "period": ".", "underscore": "_", "dash": "-", "hyphen": "-", "plus": "+"}
 _SIGNS = {**_SPOKEN, **{sign: sign for sign in _SPOKEN.values()}}

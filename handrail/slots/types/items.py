@@ -14,7 +14,7 @@ from handrail.slots.types.catalogue import Listed
 from handrail.slots.types.counting import change_sign, free_numerals, unit_after
 from handrail.slots.types.lines import MEASURES, Line, lines_of
 from handrail.slots.types.number import to_decimal
-from handrail.values import Json
+from handrail.slots.values import Json
 
 _Basket = dict[str, int]
 

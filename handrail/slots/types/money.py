@@ -15,7 +15,7 @@ from handrail.slots.types.base import Context, Fit, Mention, plain_spaces
 from handrail.slots.types.counting import fit_of, free_numerals
 from handrail.slots.types.number import to_decimal
 from handrail.slots.types.ranged import Ranged
-from handrail.values import Json
+from handrail.slots.values import Json
 
 
 @cache

@@ -14,7 +14,7 @@ from handrail.slots.tokens import word_set
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.slots.types.phrases import Stretch, answers, is_cue, phrase_end, proper_names, trim
 from handrail.slots.types.text import Text
-from handrail.values import Json
+from handrail.slots.values import Json
 
 _MOST_WORDS = 6
 _ALSO_NAMES = word_set("will may can do an he so my you go good best love hope")

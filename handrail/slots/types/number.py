@@ -16,7 +16,7 @@ from handrail.slots.types.counting import (
     unit_after,
 )
 from handrail.slots.types.ranged import Ranged
-from handrail.values import Json
+from handrail.slots.values import Json
 
 
 def to_decimal(value: Json) -> Decimal:

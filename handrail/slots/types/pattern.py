@@ -15,7 +15,7 @@ from handrail.slots.tokens import stem
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.slots.types.counting import unit_after
 from handrail.slots.types.shapes import samples
-from handrail.values import Json
+from handrail.slots.values import Json
 
 # An author's expression may backtrack badly, so it only ever sees short strings.
 _LONGEST = 64

@@ -7,7 +7,7 @@ from handrail.slots.readings import Setting
 from handrail.slots.scan.claims import claims
 from handrail.slots.scan.numbers import runs
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
-from handrail.values import Json
+from handrail.slots.values import Json
 
 
 def _region(setting: Setting) -> str:

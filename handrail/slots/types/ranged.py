@@ -8,7 +8,7 @@ from handrail.slots.definition import Slot
 from handrail.slots.lexicon import Lexicon
 from handrail.slots.readings import Setting
 from handrail.slots.types.base import SlotType
-from handrail.values import Json
+from handrail.slots.values import Json
 
 
 class Ranged(SlotType):
@@ -19,7 +19,7 @@ class Ranged(SlotType):
 
     def __init__(self, name: str, slot: Slot, lexicon: Lexicon) -> None:
         super().__init__(name, slot, lexicon)
-        setting = Setting(datetime.now(UTC))
+        setting = Setting(datetime.now(UTC), lexicon.locale)
         for field, bound in (("min", slot.min), ("max", slot.max)):
             try:
                 if bound is not None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from handrail.language import in_words
 from handrail.slots.corrections import is_negated
 from handrail.slots.cues import OWN, Role
 from handrail.slots.readings import Setting, Span
@@ -19,7 +20,7 @@ from handrail.slots.types.phrases import (
     trim,
     without_lead_in,
 )
-from handrail.values import Json
+from handrail.slots.values import Json
 
 _LONG = 7  # words; from here on an answer is a statement, and no longer a name for something
 _NAMING = ("called", "named")
@@ -37,7 +38,10 @@ class Text(SlotType):
     @cached_property
     def _is_entity(self) -> bool:
         """Whether the slot holds the name of a place or thing."""
-        return any(map(self.cues.is_about, ("places", "venues", "things")))
+        name = words_of(in_words(self.name))
+        # The last noun decides: `product_feedback` is feedback, and no product.
+        ends_in_prose = self.lexicon["prose"].ending(name, len(name))
+        return not ends_in_prose and any(map(self.cues.is_about, ("places", "venues", "things")))
 
     def find(self, context: Context) -> Iterator[Mention]:
         message = context.message
@@ -199,6 +203,8 @@ class Text(SlotType):
 
     def remainder(self, context: Context, taken: Sequence[Span]) -> Mention | None:
         message = context.message
+        if message.is_just("evasions") or (self.is_prose and message.is_just("yes")):
+            return None
         if self._is_entity and not taken and (title := entities.title(context, self)):
             return self.mention(context, *title, Fit.BARE)
         stretches = answers(context, self, taken)

@@ -10,7 +10,7 @@ from handrail.slots.scan.times import DAY, NOON, Clock, clocks
 from handrail.slots.types.base import Context, Fit, Mention, SlotType, plain_spaces
 from handrail.slots.types.counting import unit_after
 from handrail.slots.types.ranged import Ranged
-from handrail.values import Json
+from handrail.slots.values import Json
 
 _PREPOSITIONS = ("at", "@", "around", "by")
 _HEAD_COUNTS = (("we", "are"), ("party", "of"), ("group", "of"), ("family", "of"))

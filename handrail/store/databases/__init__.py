@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 
 from handrail.errors import StoreError
-from handrail.store.database import Database
 from handrail.store.databases.sqlite import Sqlite
+from handrail.store.port import Database
 
 MEMORY = "memory"
 
@@ -27,9 +28,9 @@ def _without_credentials(url: str) -> str:
     return re.sub(r"(?<=://).*@", "", url).partition("?")[0]
 
 
-def connect(url: str | None, home: Path) -> Database:
-    if url is None:
-        return Sqlite(home / "handrail.sqlite")
+def connect(url: str | PathLike[str] | None, home: Path) -> Database:
+    if not isinstance(url, str):
+        return Sqlite(home / "handrail.sqlite" if url is None else Path(url))
     if url in (MEMORY, "sqlite://", "sqlite:///:memory:"):
         return Sqlite(None)
     scheme, separator, rest = url.partition("://")

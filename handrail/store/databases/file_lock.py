@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from handrail.store.database import POLL_SECONDS, BusyError
+from handrail.store.port import POLL_SECONDS, BusyError
 
 # The filelock package took a tenth of a whole turn.
 if sys.platform == "win32":

@@ -12,9 +12,9 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from handrail.errors import StoreError
-from handrail.store import database
-from handrail.store.database import BusyError, ThreadLocks, unusable
+from handrail.store import port
 from handrail.store.databases.sql import Rows, Sql
+from handrail.store.port import BusyError, ThreadLocks, unusable
 
 CONNECTIONS = 8
 """For each process, beside the one that holds its locks. No turn keeps one while it waits."""
@@ -103,7 +103,7 @@ class Postgres(Sql):
 
     @contextmanager
     def _reading(self) -> Iterator[_Connection]:
-        own, deadline = self._own, time.monotonic() + database.BUSY_SECONDS
+        own, deadline = self._own, time.monotonic() + port.BUSY_SECONDS
         with own.free, self._explained():
             link = self._live(own, deadline)
             try:
@@ -118,7 +118,7 @@ class Postgres(Sql):
 
     def _try_lock(self, own: _Process, key: int) -> _Link | None:
         """One session holds all of a process's locks, so that slow turns use up no connections."""
-        sql, deadline = "SELECT pg_try_advisory_lock(%s)", time.monotonic() + database.BUSY_SECONDS
+        sql, deadline = "SELECT pg_try_advisory_lock(%s)", time.monotonic() + port.BUSY_SECONDS
         with own.locking, self._explained():
             if own.locker is not None:
                 with suppress(psycopg.OperationalError):
@@ -137,7 +137,7 @@ class Postgres(Sql):
             while (holder := self._try_lock(own, key)) is None:
                 if time.monotonic() >= deadline:
                     raise BusyError
-                time.sleep(database.POLL_SECONDS * 4)
+                time.sleep(port.POLL_SECONDS * 4)
             try:
                 yield
             finally:

@@ -18,8 +18,8 @@ from redis.retry import Retry
 
 from handrail.definition.models import seconds as duration
 from handrail.errors import StoreError
-from handrail.store import database
-from handrail.store.database import BusyError, Entry, Query, Row, unusable
+from handrail.store import port
+from handrail.store.port import BusyError, Entry, Query, Row, unusable
 
 DEFAULT_EXPIRY = "24h"
 LEASE_SECONDS = 6.0
@@ -62,7 +62,7 @@ class Redis:
         try:
             self._client: Any = redis.Redis.from_url(
                 f"{address}?{urlencode(options)}",
-                socket_timeout=database.BUSY_SECONDS,
+                socket_timeout=port.BUSY_SECONDS,
                 max_connections=10_000,
                 retry=Retry(NoBackoff(), 1),
             )
@@ -91,7 +91,9 @@ class Redis:
     def load(self, name: str) -> Row | None:
         with self._explained() as client:
             row, rest, checkpoint = client.hmget(_key(name), "row", "rest", "checkpoint")
-        return row and Row._make([*ormsgpack.unpackb(row), *ormsgpack.unpackb(rest), checkpoint])
+        return row and Row(
+            **ormsgpack.unpackb(row), **ormsgpack.unpackb(rest), checkpoint=checkpoint
+        )
 
     def _lifetime(self, row: Row) -> float:
         """A timer is waited for, and a write in doubt is kept until it is settled."""
@@ -101,10 +103,11 @@ class Redis:
 
     def save(self, row: Row, entries: Sequence[Entry], seal: str | None) -> bool:
         key, life, now = _key(row.id), self._lifetime(row), time.time()
-        fields = {"row": ormsgpack.packb(row[:_BULKY]), "seal": row.seal}
-        fields["rest"] = ormsgpack.packb(row[_BULKY:-1])
+        named = list(row._asdict().items())
+        fields = {"row": ormsgpack.packb(dict(named[:_BULKY])), "seal": row.seal}
+        fields["rest"] = ormsgpack.packb(dict(named[_BULKY:-1]))
         fields |= {"checkpoint": row.checkpoint} if row.checkpoint else {}
-        fields |= {str(entry.number): ormsgpack.packb(tuple(entry)) for entry in entries}
+        fields |= {str(entry.number): ormsgpack.packb(entry._asdict()) for entry in entries}
         with self._explained() as client, client.pipeline() as batch:
             batch.watch(key)
             if batch.hget(key, "seal") != (seal and seal.encode()):
@@ -139,7 +142,7 @@ class Redis:
             else:
                 numbers = [n for n in client.hkeys(_key(name)) if n.isdigit() and int(n) > after]
             packed = client.hmget(_key(name), numbers) if numbers else []
-        return sorted(Entry(*ormsgpack.unpackb(entry)) for entry in packed if entry)
+        return sorted(Entry(**ormsgpack.unpackb(entry)) for entry in packed if entry)
 
     def select(self, query: Query) -> list[Row]:
         index = _index(query.agent, "expiry" if query.due_by is None else "due")
@@ -151,7 +154,7 @@ class Redis:
             gone = [name for name, row in zip(names, packed, strict=True) if row is None]
             if gone and query.due_by is not None:
                 client.zrem(index, *gone)
-        rows = (Row(*ormsgpack.unpackb(row)) for row in packed if row)
+        rows = (Row(**ormsgpack.unpackb(row)) for row in packed if row)
         found = sorted((row for row in rows if _matches(row, query)), key=lambda row: row.updated)
         return found[::-1][: query.limit]
 
@@ -164,7 +167,7 @@ class Redis:
     @contextmanager
     def lock(self, name: str, seconds: float) -> Iterator[None]:
         with self._explained() as client:
-            pause = database.POLL_SECONDS * 4
+            pause = port.POLL_SECONDS * 4
             lock = Lock(client, f"handrail:lock:{name}", LEASE_SECONDS, pause, thread_local=False)
             if not lock.acquire(blocking_timeout=seconds):
                 raise BusyError

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
-from handrail.store import database
-from handrail.store.database import Entry, Query, Row
+from handrail.store import port
+from handrail.store.port import Entry, Query, Row
 
 _NEEDS = {
     "handed_off": "status = 'handed_off'",
@@ -97,7 +97,7 @@ class Sql(ABC):
         return dict(self._all("SELECT name, value FROM handrail_meta")) if exists else {}
 
     def create(self, meta: dict[str, str]) -> dict[str, str]:
-        with self.lock("tables", database.LOCK_SECONDS):
+        with self.lock("tables", port.LOCK_SECONDS):
             if made := self.meta():
                 return made
             with self._writing() as connection:

@@ -8,10 +8,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from handrail.errors import StoreError
-from handrail.store import database
-from handrail.store.database import ThreadLocks, unusable
+from handrail.store import port
 from handrail.store.databases.file_lock import file_lock
 from handrail.store.databases.sql import Sql
+from handrail.store.port import ThreadLocks, unusable
 
 
 class Sqlite(Sql):
@@ -31,14 +31,14 @@ class Sqlite(Sql):
                 self._path.parent.mkdir(parents=True, exist_ok=True)
             connection = sqlite3.connect(
                 self._path or ":memory:",
-                database.BUSY_SECONDS,
+                port.BUSY_SECONDS,
                 isolation_level=None,
                 check_same_thread=False,
             )
             # The default raises on an altered row, with the row's text in the error.
             connection.text_factory = lambda data: data.decode(errors="replace")
             # Switching to WAL does not wait for other processes that are doing the same.
-            with self.lock("setup", database.LOCK_SECONDS):
+            with self.lock("setup", port.LOCK_SECONDS):
                 connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA secure_delete = ON")

@@ -1,9 +1,9 @@
 """Takes the answer to a confirmation."""
 
-from handrail.machine.commands import Act, Command, SmallTalk
+from handrail.machine.commands import Act, ClearSlot, Command, SmallTalk
 from handrail.slots import MASK, is_number
 from handrail.understanding import consent, repairs
-from handrail.understanding.clauses import Clause, Mood, words
+from handrail.understanding.clauses import Clause, Mood, is_only, words
 from handrail.understanding.stages import changes
 from handrail.understanding.stages.sheet import Sheet
 
@@ -39,7 +39,10 @@ def _unread_change(sheet: Sheet) -> Command | None:
         consent.NAME_OR_NUMBER.search(text) and not language.has(text, "negations")
         for text in wishes
     )
-    return changes.which(sheet) if has_value else None
+    if has_value or is_only(language, rest, "pausing", language.words("no")):
+        return changes.which(sheet)
+    faulted = [] if wishes else changes.faulted(sheet, " ".join(stated))
+    return ClearSlot(faulted[0]) if faulted else None
 
 
 def _verbs_of_the_flow(sheet: Sheet) -> set[str]:

@@ -2,7 +2,7 @@
 
 from handrail.machine.commands import ClearSlot, Command
 from handrail.understanding import clarifying
-from handrail.understanding.clauses import leftover
+from handrail.understanding.clauses import leftover, words
 from handrail.understanding.stages.sheet import Sheet
 
 
@@ -13,6 +13,22 @@ def _filled(sheet: Sheet) -> list[str]:
 def named(sheet: Sheet, text: str) -> list[str]:
     """The filled slots that a text says are to change."""
     return sheet.slots.named(text, _filled(sheet)) if sheet.language.has(text, "change") else []
+
+
+def faulted(sheet: Sheet, text: str) -> list[str]:
+    """The slots that a denial points at: by name, or by a word of the free text that one holds."""
+    situation, language = sheet.situation, sheet.language
+    slots = [slot for slot in _filled(sheet) if slot not in situation.snapshot.frozen]
+    said = {*leftover(language, text, "no", "yes", "agreeable", known=sheet.flow_words)}
+    quoted = [
+        slot
+        for slot in slots
+        if situation.blueprint.definition.slots[slot].type == "text"
+        if said.intersection(words(str(situation.setting.values[slot])))
+    ]
+    # "No, not today" and "not that much money" are refusals.
+    is_about_it = language.has(text, "faulting")
+    return [*sheet.slots.named(text, slots), *quoted] if is_about_it else []
 
 
 def is_unnamed(sheet: Sheet, text: str) -> bool:

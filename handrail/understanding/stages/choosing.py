@@ -3,7 +3,7 @@
 from handrail.machine.commands import ClearSlot, Command, SetSlot, Start, TakeExit
 from handrail.understanding import clarifying, exits, repairs, values
 from handrail.understanding.clauses import Mood
-from handrail.understanding.stages import filling, moves
+from handrail.understanding.stages import filling, repairing
 from handrail.understanding.stages.sheet import Sheet
 
 _LIKE_A_FLOW = 0.5
@@ -14,7 +14,7 @@ def clarified(sheet: Sheet) -> list[Command]:
     offered = [command for _, command in clarifying.offered(situation)]
     if not offered or any(clause.mood is Mood.QUESTION for clause in sheet.clauses):
         return []
-    if repairs.repair(sheet.language, text, ()) and not moves.names_a_slot(sheet, text):
+    if repairs.repair(sheet.language, text, ()) and not repairing.names_a_slot(sheet, text):
         return []
     match clarifying.chosen(situation, text) or _nearest_flow(sheet, offered):
         case None:

@@ -14,6 +14,8 @@ def meaning(sheet: Sheet) -> Command:
     situation, language, text = sheet.situation, sheet.language, sheet.text
     if talk := repairs.small_talk(language, text):
         return _small_talk(sheet, talk)
+    if _comes_too_late(sheet):
+        return SmallTalk("nothing_to_change")
     verdict = consent.verdict(language, sheet.clauses, ())
     is_short = situation.confirming or len(words(text)) <= _LONGEST_VERDICT
     if verdict and is_short and not leftover(language, text, "yes", "no", "agreeable"):
@@ -45,6 +47,19 @@ def question(sheet: Sheet, text: str) -> Command:
     return found if found and is_safe and not language.has(text, "conditions") else Question(text)
 
 
+def _comes_too_late(sheet: Sheet) -> bool:
+    """ "Sorry, I meant yes" and "make it 850" after the end must not seem to have been taken."""
+    situation, language, text = sheet.situation, sheet.language, sheet.text
+    if situation.flow or not situation.snapshot.serial or not language.has(text, "amending"):
+        return False
+    return not leftover(language, text, "amending", "yes", "no") or _gives_values(sheet)
+
+
+def _gives_values(sheet: Sheet) -> bool:
+    flows = sheet.situation.blueprint.startable[:_FLOWS_TRIED]
+    return any(values.read_opening(sheet.situation, flow, sheet.text) for flow in flows)
+
+
 def _small_talk(sheet: Sheet, talk: SmallTalk) -> Command:
     situation = sheet.situation
     if talk.sentence == "goodbye" and situation.snapshot.asking:
@@ -73,10 +88,9 @@ def _is_answerable(sheet: Sheet) -> bool:
 
 def _tells_us_something(sheet: Sheet) -> bool:
     """ "I'm Ann Lee" asks for nothing, but a flow will want it later."""
-    situation, language, text = sheet.situation, sheet.language, sheet.text
+    language, text = sheet.language, sheet.text
     if language.opens(body(language, text), "errands"):
         return False
-    flows = situation.blueprint.startable[:_FLOWS_TRIED]
-    if any(values.read_opening(situation, flow, text) for flow in flows):
+    if _gives_values(sheet):
         return True
     return language.opens(body(language, text), "telling") and not language.has(text, "wanting")

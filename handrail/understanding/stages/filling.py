@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from handrail.machine.commands import ClearSlot, Command
-from handrail.slots import Found, Reading, is_number
+from handrail.slots import Found, Reading, Span, is_number
 from handrail.understanding import options, repairs, values
-from handrail.understanding.clauses import Mood, Span, blank, leftover, words
+from handrail.understanding.clauses import Mood, blank, leftover, words
 from handrail.understanding.stages import changes, questions
 from handrail.understanding.stages.sheet import Sheet
 

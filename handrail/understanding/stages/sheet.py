@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from handrail.machine.commands import Command
-from handrail.slots import MASK, Reading
+from handrail.slots import MASK, Reading, Span
 from handrail.understanding import clauses
-from handrail.understanding.clauses import Clause, Span, blank, words
+from handrail.understanding.clauses import Clause, blank, words
 from handrail.understanding.intents import Intents
 from handrail.understanding.situation import Situation
 

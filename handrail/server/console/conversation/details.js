@@ -38,8 +38,8 @@ export function details(agent, live) {
     const used = steps
       .filter((step) => step.kind === "answer")
       .reverse()
-      .flatMap(({ passages, question, number }) =>
-        passages.map((passage, index) => ({ ...passage, question, key: `${number} ${index}` })),
+      .flatMap(({ sources, question, number }) =>
+        sources.map((source, index) => ({ ...source, question, key: `${number} ${index}` })),
       );
     unused.hidden = used.length > 0;
     sync(excerpts, used, (each) => each.key, excerpt);

@@ -7,9 +7,9 @@ import { pairs } from "../core/parts.js";
 const STOPS = ["blocked", "refused", "unhandled", "no-transition", "unset", "gave-up", "bad-value"];
 // A turn's heading shows its message and its time, and `personal` only serves masking.
 const UNLISTED = ["message", "reply", "personal"];
-const HEAD = ["number", "kind", "hash", "serial", "seconds", "passages"];
+const HEAD = ["number", "kind", "hash", "serial", "seconds", "sources"];
 
-const by = (step) => (step.by ? ` by ${step.by}` : "");
+const by = (step) => (step.operator ? ` by ${step.operator}` : "");
 const call = (step) => `${step.tool} → ${step.outcome}`;
 const command = (each) =>
   [each.do.replaceAll("_", " "), each.flow ?? each.slot].filter(Boolean).join(" ");
@@ -25,7 +25,7 @@ const LINES = {
   tool: call,
   branch: call,
   settled: (step) => `Settled${by(step)}: ${call(step)}`,
-  answer: (step) => (step.by === "none" ? "No answer in the manuals" : `Answered by ${step.by}`),
+  answer: ({ method }) => (method === "none" ? "No answer in the manuals" : `Answered by ${method}`),
   model: (step) => `Model: ${step.purpose}`,
   event: (step) => `Event ${step.event}${by(step)}`,
   operator: (step) => `${words(step.action)}${by(step)}`,

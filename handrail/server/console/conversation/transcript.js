@@ -52,7 +52,8 @@ export function transcript(live, viewer, welcome) {
 
   function author({ speaker, number }) {
     if (speaker !== "person") return undefined;
-    return live.steps.findLast((step) => step.kind === "operator" && step.number < number)?.by;
+    return live.steps.findLast((step) => step.kind === "operator" && step.number < number)
+      ?.operator;
   }
 
   live.watch(({ utterances, started, error }) => {

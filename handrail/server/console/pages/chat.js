@@ -46,8 +46,8 @@ function testConversation(context, restart) {
 
   const again = h("button.push", { onclick: restart }, icon("plus"), "New chat");
   const hint =
-    agent.hint &&
-    h("details.hint", { open: !kept }, h("summary", null, "Test data"), h("p", null, agent.hint));
+    agent.test_data &&
+    h("details.hint", { open: !kept }, h("summary", null, "Test data"), h("p", null, agent.test_data));
   const chat = h(
     "section.panel.thread",
     { "aria-label": "Chat" },

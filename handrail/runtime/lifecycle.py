@@ -1,6 +1,7 @@
 """The beginning and the end of a turn. What lies between is the graph's to run."""
 
 from handrail.machine.commands import SetSlot
+from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase
 from handrail.runtime import calls, listening
 from handrail.runtime import thread as threads
@@ -12,7 +13,6 @@ from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import MASK, Found
 from handrail.understanding.clauses import words
-from handrail.understanding.scene import view_of
 
 
 def load(turn: Turn, saved: str | None) -> Thread:
@@ -76,6 +76,18 @@ def begin(services: Services, turn: Turn, thread: Thread) -> None:
     carry_out(services, turn, thread, move)
 
 
+def begin_after_recovery(services: Services, turn: Turn, thread: Thread) -> None:
+    """A host has one run for both an interrupted turn and the message that found it."""
+    finish(services, turn, thread)
+    turn.record.save(turn.clock(), with_checkpoint=False)
+    turn.output, turn.message_id, turn.request = turn.output.carried(), None, None
+    begin(services, turn, thread)
+
+
+def has_more_to_read(turn: Turn, thread: Thread) -> bool:
+    return turn.raw is not None or thread.snapshot.asking in turn.scene.blueprint.dynamic_slots
+
+
 def reread_request(services: Services, turn: Turn, thread: Thread) -> None:
     """A choice whose options have only now arrived may have been made in the opening request."""
     run, slot = thread.snapshot.run, thread.snapshot.asking
@@ -84,7 +96,7 @@ def reread_request(services: Services, turn: Turn, thread: Thread) -> None:
     if slot not in services.blueprint.dynamic_slots or f"{run.id}:{slot}" in thread.reread:
         return
     thread.reread = [*thread.reread[-20:], f"{run.id}:{slot}"]
-    slots, setting = services.blueprint.slots, turn.scene.setting(view_of(thread.snapshot), slot)
+    slots, setting = services.blueprint.slots, turn.scene.setting(View.of(thread.snapshot), slot)
     labels = {word for label in slots.options(str(slot), setting) for word in words(label)}
     for reading in slots.read(run.opening, [str(slot)], setting):
         # By name only: "the first" or "all" cannot have meant options that nobody had seen.
@@ -109,16 +121,16 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
         thread.add_utterance("customer", turn.message)
     thread.add_utterance("agent", " ".join([*thread.said, thread.question]).strip())
     output.reply = reply = Reply(
-        text,
-        turn.state,
-        snapshot.status,
-        snapshot.asking,
-        shown_slots(snapshot, services.blueprint),
-        tuple(output.sources),
-        tuple(output.steps),
-        output.model_calls,
-        record.conversation,
-        output.summary if snapshot.handoff is not None else None,
+        text=text,
+        state=turn.state,
+        status=snapshot.status,
+        asking=snapshot.asking,
+        slots=shown_slots(snapshot, services.blueprint),
+        sources=tuple(output.sources),
+        steps=tuple(output.steps),
+        model_calls=output.model_calls,
+        conversation=record.conversation,
+        summary=output.summary if snapshot.handoff is not None else None,
     )
     details = {"text": text, "status": reply.status, "asking": reply.asking}
     details |= {} if output.fresh() == text else {"fresh": output.fresh()}

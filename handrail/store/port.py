@@ -89,13 +89,24 @@ class Database(Protocol):
     def close(self) -> None: ...
 
 
-class BusyError(StoreError):
+class UnavailableError(StoreError):
+    """The same request may well succeed later."""
+
+
+class ConflictError(UnavailableError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Another worker changed this conversation first, so this turn was not saved."
+        )
+
+
+class BusyError(UnavailableError):
     def __init__(self) -> None:
         super().__init__(f"Another turn has held this conversation for {LOCK_SECONDS:.0f} seconds.")
 
 
-def unusable(name: str, cause: object) -> StoreError:
-    return StoreError(
+def unusable(name: str, cause: object) -> UnavailableError:
+    return UnavailableError(
         f"The store {name} cannot be used: {str(cause).strip().splitlines()[0].rstrip('.')}. "
         "Turns that were answered are safe; send this one again when that is put right."
     )
