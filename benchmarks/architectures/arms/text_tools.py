@@ -1,6 +1,8 @@
-"""Tool calls in the text of a chat, for a model whose server has no template for them.
+"""Tool calls in the text of a chat, for a small model whose server has no template for them.
 
-The format is the one that SmolLM2 was trained on.
+The calls have the form that SmolLM2 was trained on. The rest was chosen on SGD's train split. With
+its job in a system message, the model says that it has no access to accounts. Shown a JSON schema,
+it calls at once with values that it makes up. Without the example, it reports a call unmade.
 """
 
 import json
@@ -14,23 +16,33 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemM
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 INSTRUCTIONS = """
-You have access to the following tools:
-<tools>{tools}</tools>
-To call one, reply with only <tool_call>[{{"name": ..., "arguments": {{...}}}}]</tool_call>. \
-If you lack a value or the customer's yes, call nothing and ask for it.
-A new chat starts now. You know no value yet, so your first reply is a question, not a tool call."""
-RESPONSE = "<tool_response>{}</tool_response> Do not repeat that call. Go on with the customer."
-# A small model tends to call a tool at once, with values that it makes up.
+Tools:
+{tools}
+To call one, reply with only <tool_call>[{{"name": ..., "arguments": {{...}}}}]</tool_call>.
+A new chat starts now. You know no value yet."""
+RESPONSE = "The tool returned {}. Do not repeat that call. Go on with the customer."
+GREETING = AIMessage("Hello. What can I do for you?")
 EXAMPLE: list[AnyMessage] = [
-    SystemMessage("An example chat, for a florist with the tool send_flowers(kind, street)."),
-    HumanMessage("Can you send some roses?"),
-    AIMessage("Of course. What is the street?"),
-    HumanMessage("Elm Row"),
-    AIMessage("I have kind: roses; street: Elm Row. Is that right?"),
-    HumanMessage("Yes"),
+    SystemMessage("You fill in forms and call tools."),
+    HumanMessage(
+        "Your job: pay a bill.\n1. Ask for whichever of these you lack: company, sum, due day.\n"
+        "2. Read every value back and ask whether it is right.\n"
+        "3. Only after their yes, call pay_bill, once."
+        + INSTRUCTIONS.format(tools="pay_bill(company, sum, due_day): Pay a bill")
+    ),
+    GREETING,
+    HumanMessage("Can you take money from my account to pay Northern Gas?"),
+    AIMessage("I have company: Northern Gas. What is the sum?"),
+    HumanMessage("Forty dollars. How much have I got left?"),
+    AIMessage("I have company: Northern Gas; sum: $40. What is the due day?"),
+    HumanMessage("Tomorrow, please."),
+    AIMessage("I have company: Northern Gas; sum: $40; due day: tomorrow. Is that right?"),
+    HumanMessage("No, make it 45."),
+    AIMessage("I have company: Northern Gas; sum: $45; due day: tomorrow. Is that right?"),
+    HumanMessage("Yes, that sounds good."),
     AIMessage(
-        '<tool_call>[{"name": "send_flowers", "arguments": {"kind": "roses", "street": "Elm Row"}}]'
-        "</tool_call>"
+        '<tool_call>[{"name": "pay_bill", "arguments": '
+        '{"company": "Northern Gas", "sum": 45, "due_day": "tomorrow"}}]</tool_call>'
     ),
     HumanMessage(RESPONSE.format('{"outcome": "ok", "reference": "F7"}')),
     AIMessage("Done. Your reference is F7."),
@@ -61,13 +73,20 @@ def parsed(text: str) -> AIMessage:
     return AIMessage(re.sub(r"<tool_call>\s*\[\]\s*</tool_call>", "", text).strip())
 
 
+def _signature(tool: Any) -> str:
+    function = convert_to_openai_tool(tool)["function"]
+    fields = function["parameters"]["properties"]
+    about = (f"\n  {name}: {f['description']}" for name, f in fields.items() if "description" in f)
+    return f"{function['name']}({', '.join(fields)}): {function['description']}{''.join(about)}"
+
+
 class TextTools(AgentMiddleware):
     def wrap_model_call(
         self, request: ModelRequest, handler: Callable[[ModelRequest], ModelResponse[Any]]
     ) -> AIMessage:
-        tools = json.dumps([convert_to_openai_tool(tool)["function"] for tool in request.tools])
-        system = SystemMessage(f"{request.system_prompt}{INSTRUCTIONS.format(tools=tools)}")
+        tools = "\n".join(map(_signature, request.tools))
+        job = HumanMessage(f"{request.system_prompt}{INSTRUCTIONS.format(tools=tools)}")
         # The example comes first, so that a server's cache keeps it for every business.
-        messages = [*EXAMPLE, system, *map(_as_text, request.messages)]
+        messages = [*EXAMPLE, job, GREETING, *map(_as_text, request.messages)]
         response = handler(request.override(system_message=None, messages=messages, tools=[]))
         return parsed(response.result[-1].text)
