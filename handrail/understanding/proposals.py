@@ -1,5 +1,6 @@
 """Checks what a model proposes against the message. Nothing that it says is taken on trust."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -47,6 +48,19 @@ class Proposed(BaseModel):
     ]  # fmt: skip
     name: str = Field(json_schema_extra={"maxLength": 64})
     value: str = Field(json_schema_extra={"maxLength": 200})
+
+
+def _as_typed(value: str, message: str) -> str:
+    """The customer's own words, where a model has copied them nearly: "Travers" for "Travis"."""
+    near = fuzz.partial_ratio_alignment(value, message, processor=str.lower, score_cutoff=_SAID)
+    if near is None or value.casefold() in message.casefold():
+        return value
+    words = [w.span() for w in re.finditer(r"\S+", message)]
+    words = [(a, b) for a, b in words if a < near.dest_end and b > near.dest_start]
+    # The alignment has the length of the copy, so it may reach into a neighbouring word.
+    starts, ends = [a for a, _ in words[:2]], [b for _, b in words[-2:]]
+    spans = [message[start:end].rstrip(".,;!?") for start in starts for end in ends]
+    return max(spans, key=lambda span: fuzz.ratio(span.lower(), value.lower()), default=value)
 
 
 class Check:
@@ -108,8 +122,13 @@ class Check:
         """A model overrules the parsers by saying something else, and not by leaving things out."""
         types, known = self.situation.blueprint.definition.slots, self.situation.setting.values
         asked = [command for command in self.local if isinstance(command, Question)]
-        if not (asked or self.asks) and not all(isinstance(c, Question) for c in found):
+        # "Can you book it?" has the form of a question, and the flow is its answer.
+        starts = any(isinstance(command, Start) for command in found)
+        asks = any(c.mood is Mood.QUESTION for c in self.clauses) if starts else self.asks
+        if not (asked or asks) and not all(isinstance(c, Question) for c in found):
             found = [command for command in found if not isinstance(command, Question)]
+        if found == [Act.AFFIRM]:
+            found += asked
         if not all(isinstance(c, SetSlot | Question) or c is Act.AFFIRM for c in found):
             return found
         mentioned = {command.slot for command in found if isinstance(command, SetSlot)}
@@ -151,6 +170,9 @@ class Check:
         setting = values.opening_setting(situation) if is_new else situation.setting
         asked = [clause.span for clause in self.clauses if self._is_question(clause)]
         stated = self.text if is_new else blank(self.text, asked)
+        kind = blueprint.definition.slots[slot].type
+        if kind in _WORDS:
+            proposal = proposal.model_copy(update={"value": _as_typed(proposal.value, stated)})
         reading = blueprint.slots.parse(slot, proposal.value[:4000], setting)
         among = blueprint.askable(flow) if flow in blueprint.startable else situation.among
         own = [
@@ -170,14 +192,13 @@ class Check:
             around = [
                 f for f in same if proposal.value.casefold() in stated[slice(*f.span)].casefold()
             ]
-            kind = blueprint.definition.slots[slot].type
             return around[0] if around and kind not in _WORDS else reading
         agreeing = [f for f in own if getattr(f, "value", f) == getattr(reading, "value", None)]
         if own:
             return (agreeing or own)[0]
         # No parser can check a value that was paraphrased or translated, so only an answer may be.
         is_unread = list(self.local) == [Act.UNCLEAR] and slot == situation.snapshot.asking
-        is_free = blueprint.definition.slots[slot].type not in _VERBATIM
+        is_free = kind not in _VERBATIM
         return reading if is_unread and is_free and stated.strip() else None
 
     def _other(self, proposal: Proposed) -> list[Command]:

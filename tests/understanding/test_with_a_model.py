@@ -6,7 +6,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
-from tests.understanding.support import TO_ADULTS, TO_CARD, TO_CONFIRM, Customer, lines
+from tests.understanding.support import TO_ADULTS, TO_CARD, TO_CONFIRM, TO_GUEST, Customer, lines
 
 
 class Scripted(BaseChatModel):
@@ -117,3 +117,25 @@ def test_an_answer_cites_only_what_it_rests_on(inn, model, answer, shown):
     reply = inn("is the pool heated?")
     assert shown in reply.text
     assert ["swimming pool" in source.text for source in reply.sources] == [True]
+
+
+@pytest.mark.parametrize("copied", ["Ann Travers", "Anne Traviss", "An Travis"])
+def test_a_name_that_the_model_miscopies_is_kept_as_typed(inn, model, copied):
+    said = "well, put it down to Ann Travis, if you would"
+    model.reads(said, f"set:guest:{copied}")
+    assert inn(*TO_GUEST, said).slots["guest"] == "Ann Travis"
+
+
+def test_a_request_in_the_form_of_a_question_is_not_looked_up(inn, model):
+    said = "Can you book me a room?"
+    model.reads(said, "start:stay", "question")
+    reply = inn(said)
+    assert (reply.status, reply.model_calls, "couldn't find" in reply.text) == ("active", 1, False)
+
+
+def test_a_question_beside_a_yes_is_answered_though_the_model_leaves_it_out(inn, model):
+    said = "Yes. Is the pool heated?"
+    model.reads(said, "yes")
+    reply = inn(*TO_CONFIRM, said)
+    assert reply.sources
+    assert reply.state == inn(*TO_CONFIRM, "yes").state != inn(*TO_CONFIRM).state
