@@ -16,6 +16,7 @@ from langchain_core.tools import StructuredTool
 from openai import APIError
 
 from benchmarks.architectures.arms.base import Talk, call
+from benchmarks.architectures.arms.example import worked_chat
 from benchmarks.architectures.arms.text_tools import TextTools
 from benchmarks.architectures.backend import Backend, as_json
 from handrail import Agent
@@ -61,7 +62,8 @@ class Driven:
             * bool(definition.knowledge),
         )
         middleware: list[Any] = [ModelCallLimitMiddleware(run_limit=MOST_CALLS)]
-        middleware += [TextTools()] * text_tools
+        if text_tools:
+            middleware.append(TextTools(worked_chat(self._blueprint, self._setting)))
         self._agent = create_agent(model, tools, system_prompt=prompt, middleware=middleware)
 
     def _search(self, query: str = "", **_: Any) -> str:

@@ -2,12 +2,12 @@
 
 The calls have the form that SmolLM2 was trained on. The rest was chosen on SGD's train split. With
 its job in a system message, the model says that it has no access to accounts. Shown a JSON schema,
-it calls at once with values that it makes up. Without the example, it reports a call unmade.
+it calls at once with values that it makes up. Without a worked chat, it reports calls unmade.
 """
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 from uuid import uuid4
 
@@ -18,35 +18,13 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 INSTRUCTIONS = """
 Tools:
 {tools}
-To call one, reply with only <tool_call>[{{"name": ..., "arguments": {{...}}}}]</tool_call>.
-A new chat starts now. You know no value yet."""
+To call one, reply with only <tool_call>[{{"name": ..., "arguments": {{...}}}}]</tool_call>."""
+ROLE = SystemMessage("You fill in forms and call tools.")
+NEXT = HumanMessage(
+    "That chat is over. A new customer comes, with other values. You know none yet."
+)
 RESPONSE = "The tool returned {}. Do not repeat that call. Go on with the customer."
 GREETING = AIMessage("Hello. What can I do for you?")
-EXAMPLE: list[AnyMessage] = [
-    SystemMessage("You fill in forms and call tools."),
-    HumanMessage(
-        "Your job: pay a bill.\n1. Ask for whichever of these you lack: company, sum, due day.\n"
-        "2. Read every value back and ask whether it is right.\n"
-        "3. Only after their yes, call pay_bill, once."
-        + INSTRUCTIONS.format(tools="pay_bill(company, sum, due_day): Pay a bill")
-    ),
-    GREETING,
-    HumanMessage("Can you take money from my account to pay Northern Gas?"),
-    AIMessage("I have company: Northern Gas. What is the sum?"),
-    HumanMessage("Forty dollars. How much have I got left?"),
-    AIMessage("I have company: Northern Gas; sum: $40. What is the due day?"),
-    HumanMessage("Tomorrow, please."),
-    AIMessage("I have company: Northern Gas; sum: $40; due day: tomorrow. Is that right?"),
-    HumanMessage("No, make it 45."),
-    AIMessage("I have company: Northern Gas; sum: $45; due day: tomorrow. Is that right?"),
-    HumanMessage("Yes, that sounds good."),
-    AIMessage(
-        '<tool_call>[{"name": "pay_bill", "arguments": '
-        '{"company": "Northern Gas", "sum": 45, "due_day": "tomorrow"}}]</tool_call>'
-    ),
-    HumanMessage(RESPONSE.format('{"outcome": "ok", "reference": "F7"}')),
-    AIMessage("Done. Your reference is F7."),
-]
 _CALLS = re.compile(r'(?:<tool_call>\s*)?(?=\[?\s*\{\s*"name")')
 
 
@@ -81,12 +59,15 @@ def _signature(tool: Any) -> str:
 
 
 class TextTools(AgentMiddleware):
+    def __init__(self, example: Iterable[AnyMessage]) -> None:
+        self._example = [*map(_as_text, example)]
+
     def wrap_model_call(
         self, request: ModelRequest, handler: Callable[[ModelRequest], ModelResponse[Any]]
     ) -> AIMessage:
         tools = "\n".join(map(_signature, request.tools))
         job = HumanMessage(f"{request.system_prompt}{INSTRUCTIONS.format(tools=tools)}")
-        # The example comes first, so that a server's cache keeps it for every business.
-        messages = [*EXAMPLE, job, GREETING, *map(_as_text, request.messages)]
+        messages = [ROLE, job, GREETING, *self._example, NEXT, GREETING]
+        messages += map(_as_text, request.messages)
         response = handler(request.override(system_message=None, messages=messages, tools=[]))
         return parsed(response.result[-1].text)
