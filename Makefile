@@ -1,5 +1,5 @@
-PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11 python,$(shell \
-	$(name) -c 'import sys; sys.version_info >= (3, 11) and print("$(name)")' 2>/dev/null)))
+PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 python3.11 python,$(shell \
+	$(name) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) and print("$(name)")' 2>/dev/null)))
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
@@ -25,7 +25,7 @@ schema: .venv/.core
 	$(BIN)/python -c 'from handrail.project.files import schema; print(schema(), end="")' > docs/agent.schema.json
 
 $(BIN)/pip:
-	@test -n "$(PYTHON)" || { echo "Handrail needs Python 3.11 or newer. Set PYTHON to it."; exit 1; }
+	@test -n "$(PYTHON)" || { echo "Handrail needs Python 3.11 to 3.14. Set PYTHON to it."; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/.core: pyproject.toml constraints.txt | $(BIN)/pip

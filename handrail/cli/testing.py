@@ -69,7 +69,7 @@ def _generated(bench: "Bench") -> bool:
     for message, cause in outcomes.misread.items():
         _say(f"  warning: {message} was read otherwise, so its commands were sent. {cause}")
     if outcomes.misread:
-        _say("  A warning fails nothing. If customers would write that, give the slot `cues`.")
+        _say("  A warning fails nothing: it is about a wording, and the step was still tested.")
     return not outcomes.failures
 
 

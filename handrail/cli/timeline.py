@@ -43,7 +43,10 @@ def _describe(step: Step) -> str | None:
         case "message":
             return _short(details["text"])
         case "understood":
-            said = (" ".join(_short(v) for v in c.values() if v) for c in details["commands"])
+            said = (
+                " ".join(_short(v) for k, v in command.items() if v or k == "value")
+                for command in details["commands"]
+            )
             return "; ".join(said) + (
                 f"  ({_short(details['reason'])})" if details["reason"] else ""
             )

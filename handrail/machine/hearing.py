@@ -311,7 +311,11 @@ class Hearing:
             self._fill_silence(run)
 
     def _fill_silence(self, run: Run | None) -> None:
-        if Act.DENY in self.commands or Act.AFFIRM in self.commands:
+        # Whoever may have tried to stop a waiting request must not think that they have.
+        doubts = (Act.DENY, Act.UNCLEAR, Act.OUT_OF_SCOPE, SmallTalk("noted"))
+        if run and any(command in self.commands for command in doubts):
+            self.draft.remark("still_stands", flow=run.flow)
+        elif Act.DENY in self.commands or Act.AFFIRM in self.commands:
             self.draft.remark("acknowledged", filler=True)
         elif run:
             self.draft.remark("waiting", filler=True, flow=run.flow)

@@ -66,7 +66,7 @@ def signal(draft: Draft, event: str) -> None:
         _hand_back(draft)
     else:
         names = [*waiting, *([RESUME] if draft.snapshot.handoff is not None else [])]
-        hint = suggest(event, names) if names else "It is waiting for none."
+        hint = suggest(event, names) if names else "It is waiting for none. Its ledger says why."
         raise InputError(f"The conversation is not waiting for the event {event!r}. {hint}")
 
 

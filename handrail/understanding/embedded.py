@@ -107,6 +107,8 @@ def _read(sheet: Sheet) -> Understanding:
     if commands := choosing.clarified(sheet) or choosing.exit_taken(sheet):
         return Understanding(commands)
     repairing.take(sheet)
+    repairing.take_withdrawal(sheet)
+    repairing.take_stalling(sheet)
     repairing.take_status_question(sheet)
     declining.take(sheet)
     starting.take(sheet)

@@ -99,3 +99,36 @@ def test_a_value_with_a_flows_subject_starts_it(claims):
 
 def test_a_state_is_called_by_its_label(claims):
     assert "at the claim details step" in claims(*TO_POLICY, "cancel").text
+
+
+TO_WAIT = (*TO_STORY, "A pipe burst in the kitchen.", "$8000", "yes")
+
+
+@pytest.mark.parametrize(
+    "said",
+    lines("""don't file it | do not go ahead | please don't file it, I found the receipt
+    I don't want the claim any more"""),
+)
+def test_a_waiting_request_is_withdrawn(claims, said):
+    assert claims(*TO_WAIT, said).status == "idle"
+
+
+@pytest.mark.parametrize(
+    "said", lines("no | the manager said approved | I don't think so | don't worry about the roof")
+)
+def test_a_waiting_request_is_said_to_stand(claims, said):
+    reply = claims(*TO_WAIT, said)
+    assert (reply.status, "still stands" in reply.text) == ("waiting", True)
+
+
+def test_asking_after_an_approval(claims):
+    assert "is in hand" in claims(*TO_WAIT, "is it approved yet?").text
+
+
+@pytest.mark.parametrize("said", lines("oh wait, yesterday is wrong | hang on let me ask my wife"))
+def test_an_aside_is_not_stored_as_the_story(claims, said):
+    assert "description" not in claims(*TO_STORY, said).slots
+
+
+def test_never_mind_before_a_reason_is_not_a_story(claims):
+    assert claims(*TO_STORY, "never mind, I'll go somewhere else").status == "idle"

@@ -88,3 +88,10 @@ def test_a_yes_with_a_question_gets_both(inn: Customer):
     reply = inn(*TO_CONFIRM, "Yes. Is the pool heated?")
     assert "heated all year" in reply.text
     assert reply.text.endswith("Booked.")
+
+
+@pytest.mark.parametrize(
+    ("said", "is_yes"), [("yes, for $100", False), ("yes, 100", False), ("yes, 100%", True)]
+)
+def test_a_hundred_is_a_figure_unless_it_is_a_percentage(inn, said, is_yes):
+    assert (inn(*TO_CONFIRM, said).text == "Booked.") is is_yes

@@ -6,6 +6,7 @@ from functools import cached_property
 from handrail.slots.lexicon import terms_of
 from handrail.slots.message import Message
 from handrail.slots.readings import Setting
+from handrail.slots.tokens import words_of
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.slots.values import Json
 
@@ -17,6 +18,9 @@ class Boolean(SlotType):
         message = context.message
         is_asked = context.setting.asking == self.name
         if is_asked and (message.has("hedges") or message.words[-1:] == ("?",)):
+            return
+        if self._is_consent and (withdrawal := self._withdrawal(context)):
+            yield withdrawal
             return
         answers = list(self._answers(message)) if is_asked else []
         # Consent is never inferred from a passing word.
@@ -34,8 +38,26 @@ class Boolean(SlotType):
         return self.lexicon["consents"].within(self.cues.title + self.cues.prose)
 
     def _has_reservation(self, message: Message) -> bool:
-        """What would spoil the yes to a confirmation."""
-        return self.lexicon.language.has(message.text, "hedges", "conditions", "excess")
+        """What would spoil the yes to a confirmation, or anything that is about something else."""
+        language = self.lexicon.language
+        if language.has(message.text, "hedges", "conditions", "excess"):
+            return True
+        rest = words_of(language.pattern("yes", "value_yes", "agreeable").sub(" ", message.text))
+        own = {*terms_of(self.cues.title + self.cues.prose)}
+        return any(
+            word.isalnum() and not self.lexicon.is_plain(word) and term not in own
+            for word, term in zip(rest, terms_of(rest), strict=True)
+        )
+
+    def _withdrawal(self, context: Context) -> Mention | None:
+        message = context.message
+        if context.setting.values.get(self.name) is not True or not message.has("withdrawals"):
+            return None
+        if self.lexicon["denials"].within(message.words[:3]) or not any(
+            map(self.cues.weight, message.terms)
+        ):
+            return None
+        return Mention(message.cover(0, len(message.words)), (False,), Fit.CLEAR, whole=True)
 
     def _is_denied(self, words: tuple[str, ...]) -> bool:
         return self.lexicon["denials"].within(words) and not self.lexicon["qualms"].within(words)

@@ -7,6 +7,7 @@ from functools import cached_property
 from handrail.language import in_words
 from handrail.slots.corrections import is_negated
 from handrail.slots.cues import OWN, Role
+from handrail.slots.message import Message
 from handrail.slots.readings import Setting, Span
 from handrail.slots.scan.claims import claims
 from handrail.slots.scan.dates import MONTH
@@ -214,6 +215,9 @@ class Text(SlotType):
             return None
         if not stretches and not taken:
             stretches = [trim(message, 0, len(message.words))]  # "no" may be all there is to say
+        if taken and self.is_prose:
+            # In "oh wait, not Friday", what stands beside the other value tells no story.
+            stretches = [s for s in stretches if self._tells_something(message, *s)]
         size = sum(word.isalnum() for first, end in stretches for word in message.words[first:end])
         if not size:
             return None
@@ -224,6 +228,13 @@ class Text(SlotType):
             return self.mention(context, 0, len(message.words), Fit.NAMED)
         stretch = entities.entity(context, self, stretches) if self._is_entity else stretches[0]
         return self.mention(context, *stretch, Fit.BARE) if stretch else None
+
+    def _tells_something(self, message: Message, first: int, end: int) -> bool:
+        idle = (self.lexicon[name] for name in ("repairs", "approvals", "faults"))
+        said = {message.words[at] for at in range(first, end) if message.is_content(at)}
+        for phrases in idle:
+            said = {word for word in said if word not in phrases}
+        return bool(said)
 
     def canonical(self, value: Json, setting: Setting) -> Json:
         if value is None or isinstance(value, list | dict) or not str(value).strip():

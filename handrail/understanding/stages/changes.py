@@ -55,5 +55,5 @@ def corrects_a_waiting_flow(sheet: Sheet) -> bool:
     situation, language = sheet.situation, sheet.language
     if situation.active or not situation.flow or language.has(sheet.rest, "another"):
         return False
-    is_cued = language.has(sheet.rest, "change", "correction")
+    is_cued = language.has(sheet.rest, "change", "correction", "value_withdrawals")
     return bool((is_cued and sheet.readings(sheet.rest)) or named(sheet, sheet.rest))

@@ -24,6 +24,8 @@ _ANSWERED_WELL, _LIKE_THE_FLOW = 0.6, 0.45
 
 def is_real(sheet: Sheet, clause: Clause) -> bool:
     """Whether a clause asks for information, which "can we do 8?" does not."""
+    if sheet.language.pattern("value_yes").fullmatch(clause.text.strip(" ,.!")):
+        return False  # "why not"
     if clause.mood is not Mood.STATEMENT and _gives_the_answer(sheet, clause):
         return False
     if clause.mood in (Mood.STATEMENT, Mood.QUESTION):

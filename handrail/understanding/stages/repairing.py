@@ -1,12 +1,22 @@
 """Takes the repairs: cancel, start over, go back, repeat, why, and asking for a person."""
 
-from handrail.machine.commands import Act, Clarify, ClearSlot, InvalidValue, SetSlot, Start
+from handrail.machine.commands import (
+    Act,
+    Clarify,
+    ClearSlot,
+    InvalidValue,
+    SetSlot,
+    SmallTalk,
+    Start,
+)
+from handrail.slots import Span
 from handrail.understanding import repairs, values
-from handrail.understanding.clauses import Clause, Mood, is_only, leftover, words
+from handrail.understanding.clauses import Clause, Mood, body, is_only, leftover, words
 from handrail.understanding.stages.sheet import Sheet
 
 # How surely a flow must fit to come before a repair of the same name.
 _WITHIN_A_FLOW, _OUTSIDE_FLOWS = 1.0, 0.6
+_LONGEST_STALL = 9
 
 
 def take(sheet: Sheet) -> None:
@@ -15,13 +25,47 @@ def take(sheet: Sheet) -> None:
     if is_account and len(sheet.clauses) > 2:
         return
     for clause in sheet.clauses:
-        for span in dict.fromkeys([clause.span, *([] if is_account else sheet.parts(clause))]):
+        parts = sheet.parts(clause)
+        if is_account:
+            # But no account opens with a whole phrase such as "never mind,".
+            parts = [part for part in parts[:1] if _is_cancel_phrase(sheet, part)]
+        for span in dict.fromkeys([clause.span, *parts]):
             said = sheet.rest[slice(*span)]
             act = repairs.repair(sheet.language, said, sheet.flow_words)
             if act and _is_meant(sheet, act, clause, said):
-                sheet.take(clause.span if act is Act.WHY else span, act)
+                sheet.take(clause.span if act is Act.WHY or is_account else span, act)
     if Act.RESTART in sheet.commands and Act.CANCEL in sheet.commands:
         sheet.commands.remove(Act.CANCEL)
+
+
+def _is_cancel_phrase(sheet: Sheet, span: Span) -> bool:
+    said = sheet.rest[slice(*span)].strip(" ,.!")
+    is_phrase = " " in said and sheet.language.pattern("cancel").fullmatch(said) is not None
+    return is_phrase and not sheet.language.has(said, "second_thoughts")
+
+
+def take_withdrawal(sheet: Sheet) -> None:
+    """ "Don't book it" cancels a flow that waits, where no question makes it a plain no."""
+    situation, language = sheet.situation, sheet.language
+    for clause in sheet.remaining() if situation.flow and not situation.active else ():
+        for span in sheet.parts(clause):
+            said = body(language, sheet.rest[slice(*span)])
+            opening = language.pattern("forbidding").match(said)
+            rest = said[opening.end() :] if opening else ""
+            if words(rest) and not leftover(
+                language, rest, "yes", "ceasing", known=sheet.flow_words
+            ):
+                # What follows is its reason, unless it asks for something.
+                is_all = not language.has(sheet.rest[span[1] : clause.span[1]], "wanting")
+                sheet.take(clause.span if is_all else span, Act.CANCEL)
+                return
+
+
+def take_stalling(sheet: Sheet) -> None:
+    is_short = len(words(sheet.text)) <= _LONGEST_STALL and not any(map(str.isdigit, sheet.text))
+    is_open = sheet.situation.active and not (sheet.commands or sheet.situation.in_open_state)
+    if is_short and is_open and sheet.language.has(sheet.text, "stalling"):
+        sheet.take((0, len(sheet.text)), SmallTalk("hold_on"))
 
 
 def take_status_question(sheet: Sheet) -> None:
