@@ -175,7 +175,7 @@ def test_values_are_read_as_written_and_in_the_agents_locale(tmp_path):
           END: {say: "{note}", end: done}
     """
     with Agent.load(write_agent(tmp_path, yaml), store="memory") as agent:
-        assert talk(agent, "book an upgrade", "3.10").text.startswith("3.10 on Wednesday, 3 April")
+        assert talk(agent, "book an upgrade", "3.10").text == "3.10 on 3 April 2030"
 
 
 def test_a_tool_cannot_be_declared_twice():

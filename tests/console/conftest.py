@@ -20,7 +20,7 @@ from tests.console.parts import (
 from tests.support import needs, write_agent
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     chromium = needs(shutil.which("chromium"), "Install chromium to test the console.")
     with sync_playwright() as playwright:
@@ -29,7 +29,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=arguments)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("console")
     settings = {name: "" for name in os.environ if name.startswith("HANDRAIL_")}
