@@ -31,7 +31,7 @@ class Sqlite(Sql):
                 self._path.parent.mkdir(parents=True, exist_ok=True)
             connection = sqlite3.connect(
                 self._path or ":memory:",
-                port.BUSY_SECONDS,
+                timeout=port.BUSY_SECONDS,
                 isolation_level=None,
                 check_same_thread=False,
             )
