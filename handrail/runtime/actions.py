@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.results import fields_read
 from handrail.errors import InputError, suggest
-from handrail.machine.effects import Move, View
+from handrail.machine.effects import Move
 from handrail.machine.snapshot import Phase, Snapshot
-from handrail.runtime import calls
+from handrail.runtime import calls, secrecy
 from handrail.runtime.incoming import checked, identifier
 from handrail.runtime.turn import Turn
 from handrail.store.step import Step
@@ -58,9 +58,8 @@ def reply(text: str, operator: str | None) -> Action:
     def act(turn: Turn, snapshot: Snapshot) -> Move:
         if snapshot.handoff is None:
             raise InputError("The agent has this conversation. Take it over first.")
-        blueprint, setting = turn.scene.blueprint, turn.scene.setting(View.of(snapshot))
         turn.log("operator", turn.state, action="reply", **_by(operator))
-        turn.say(blueprint.slots.cut_secrets(text, sorted(blueprint.secrets), setting).text)
+        turn.say(secrecy.from_operator(turn, snapshot, text))
         return Move(snapshot, ())
 
     return Action("reply", act)

@@ -11,7 +11,7 @@ from handrail.runtime.reply import Reply, shown_slots
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
-from handrail.slots import MASK, Found
+from handrail.slots import Found
 from handrail.understanding.clauses import words
 
 
@@ -67,10 +67,6 @@ def begin(services: Services, turn: Turn, thread: Thread) -> None:
         move = turn.act(turn, thread.snapshot)
     else:
         raw, turn.raw = str(turn.raw), None
-        if turn.output.follows_secret and thread.snapshot.asking not in secrets:
-            # The last question that the customer saw asked for a secret, and nothing would
-            # recognise the answer as one now.
-            raw = MASK
         commands = listening.listen(services, turn, thread, raw)
         move = turn.machine.hear(thread.snapshot, commands)
     carry_out(services, turn, thread, move)
@@ -116,6 +112,8 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
     question = next((line.text for line in reversed(lines) if line.question), "")
     output.asks_something_new |= question != thread.question
     thread.question = question
+    if snapshot.asking in services.blueprint.secrets - {*thread.secrets_asked}:
+        thread.secrets_asked = [*thread.secrets_asked, str(snapshot.asking)]
     text = "\n".join(line.text for line in lines)
     if turn.message is not None:
         thread.add_utterance("customer", turn.message)

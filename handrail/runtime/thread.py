@@ -33,6 +33,8 @@ class Thread:
     """The last question, in the words that the customer saw."""
     reread: list[str] = field(default_factory=list)
     """Choices, by run, that the opening request has been searched for."""
+    secrets_asked: list[str] = field(default_factory=list)
+    """The secret slots that this conversation has ever asked for."""
 
     def add_utterance(self, speaker: str, text: str) -> None:
         self.history = [*self.history, (speaker, text[:600])][-HISTORY:]
