@@ -1,7 +1,7 @@
 """The agent as Python code uses it."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import copy_context
 from datetime import datetime, timedelta
 from functools import cached_property, partial
@@ -84,31 +84,47 @@ class Agent:
     def send(
         self,
         conversation: str,
-        text: str,
+        text: str | None = None,
         *,
+        choice: str | Sequence[str] | None = None,
         user: str | None = None,
         message_id: str | None = None,
     ) -> Reply:
-        """Takes one turn. A `message_id` that was seen before gets the stored reply."""
-        return self._engine.send(Message(conversation, text, user, message_id))
+        """Takes one turn, on a text or on the id of one of the last reply's `choices`.
+
+        A `message_id` that was seen before gets the stored reply.
+        """
+        return self._engine.send(Message(conversation, text, user, message_id, choice=choice))
 
     async def asend(
         self,
         conversation: str,
-        text: str,
+        text: str | None = None,
         *,
+        choice: str | Sequence[str] | None = None,
         user: str | None = None,
         message_id: str | None = None,
     ) -> Reply:
         # asyncio's own executor has a few threads for each core, and a turn mostly waits.
-        message = Message(conversation, text, user, message_id)
+        message = Message(conversation, text, user, message_id, choice=choice)
         turn = background.start(partial(copy_context().run, self._engine.send, message), {})
         reply: Reply = await asyncio.wrap_future(turn)
         return reply
 
-    def signal(self, conversation: str, event: str, *, message_id: str | None = None) -> Reply:
-        """An outside event, for the oldest run that waits for it. `resume` ends a handoff."""
-        return self._engine.act(conversation, actions.signal(event), message_id=message_id)
+    def signal(
+        self,
+        conversation: str,
+        event: str,
+        *,
+        request: str | None = None,
+        message_id: str | None = None,
+    ) -> Reply:
+        """An outside event, for one of a reply's `waiting`, or else the oldest that takes it.
+
+        `resume` ends a handoff.
+        """
+        action = actions.signal(event, request=request)
+        return self._engine.act(conversation, action, message_id=message_id)
 
     def tick(self) -> list[Reply]:
         """Fires the timers that are due. The replies are the caller's to deliver."""

@@ -27,6 +27,7 @@ flows:
   verify:
     description: Verify your identity
     keep: [verified, failed]
+    expires: 15m
     knowledge: [security.md]
     states:
       IDENTIFY: {collect: [account, pin], next: CHECK}
@@ -41,6 +42,7 @@ flows:
   questions:
     description: Verify your identity with security questions
     keep: [answered, failed]
+    expires: 15m
     knowledge: [security.md]
     states:
       ASK:

@@ -82,6 +82,7 @@ flows:
       BY_PHONE: {set: {contact: "{phone}"}, next: TEAM}
       TEAM: {collect: [team_size], next: CONSENT}
       CONSENT:
+        say: "Team size: {team_size}."
         confirm: >-
           Do you agree that Shiftwren may store your details and contact you, {name}, at {contact} about
           its product? You can withdraw your consent at any time.

@@ -40,6 +40,7 @@ flows:
   sign_in:
     description: Sign in
     keep: [failed]
+    expires: 15m
     knowledge: [signing-in.md]
     states:
       IDENTIFY: {collect: [email, access_code], next: CHECK}

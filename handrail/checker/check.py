@@ -154,7 +154,8 @@ class Checker:
             ),
             "ask-again": (
                 "ask-again",
-                f"An argument of {state} can come after the yes, which is then asked again.",
+                f"An argument of {state} can get its value after a check or a yes that it needs, "
+                "which is then repeated.",
             ),
         }[sighting.code]
         return Problem(place, message, code)

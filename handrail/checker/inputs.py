@@ -34,6 +34,13 @@ class Timer:
 
 
 @dataclass(frozen=True)
+class Lapse:
+    """The time of a flow, a state or the question runs out."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Settled:
     tool: str
     result: Result
@@ -44,7 +51,7 @@ class OperatorUndo:
     to: str | None
 
 
-Input = Message | Returned | Event | Timer | Settled | OperatorUndo
+Input = Message | Returned | Event | Timer | Lapse | Settled | OperatorUndo
 
 
 def apply(machine: Machine, snapshot: Snapshot, given: Input) -> Move:
@@ -57,6 +64,8 @@ def apply(machine: Machine, snapshot: Snapshot, given: Input) -> Move:
             return machine.signal(snapshot, name)
         case Timer():
             return machine.fire_timer(snapshot)
+        case Lapse(name):
+            return machine.lapse(snapshot, lambda other, _: other == name)
         case Settled(_, result):
             serial = next(run.serial for run in snapshot.runs if run.phase is Phase.UNSETTLED)
             return machine.settle(snapshot, serial, result, undo=False)

@@ -43,7 +43,7 @@ class Key:
         return tuple(
             (
                 (flow, end.end, self._slots(end.slots), self._results(end.results)),
-                frozenset(f.name for f in end.facts if f.status == "live" and f.name in required),
+                tuple((f.name, f.status, self._given(f)) for f in end.facts if f.name in required),
             )
             for flow, end in sorted(kept.items())
         )
@@ -69,16 +69,20 @@ class Key:
     def _assigned(self, assigned: Iterable[Assignment]) -> Hashable:
         return tuple((a.slot, *map(self._value, (a.value, *a.previous))) for a in assigned)
 
+    def _given(self, fact: Fact) -> Hashable:
+        return fact.status == "live" and self._slots(fact.given)
+
     def _run(self, run: Run) -> Hashable:
         return (
             (run.frames, run.phase, bool(run.stamp), run.event, run.asking, run.declined),
             (run.stale, run.woken, run.again, run.withdrawn, run.unkept, run.write is None),
+            (run.overdue, run.renewed, frozenset(run.wishes)),
             run.may_exit and run.request is not None,
             self._slots(run.slots),
             self._results(run.results),
             self._assigned(run.assigned),
             self._trail(run.trail),
-            tuple(fact.name for fact in run.replay),
+            tuple((fact.name, fact.status) for fact in run.replay),
             run.replay and self._slots(run.replay_slots),
         )
 
@@ -110,9 +114,8 @@ class Key:
             if not inert:
                 write = fact.write and (fact.write.committed, fact.write.result.outcome)
                 assigned = fact.assigned and self._assigned(fact.assigned)
-                found.append(
-                    (fact.frames, fact.event, fact.status, fact.rests, fact.covers, assigned, write)
-                )
+                about = (fact.rests, fact.covers, self._given(fact), fact.stands_for)
+                found.append((fact.frames, fact.event, fact.status, about, assigned, write))
             rested |= fact.rests if fact.event != "unable" else set()
             repeats = not fact.write and (
                 repeats or node.kind == "confirm" or (not node.writes and bool(node.tool))

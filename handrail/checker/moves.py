@@ -10,7 +10,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from handrail.checker.analysis import Analysis
-from handrail.checker.inputs import Event, Input, Message, OperatorUndo, Returned, Settled, Timer
+from handrail.checker.inputs import (
+    Event,
+    Input,
+    Lapse,
+    Message,
+    OperatorUndo,
+    Returned,
+    Settled,
+    Timer,
+)
 from handrail.checker.symbols import Symbols
 from handrail.machine import Machine, trail
 from handrail.machine.commands import (
@@ -73,7 +82,10 @@ class Moves:
                     if outcome in other.outcomes:
                         yield Returned(need.tool.name, replace(result, fallback=other.name))
 
-    def at_rest(self, snapshot: Snapshot) -> Iterator[Turn]:
+    def at_rest(self, snapshot: Snapshot, has_lapsed: bool) -> Iterator[Turn]:
+        """After a lapse the customer only answers. Earning a fact again takes the run back along
+        its own trail, as a correction does, and all that can follow a correction is searched.
+        """
         if snapshot.retreat:
             yield _message(Act.AFFIRM)
             yield _message(Act.DENY)
@@ -82,9 +94,11 @@ class Moves:
         if run and snapshot.handoff is None:
             yield from self._answers(snapshot, run)
         yield from self._outside(snapshot)
-        if run and snapshot.handoff is None:
+        if run and snapshot.handoff is None and not has_lapsed:
             yield from self._changes(snapshot, run)
             yield from self._giving_up(snapshot, run)
+        if run and not has_lapsed:
+            yield from ((Lapse(name),) for name in self.machine.ageing(snapshot))
 
     def _outside(self, snapshot: Snapshot) -> Iterator[Turn]:
         nodes = self.analysis.blueprint.nodes

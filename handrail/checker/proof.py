@@ -55,15 +55,16 @@ class Proof(Search):
     def turns(self, position: Position) -> Iterable[Turn]:
         snapshot = position.snapshot
         if snapshot.runs or snapshot.retreat or snapshot.handoff is not None:
-            return self.moves.at_rest(snapshot)
-        return self.moves.starts(self.flow, another=False)
+            return self.moves.at_rest(snapshot, position.has_lapsed)
+        return () if position.has_lapsed else self.moves.starts(self.flow, another=False)
 
     def visit(self, position: Position) -> None:
         self._visited += 1
-        self._harvest(position)
+        if not position.has_lapsed:
+            self._harvest(position)
         super().visit(position)
         run = position.snapshot.run
-        if not self._others_can_act(position.snapshot):
+        if not self._others_can_act(position):
             return
         if run and run.trail and not run.stale and self.analysis.anything_writes:
             draft = self._draft(position)
@@ -72,11 +73,14 @@ class Proof(Search):
         for sample in self._known:
             self._keep(position, sample)
 
-    def _others_can_act(self, snapshot: Snapshot) -> bool:
+    def _others_can_act(self, position: Position) -> bool:
         """While a person has the conversation, only an outside event can move another run.
 
         And where handing back only puts a question again, that question is where it is tried.
         """
+        snapshot = position.snapshot
+        if position.has_lapsed:
+            return False
         if snapshot.handoff is None or snapshot.run is None:
             return True
         run, kind = snapshot.run, self.blueprint.nodes[snapshot.run.state].kind
@@ -87,7 +91,7 @@ class Proof(Search):
         new = [s for s in self.samples.values() if self._touches(s)][len(self._known) :]
         self._known += new
         for position in self.resting[: self._visited]:
-            for sample in new if self._others_can_act(position.snapshot) else ():
+            for sample in new if self._others_can_act(position) else ():
                 self._keep(position, sample)
         return bool(new)
 
@@ -154,4 +158,8 @@ class Proof(Search):
 
         slots = {slot: same.get(slot, rename(value)) for slot, value in end.slots.items()}
         results = {t: replace(r, fields=rename(r.fields)) for t, r in end.results.items()}
-        return replace(end, slots=slots, results=results)
+        facts = []
+        for fact in end.facts:
+            frozen = {s: slots[s] for s, v in fact.given.items() if end.slots.get(s, ()) == v}
+            facts.append(replace(fact, given=rename(fact.given) | frozen))
+        return replace(end, slots=slots, results=results, facts=tuple(facts))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from handrail.checker import inputs
 from handrail.checker.analysis import Analysis
-from handrail.checker.inputs import Input
+from handrail.checker.inputs import Input, Lapse
 from handrail.checker.keys import Key
 from handrail.checker.moves import Moves, Turn
 from handrail.checker.symbols import Meanings, Symbols, UndeterminedError
@@ -29,12 +29,17 @@ class Sighting:
     subject: Requirement | str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Position:
     snapshot: Snapshot
     meanings: Meanings
     before: "Position | None" = None
     given: Turn = ()
+    has_lapsed: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        lapses = any(isinstance(given, Lapse) for given in self.given)
+        self.has_lapsed = lapses or (self.before is not None and self.before.has_lapsed)
 
     def history(self) -> list[Input]:
         found: list[Input] = []
@@ -134,18 +139,22 @@ class Search(ABC):
                     key = self.key(position)
                     if key in path:
                         self.sightings.setdefault(Sighting("no-pause", run.state), position)
-                    if key in self._seen:
+                    if not self._is_new(position, key):
                         continue
-                    self._seen.add(key)
                     path = (*path, key)
                 # A limit ends any loop that passes through it.
                 path = () if node.state.limit else path
             ahead += [(following, path) for following in self._advance(position)][::-1]
 
+    def _is_new(self, position: Position, key: Hashable) -> bool:
+        """After a lapse fewer moves are tried, so that visit does not stand for a full one."""
+        own = (Lapse, key) if position.has_lapsed else key
+        is_new = key not in self._seen and own not in self._seen
+        self._seen.add(own)
+        return is_new
+
     def _rest(self, position: Position) -> None:
-        key = self.key(position)
-        if key not in self._seen:
-            self._seen.add(key)
+        if self._is_new(position, self.key(position)):
             self._queue.append(position)
             self.resting.append(position)
             snapshot = position.snapshot
@@ -187,7 +196,8 @@ class Exact(Search):
 
     def turns(self, position: Position) -> Iterator[Turn]:
         snapshot = position.snapshot
-        yield from self.moves.at_rest(snapshot)
-        if len(snapshot.runs) <= self.digress and not snapshot.retreat and snapshot.handoff is None:
+        yield from self.moves.at_rest(snapshot, position.has_lapsed)
+        is_free = not (snapshot.retreat or position.has_lapsed) and snapshot.handoff is None
+        if len(snapshot.runs) <= self.digress and is_free:
             for flow in self.flows:
                 yield from self.moves.starts(flow, another=bool(snapshot.runs))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import retrieval
+from handrail.checker import writes
 from handrail.checker.analysis import Analysis, onward
 from handrail.checker.symbols import closed_values
 from handrail.definition.blueprint import OTHERWISE, Blueprint, Node
@@ -11,7 +12,7 @@ from handrail.definition.template import references
 from handrail.errors import suggest
 
 Problems = Iterator[Problem]
-WARNINGS = ("unguarded-write", "open-ended-branch", "ask-again")
+WARNINGS = ("unguarded-write", "open-ended-branch", "ask-again", *writes.WARNINGS)
 
 
 def find(analysis: Analysis) -> Problems:
@@ -31,6 +32,7 @@ def find(analysis: Analysis) -> Problems:
         if node.writes and not node.rules and node.state.call not in undos:
             message = f"{node.id} calls {node.state.call}, which writes, and no rule guards it."
             yield Problem(node.place, message, "unguarded-write")
+    yield from writes.find(blueprint)
     yield from _traps(blueprint)
     yield from _scopes(blueprint)
 

@@ -46,6 +46,7 @@ class Symbols:
     """The machine's world during a search."""
 
     timestamp = 0.0
+    user = None
 
     def __init__(self, analysis: Analysis, first: int = 0) -> None:
         self._analysis = analysis
@@ -57,6 +58,9 @@ class Symbols:
 
     def accept(self, slot: str, value: Any, view: View) -> Any:
         return value
+
+    def match(self, slot: str, wish: Any, view: View) -> Any:
+        return wish
 
     def fill(self, text: str, view: View) -> str:
         return template(text).fill(lambda reference: str(view.read(reference)))
@@ -89,7 +93,7 @@ class Symbols:
     def possibilities(self, symbol: str) -> list[str]:
         source = origin(symbol)
         if source == SAME:
-            return [UNLISTED, SAME]
+            return [SAME, UNLISTED]
         keys = sorted(self._analysis.branch_keys.get(source, set()) - {OTHERWISE})
         values = closed_values(self._analysis, source)
         if values is None:

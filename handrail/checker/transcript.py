@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from handrail.checker.inputs import Event, Message, OperatorUndo, Returned, Settled, Timer
+from handrail.checker.inputs import Event, Lapse, Message, OperatorUndo, Returned, Settled, Timer
 from handrail.checker.script import Beat
 from handrail.machine.commands import (
     Act,
@@ -18,6 +18,7 @@ from handrail.machine.commands import (
     Talk,
 )
 from handrail.machine.effects import Ask, Decision, Remark, Say, Transition
+from handrail.machine.lapsing import QUESTION
 from handrail.understanding.wording import Wording
 
 PHRASES = {
@@ -83,6 +84,8 @@ def _opening(wording: Wording, beat: Beat) -> tuple[str, str]:
             return "event", name
         case Timer():
             return "event", "timeout"
+        case Lapse(name):
+            return "time", "half an hour passes" if name == QUESTION else f"{name} expires"
         case Settled(tool, result):
             return "operator", f"settles {tool} as {result.outcome}"
         case OperatorUndo(to):
@@ -110,5 +113,5 @@ def lines(wording: Wording, beats: Sequence[Beat], fault: str) -> Iterator[tuple
                 case Decision(code, reason) if code == fault and beat is beats[-1]:
                     yield "FAULT", reason
                     return
-                case Decision("went-back" | "stale", reason):
+                case Decision("went-back" | "stale" | "expired" | "late-yes" | "ask-again", reason):
                     yield "", reason

@@ -1,6 +1,7 @@
 """`handrail chat` for a person at a terminal."""
 
 import contextlib
+import re
 import secrets
 import shlex
 import sys
@@ -21,7 +22,8 @@ from handrail.runtime.incoming import Message
 from handrail.runtime.reply import Reply
 
 _COMMANDS = {
-    "/event": "NAME sends an outside event",
+    "/1": "presses a choice",
+    "/event": "NAME [REQUEST] sends an outside event",
     "/steps": "shows the ledger",
     "/resume": "picks up the last conversation",
     "/quit": "leaves",
@@ -40,6 +42,7 @@ class Dialogue:
         self.services = engine.services
         self.conversation = conversation or secrets.token_hex(3)
         self.interactive = sys.stdin.isatty() and sys.stdout.isatty()
+        self.choices: list[str] = []
 
     def run(self) -> None:
         self._introduce()
@@ -93,10 +96,15 @@ class Dialogue:
 
     def _handle(self, text: str) -> None:
         command, _, argument = text.strip().partition(" ")
-        if not (command.startswith("/") and command[1:].isalpha()):
+        if re.fullmatch(r"/\d{1,4}([ ,/]+\d{1,4})*", text.strip()):
+            self._press([int(number) for number in re.findall(r"\d+", text)])
+        elif not (command.startswith("/") and command[1:].isalpha()):
             self._show(self.engine.send(Message(self.conversation, text, self.user)))
         elif command == "/event":
-            self._show(self.engine.act(self.conversation, actions.signal(argument.strip() or "?")))
+            named = re.fullmatch(r"(.+?)(?:\s+([0-9a-f]{12}))?", argument.strip() or "?")
+            assert named is not None
+            action = actions.signal(named[1], request=named[2])
+            self._show(self.engine.act(self.conversation, action))
         elif command == "/steps":
             _quietly("\n".join(timeline(self.engine.steps(self.conversation))))
         elif command == "/resume":
@@ -109,10 +117,20 @@ class Dialogue:
         else:
             raise InputError(f"There is no command {command}. {suggest(command, _COMMANDS)}")
 
+    def _press(self, numbers: list[int]) -> None:
+        for number in numbers:
+            if not 0 < number <= len(self.choices):
+                raise InputError(f"There is no choice {number}. {len(self.choices)} are on offer.")
+        ids = [self.choices[number - 1] for number in numbers]
+        self._show(self.engine.send(Message(self.conversation, None, self.user, choice=ids)))
+
     def _show(self, reply: Reply) -> None:
         width = min(get_terminal_size().columns, 100)
         for line in printable(reply.text).splitlines():
             typer.secho(textwrap.fill(line, width) if self.interactive else line, fg="cyan")
+        self.choices = [choice["id"] for choice in reply.choices]
+        if labels := [f"/{n} {choice['label']}" for n, choice in enumerate(reply.choices, 1)]:
+            _quietly("  " + ("   " if sum(map(len, labels)) < 70 else "\n  ").join(labels))
         notes = [
             reply.state or "no flow",
             *([] if reply.status in ("idle", "active") else [reply.status]),
@@ -120,6 +138,9 @@ class Dialogue:
         notes += [f"{step.tool}: {step.details['outcome']}" for step in reply.steps]
         notes += dict.fromkeys(source.document for source in reply.sources)
         _quietly(f"  [{' · '.join(notes)}]")
+        for each in reply.waiting:
+            values = ", ".join(f"{slot} {value}" for slot, value in each["slots"].items())
+            _quietly(f"  /event {'|'.join(each['events'])} {each['request']}  {values}".rstrip())
         if reply.summary:
             _quietly(textwrap.indent(reply.summary, "  | "))
             _quietly("  Nobody is there in this terminal. /event resume hands it back.")

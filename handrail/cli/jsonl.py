@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from handrail.runtime.engine import Engine
 
 MAX_LINE_BYTES = 1_000_000
-FIELDS = ("conversation", "text", "event", "user", "message_id")
+FIELDS = ("conversation", "text", "choice", "event", "request", "user", "message_id")
 
 
 def claim_stdout() -> IO[str]:
@@ -51,8 +51,10 @@ def _request(line: bytes | None) -> dict[str, Any]:
         raise InputError('A request is an object, such as {"conversation": "c1", "text": "Hi"}.')
     for field in request.keys() - set(FIELDS):
         raise InputError(f"A request has no field {field[:50]!r}. {suggest(field[:50], FIELDS)}")
-    if (request.get("text") is None) == (request.get("event") is None):
-        raise InputError("A request needs either `text` or `event`.")
+    if sum(request.get(field) is not None for field in ("text", "choice", "event")) != 1:
+        raise InputError("A request needs either `text` or `event`, or else `choice`.")
+    if request.get("request") is not None and request.get("event") is None:
+        raise InputError("`request` names what an `event` is for.")
     return request
 
 
@@ -67,11 +69,11 @@ def serve(engine: "Engine", replies: IO[str], conversation: str | None, user: st
             request = {"conversation": conversation, "user": user} | _request(line)
             name: Any = request["conversation"]
             if request.get("event") is not None:
-                action = actions.signal(str(request["event"]))
+                action = actions.signal(str(request["event"]), request=request.get("request"))
                 reply = engine.act(name, action, message_id=request.get("message_id"))
             else:
-                text: Any = request["text"]
-                reply = engine.send(Message(name, text, request["user"], request.get("message_id")))
+                text, choice, number = map(request.get, ("text", "choice", "message_id"))
+                reply = engine.send(Message(name, text, request["user"], number, choice=choice))
             answer = reply.to_json()
         except HandrailError as error:
             answer = {"error": str(error)}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from handrail.definition.models import AnyOf, Definition, Exit, Kind, Rule, State, seconds
 from handrail.definition.source import Place, Source
-from handrail.definition.template import references
+from handrail.definition.template import Reference, references
 from handrail.language import Language
 from handrail.slots import Slot, Slots
 from handrail.tools.mcp import McpServer
@@ -17,6 +17,7 @@ from handrail.tools.tool import Tool
 
 RESERVED_EVENTS = ("cancel", "unable", "error", "unknown")
 LIMIT = "limit"
+USER = "user"
 OTHERWISE = "else"
 _BOOLEAN_SPELLINGS = {"true": "yes", "false": "no"}
 Frames = tuple[str, ...]
@@ -48,6 +49,10 @@ class Requirement:
     before: str
     clauses: tuple[tuple[str, ...], ...]
     place: Place
+
+    @property
+    def facts(self) -> set[str]:
+        return {fact for clause in self.clauses for fact in clause}
 
     def __str__(self) -> str:
         facts = (f"({' or '.join(c)})" if len(c) > 1 else c[0] for c in self.clauses)
@@ -112,15 +117,30 @@ class Node:
         return frozenset(reference.source for text in texts for reference in references(text))
 
     @cached_property
+    def references(self) -> tuple[Reference, ...]:
+        state = self.state
+        texts = (state.say, *state.set.values(), state.confirm, state.open, self.subject)
+        return tuple(reference for text in texts for reference in references(text))
+
+    @cached_property
+    def shows(self) -> tuple[Reference, ...]:
+        """What the customer is told in this state."""
+        return (*references(self.state.say), *references(self.state.confirm))
+
+    @cached_property
     def reads(self) -> frozenset[str]:
         """The slots and results that it says, branches on or passes."""
-        texts = (self.state.confirm, self.state.open, self.subject)
-        spoken = {reference.source for text in texts for reference in references(text)}
-        return self.entry_reads.union(spoken, self.tool.slots if self.tool else ())
+        sources = frozenset(reference.source for reference in self.references)
+        return sources.union(self.tool.slots if self.tool else ())
 
     @property
     def writes(self) -> bool:
         return self.kind == "call" and self.tool is not None and not self.tool.read_only
+
+    @cached_property
+    def takes_user(self) -> bool:
+        chain = self.tool.chain if self.tool else ()
+        return any(p.source == USER for tool in chain for p in tool.parameters.values())
 
     @cached_property
     def duration(self) -> float | None:
@@ -271,6 +291,18 @@ class Blueprint:
                 name for name in dict.fromkeys(names) if self.definition.slots[name].ask
             )
         return self._askable[flow]
+
+    def customers_own(self, flow: str) -> set[str]:
+        """The slots that only the customer changes."""
+        states = [node.state for node in self.reach(flow)]
+        return set(self.askable(flow)).difference(*((*s.set, *s.clear) for s in states))
+
+    @cached_property
+    def lives(self) -> dict[str, float]:
+        """In seconds, for each flow and state that expires."""
+        spans = {name: flow.expires for name, flow in self.definition.flows.items()}
+        spans |= {name: node.state.expires for name, node in self.nodes.items()}
+        return {name: seconds(span) for name, span in spans.items() if span}
 
     def covered(self, frames: Frames) -> frozenset[str]:
         """The arguments of every write that can be the next one after a yes in this state."""

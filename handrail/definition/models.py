@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -35,6 +36,15 @@ def seconds(duration: str) -> float:
 Names = Annotated[
     list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v, list[str] | str)
 ]
+
+
+def _lasting(duration: str) -> str:
+    if not seconds(duration):
+        raise ValueError("Nothing can be used in no time. Write a duration such as 15m.")
+    return duration
+
+
+Duration = Annotated[str, AfterValidator(_lasting)]
 
 
 class _Model(BaseModel):
@@ -90,6 +100,8 @@ class State(_Model):
     """Passes the conversation to a person, for this reason."""
     end: str | None = None
     """Ends the flow under this name."""
+    expires: Duration | None = None
+    """How long its facts last, such as `15m`. A rule that needs one then has it earned again."""
     next: str | None = None
     on: dict[str, str | Exit] = {}
     """The state that each event leads to."""
@@ -147,7 +159,9 @@ class Flow(_Model):
     examples: list[str] = []
     """Messages that start it. With none, only other flows do."""
     keep: Names = []
-    """Ends that last for the whole conversation."""
+    """Ends that last for the whole conversation, or until they expire."""
+    expires: Duration | None = None
+    """How long its ends last, such as `15m`."""
     knowledge: Names = []
     """The scope of states that name none."""
     states: dict[str, State] = Field(min_length=1)

@@ -4,9 +4,11 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
+
+from handrail.language.phrases import Grammar, literal
 
 OPEN_LISTS = (
     *("yes", "no", "hedges", "conditions"),
@@ -17,6 +19,10 @@ OPEN_LISTS = (
 _TWINS = {"yes": ["value_yes"], "no": ["value_no"], "hedges": ["value_hedges"]}
 """What a `boolean` slot reads in place of an open list."""
 _FIELD = re.compile(r"\{(\w+)\}")
+_IF_KNOWN = re.compile(r"\[([^][]*\{(\w+)\}[^][]*)\]")
+"""In a built-in sentence, a part that is left out where its field is empty."""
+_REPLACED_WITH = {"ended": "done"}
+"""An agent that words the second is taken to have worded the first."""
 
 
 @cache
@@ -25,6 +31,11 @@ def _defaults(folder: str) -> dict[str, Any]:
     for path in sorted((Path(__file__).parent / folder).glob("*.toml")):
         merged |= tomllib.loads(path.read_text(encoding="utf-8"))
     return merged
+
+
+@cache
+def _assent() -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "en/assent.toml").read_text(encoding="utf-8"))
 
 
 def default_sentences() -> Mapping[str, str]:
@@ -64,8 +75,10 @@ class Language:
         added: Mapping[str, Sequence[str]] | None = None,
         removed: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
-        self._sentences = {**default_sentences(), **(sentences or {})}
-        self._words = dict(default_words())
+        own = dict(sentences or {})
+        self._own = {name: own[like] for name, like in _REPLACED_WITH.items() if like in own} | own
+        self._sentences = {**default_sentences(), **self._own}
+        self._words, self._changes = dict(default_words()), (added or {}, removed or {})
         self._removed = {name: _compiled(_tidy(gone)) for name, gone in (removed or {}).items()}
         for name, gone in self._removed.items():
             for each in (name, *_TWINS.get(name, ())):
@@ -76,7 +89,42 @@ class Language:
         self._patterns: dict[tuple[str, ...], re.Pattern[str]] = {}
 
     def sentence(self, name: str, /, **fields: object) -> str:
-        return _FIELD.sub(lambda match: str(fields[match[1]]), self._sentences[name])
+        text = self._sentences[name]
+        if name not in self._own:
+            text = _IF_KNOWN.sub(lambda part: part[1] if fields[part[2]] else "", text)
+        return _FIELD.sub(lambda match: str(fields[match[1]]), text)
+
+    def has_sentence(self, name: str) -> bool:
+        return name in self._sentences
+
+    def is_own(self, name: str) -> bool:
+        return name in self._own
+
+    @property
+    def is_english(self) -> bool:
+        return True
+
+    @property
+    def signs(self) -> Mapping[str, Sequence[str]]:
+        signs: Mapping[str, Sequence[str]] = _assent()["signs"]
+        return signs
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        """Of a yes, with the agent's own changes to its words."""
+        lists = {name: each for name, each in _assent().items() if isinstance(each, list)}
+        added, removed = self._changes
+        blocking = ("no", "hedges", "conditions")
+        changes = {
+            "firm": added.get("yes", ()),
+            "overruled": [
+                *removed.get("yes", ()),
+                *(p for n in blocking for p in added.get(n, ())),
+            ],
+            "courtesy": [phrase for name in blocking for phrase in removed.get(name, ())],
+        }
+        own = {part: map(literal, texts) for part, texts in changes.items()}
+        return Grammar(lists | _assent()["parts"]).extended(own)
 
     def template(self, name: str) -> str:
         return self._sentences[name]

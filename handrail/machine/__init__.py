@@ -4,15 +4,15 @@ The graph runs these functions and the checker explores them, so what is proved 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from handrail.definition.blueprint import Blueprint
-from handrail.machine import outside, states, undoing, upgrade
+from handrail.machine import lapsing, outside, states, undoing, upgrade
 from handrail.machine.commands import Command
 from handrail.machine.draft import Draft, World
 from handrail.machine.effects import Move
 from handrail.machine.hearing import Hearing
-from handrail.machine.snapshot import Phase, Result, Snapshot
+from handrail.machine.snapshot import Clarifying, Phase, Result, Snapshot
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Machine:
     def _move(self, snapshot: Snapshot, change: Callable[[Draft], None]) -> Move:
         draft = Draft(self.blueprint, snapshot, self.world)
         change(draft)
+        outside.deliver(draft)
         return draft.done()
 
     def begin(self) -> Snapshot:
@@ -30,6 +31,25 @@ class Machine:
 
     def upgrade(self, snapshot: Snapshot) -> Move:
         return self._move(snapshot, upgrade.upgrade)
+
+    def date(self, snapshot: Snapshot, at: float) -> Snapshot:
+        return self._move(snapshot, lambda draft: upgrade.date(draft, at)).snapshot
+
+    def lapse(self, snapshot: Snapshot, is_over: lapsing.IsOver | None = None) -> Move:
+        """Lets time pass: until now, or just for what `is_over` picks."""
+        is_over = is_over or (lambda _, end: self.world.timestamp > end)
+        return self._move(snapshot, lambda draft: lapsing.lapse(draft, is_over))
+
+    def ageing(self, snapshot: Snapshot) -> list[str]:
+        """The flows and states whose time can still run out, and the question if its can."""
+        names = []
+
+        def note(name: str, end: float) -> bool:
+            names.append(name)
+            return False
+
+        self.lapse(snapshot, note)
+        return list(dict.fromkeys(names))
 
     def hear(self, snapshot: Snapshot, commands: Sequence[Command]) -> Move:
         return self._move(snapshot, lambda draft: Hearing(draft, commands).hear())
@@ -50,21 +70,26 @@ class Machine:
     def unask(self, snapshot: Snapshot) -> Snapshot:
         """For a question that the customer never saw: their next message cannot answer it."""
         unasked = snapshot.copy()
-        unasked.retreat = unasked.clarifying = None
+        unasked.retreat = snapshot.retreat and replace(snapshot.retreat, asked=False)
+        unclear = snapshot.clarifying and snapshot.clarifying.slot
+        unasked.clarifying = Clarifying(unclear, None) if unclear else None
         if unasked.run and unasked.run.phase is Phase.ASK:
             unasked.run.phase, unasked.run.asking = Phase.ACT, None
         return unasked
 
+    def waiting(self, snapshot: Snapshot) -> list[outside.Waiting]:
+        return outside.waiting(Draft(self.blueprint, snapshot, self.world))
+
     def awaited(self, snapshot: Snapshot) -> list[str]:
-        return sorted(outside.awaited(Draft(self.blueprint, snapshot, self.world)))
+        return sorted({event for each in self.waiting(snapshot) for event in each.events})
 
     def resumes(self, snapshot: Snapshot) -> bool:
         """Whether `resume` would hand the conversation back now."""
         draft = Draft(self.blueprint, snapshot, self.world)
         return snapshot.handoff is not None and outside.holding_back(draft) is None
 
-    def signal(self, snapshot: Snapshot, event: str) -> Move:
-        return self._move(snapshot, lambda draft: outside.signal(draft, event))
+    def signal(self, snapshot: Snapshot, event: str, run: int | None = None) -> Move:
+        return self._move(snapshot, lambda draft: outside.signal(draft, event, run))
 
     def take_over(self, snapshot: Snapshot) -> Move:
         return self._move(snapshot, outside.take_over)

@@ -15,6 +15,8 @@ def has_floor(draft: Draft) -> bool:
     busy = any(other.phase is not Phase.WAIT for other in snapshot.runs[:-1])
     if snapshot.handoff is None and not (run.woken and busy):
         run.woken, run.phase = False, Phase.ASK
+        if excuse := run.excuse:
+            draft.remark(excuse)
         return True
     runs.hold(run)
     run.suspended = busy
@@ -38,16 +40,31 @@ def fill_default(draft: Draft, slot: str) -> None:
     except ValueError as error:
         draft.decide("bad-value", f"The default of {slot} does not fit: {error}", slot)
     else:
-        trail.cover(run, slot, by_customer=False)
+        trail.cover(run, slot, needs_a_yes=run.slots[slot] is not None)
+
+
+def _grant(draft: Draft, slot: str) -> None:
+    """Matches what the customer asked for to the options that have come since."""
+    run, wish = draft.run, draft.run.wishes[slot]
+    run.wishes = {name: value for name, value in run.wishes.items() if name != slot}
+    try:
+        run.slots[slot] = draft.world.match(slot, wish, draft.view)
+    except ValueError:
+        draft.remark("wish_unmatched", text=wish)
+    else:
+        trail.cover(run, slot, needs_a_yes=True)
+        draft.remark("taken_as", slot=slot)
 
 
 def gather(draft: Draft) -> str | None:
     """The event of a complete set of slots. With none complete, it has asked for one."""
     run, node, slots = draft.run, draft.node, draft.blueprint.definition.slots
     for name in node.collects:
+        if name in run.wishes and name not in run.slots and runs.has_options(draft, run, name):
+            _grant(draft, name)
         if run.slots.get(name) is not None and name in draft.blueprint.dynamic_slots:
             try:
-                draft.world.accept(name, run.slots[name], draft.view)
+                run.slots[name] = draft.world.accept(name, run.slots[name], draft.view)
             except ValueError:
                 draft.decide("cleared", f"{name} is no longer among its options.", name)
                 entering.empty(draft, [name])

@@ -70,6 +70,13 @@ class SmallTalk:
     sentence: str
 
 
+@dataclass(frozen=True)
+class Unheard:
+    """A part of the message that nothing acts on."""
+
+    text: str = ""
+
+
 class Act(StrEnum):
     """The commands that carry nothing."""
 
@@ -85,6 +92,8 @@ class Act(StrEnum):
     PERSON = "person"
     OUT_OF_SCOPE = "out_of_scope"
     UNCLEAR = "unclear"
+    STALE = "stale"
+    """A choice was pressed that is no longer on offer."""
 
 
 Command = (
@@ -98,5 +107,6 @@ Command = (
     | TakeExit
     | Clarify
     | SmallTalk
+    | Unheard
     | Act
 )

@@ -3,8 +3,9 @@
 from typing import Any, Protocol
 
 from handrail.definition.blueprint import Blueprint, Node
-from handrail.machine.effects import Decision, Effect, Move, Remark, View
-from handrail.machine.snapshot import Run, Snapshot
+from handrail.machine import trail
+from handrail.machine.effects import Decision, Effect, Move, Remark, View, Wish
+from handrail.machine.snapshot import Fact, Retreat, Run, Snapshot
 
 
 class World(Protocol):
@@ -13,8 +14,14 @@ class World(Protocol):
     @property
     def timestamp(self) -> float: ...
 
+    @property
+    def user(self) -> str | None: ...
+
     def accept(self, slot: str, value: Any, view: View) -> Any:
         """The canonical value. Raises ValueError for one that the slot cannot hold."""
+
+    def match(self, slot: str, wish: Any, view: View) -> Any:
+        """The option that the customer asked for before it was loaded. Raises ValueError."""
 
     def fill(self, text: str, view: View) -> str:
         """A template with its values in it."""
@@ -54,6 +61,20 @@ class Draft:
         run = self.snapshot.run
         self.emit(Decision(code, reason, run.state if run else None, subject))
 
+    def drop_pending(self) -> None:
+        """A question about going back, or about a change, lapses. The customer is told."""
+        retreat, unclear = self.snapshot.retreat, self.snapshot.clarifying
+        if retreat and not retreat.agreed:
+            self.remark("wish_dropped", wish=self.wish(retreat))
+        elif unclear and unclear.slot in self.view.slots:
+            self.remark("wish_dropped", wish=Wish("change", "", {}, (str(unclear.slot),)))
+        self.snapshot.retreat = self.snapshot.clarifying = None
+
+    def wish(self, retreat: Retreat) -> Wish:
+        is_ended = retreat.goal == "reverse"
+        flow = self.snapshot.finished[-1].request.flow if is_ended else self.run.flow
+        return Wish(retreat.goal, flow, retreat.values, retreat.cleared)
+
     def serial(self) -> int:
         self.snapshot.serial += 1
         return self.snapshot.serial
@@ -65,7 +86,14 @@ class Draft:
         for run in self.snapshot.runs:
             run.slots = self.public(run.slots)
 
+    def _is_unspent_yes(self, fact: Fact) -> bool:
+        return fact.status == "live" and trail.is_yes(self.blueprint, fact)
+
     def done(self) -> Move:
         if self.snapshot.at_rest:
             self.drop_secrets()
+            for run in self.snapshot.runs:
+                run.renewed, run.excuse = frozenset(), None
+                # A yes is carried over the repeating of its checks, and never over a pause.
+                run.replay = tuple(f for f in run.replay if not self._is_unspent_yes(f))
         return Move(self.snapshot, tuple(self.effects))

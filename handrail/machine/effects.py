@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from handrail.definition.template import Reference
-from handrail.machine.snapshot import Result, Snapshot
+from handrail.machine.snapshot import Goal, Result, Snapshot
 from handrail.tools.tool import Tool
 
 VERBATIM = "(verbatim)"
@@ -68,6 +68,16 @@ class Remark:
 
 
 @dataclass(frozen=True)
+class Wish:
+    """In a remark: what the customer wants to go back for."""
+
+    goal: Goal
+    flow: str
+    values: Mapping[str, Any]
+    cleared: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Answer:
     question: str
     view: View
@@ -108,6 +118,9 @@ class Consent:
     state: str | None
     given: bool
     values: Mapping[str, Any]
+    """What the question showed."""
+    unshown: Mapping[str, Any] = field(default_factory=dict)
+    """The other arguments of the write that it leads to."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
-"""What happens on entering any state, and the guard that enforces the rules."""
+"""What happens on entering any state."""
 
 from typing import Any
 
 from handrail.definition.blueprint import LIMIT
 from handrail.definition.template import references, template
-from handrail.machine import replay, runs, trail
+from handrail.machine import guard, replay, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Note, Say
 from handrail.machine.snapshot import Assignment, Phase, Secret
@@ -25,13 +25,14 @@ def enter(draft: Draft) -> None:
     run.trail = run.trail[: trail.first_within(run.trail, run.frames)]
     run.stamp = draft.blueprint.stamps[node.id]
     replaying = replay.find(draft) is not None
-    if state.limit and not replaying:
-        if draft.snapshot.counts.get(node.id, 0) >= state.limit.times:
-            run.event, run.phase = LIMIT, Phase.LEAVE
-            return
-        draft.snapshot.counts[node.id] = draft.snapshot.counts.get(node.id, 0) + 1
-    if not (replaying and node.writes) and not guard(draft):
+    count = draft.snapshot.counts.get(node.id, 0)
+    if state.limit and not replaying and count >= state.limit.times:
+        run.event, run.phase = LIMIT, Phase.LEAVE
         return
+    if not (replaying and node.writes) and not guard.passes(draft, node.rules):
+        return
+    if state.limit and not replaying:
+        draft.snapshot.counts[node.id] = count + 1
     if not readable(draft, state.say, state.note):
         return
     repeated = run.again is not None and node.kind == "collect" and not references(state.say)
@@ -48,24 +49,6 @@ def enter(draft: Draft) -> None:
         if slot not in (run.again or ()) and not _set(draft, slot, value):
             return
     run.phase = Phase.ACT
-
-
-def guard(draft: Draft) -> bool:
-    """Whether the state's rules hold. Where they do not, the run has been stopped or sent back."""
-    run, rules, kept = draft.run, draft.node.rules, draft.snapshot.kept
-    broken = trail.unmet(rules, trail.holding(run, kept)) if rules else {}
-    if not broken:
-        return True
-    if not trail.unmet(rules, trail.holding(run, kept, ("live", "outdated"))):
-        draft.decide("ask-again", "The yes came before some of the values that it must cover.")
-        index = next(i for i, fact in enumerate(run.trail) if fact.status == "outdated")
-        trail.rewind(draft.blueprint, run, index)
-        return False
-    for rule, reason in broken.items():
-        draft.decide("blocked", reason, rule)
-    draft.remark("blocked", step=run.state, flow=run.flow)
-    runs.finish(draft)
-    return False
 
 
 def readable(draft: Draft, *texts: object) -> bool:
@@ -132,7 +115,7 @@ def _set(draft: Draft, slot: str, source: Any) -> bool:
     relied_on = any(slot in fact.rests for fact in run.trail)
     if relied_on and not (previous and draft.world.equal(value, previous[0])):
         trail.void(draft.blueprint, run, [slot])
-    trail.cover(run, slot, by_customer=False)
+    trail.cover(run, slot, needs_a_yes=False)
     run.slots[slot] = value
     run.assigned = (*run.assigned, Assignment(slot, value, previous))
     return True

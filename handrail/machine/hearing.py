@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from handrail.machine import asking, retreat, runs, undoing
+from handrail.machine import asking, evidence, retreat, runs, undoing
 from handrail.machine.commands import (
     Act,
     Clarify,
@@ -18,10 +18,11 @@ from handrail.machine.commands import (
     Start,
     TakeExit,
     Talk,
+    Unheard,
 )
 from handrail.machine.draft import Draft
 from handrail.machine.effects import VERBATIM, Answer, Consent, Remark, Repeat
-from handrail.machine.snapshot import Clarifying, Phase, Run, Secret
+from handrail.machine.snapshot import Clarifying, Phase, Retreat, Run, Secret
 
 T = TypeVar("T")
 
@@ -47,6 +48,9 @@ class Hearing:
         run = self.snapshot.run
         self.asked = bool(run and run.phase is Phase.ASK and not self.snapshot.clarifying)
         """Whether the current state's question is the one that this message answers."""
+        self.unclear = self.snapshot.clarifying
+        self.dropped = False
+        """Whether a command has been refused without a word to the customer."""
 
     def _all(self, kind: type[T]) -> list[T]:
         return [command for command in self.commands if isinstance(command, kind)]
@@ -66,20 +70,23 @@ class Hearing:
             runs.hand_off(draft, "The customer asked for a person.")
             return
         self._asides()
-        if snapshot.retreat and self._answer_undo_question():
-            return
         redo, snapshot.redo = snapshot.redo, None
         if Act.REDO in self.commands and redo:
             self.commands.append(Start(redo.flow, redo.values))
         elif Act.REDO in self.commands:
             draft.remark("nothing_to_redo")
         starts = self._starts()
-        if not self._go_back() and snapshot.run:
+        self._hold_secrets_back()
+        if pending := snapshot.retreat:
+            self._answer_undo_question(pending, bool(starts))
+        elif not self._go_back() and snapshot.run:
             self._values()
             self._answer()
         self._start(starts)
         if not self.moved:
             snapshot.redo = redo
+        elif self.dropped and not self._all(Unheard):
+            draft.remark("unheard_part")
         self._go_on()
 
     def _asides(self) -> None:
@@ -95,6 +102,10 @@ class Hearing:
                 case InvalidValue(_, reason):
                     draft.emit(Remark(VERBATIM, {"text": reason}))
                     self.friction = max(self.friction, _INVALID)
+                case Unheard(text):
+                    draft.remark("unheard" if text else "unheard_part", text=text)
+                case Act.STALE:
+                    draft.remark("stale_choice")
                 case Act.REPEAT | Act.WHY | Act.OUT_OF_SCOPE:
                     self._explain(command)
                     self.friction = max(self.friction, _ASIDE)
@@ -112,32 +123,59 @@ class Hearing:
         else:
             draft.remark("why_confirm" if self.asked else "waiting", flow=run.flow)
 
-    def _answer_undo_question(self) -> bool:
-        """Whether the message is used up. A new wish drops the question and is heard as usual."""
-        draft, pending = self.draft, self.snapshot.retreat
-        assert pending is not None
+    def _hold_secrets_back(self) -> None:
+        """A card must not pay for what the customer has asked to change."""
+        unclear, held = self.unclear, self.draft.view.slots
+        is_open = self.snapshot.retreat or (unclear and (unclear.slot in held or not unclear.slot))
+        given = [c for c in self._all(SetSlot) if c.slot in self.draft.blueprint.secrets]
+        for command in given if is_open else ():
+            self.commands.remove(command)
+            self.draft.remark("secret_unused", slot=command.slot)
+            self.friction = max(self.friction, _QUESTION)
+
+    def _answer_undo_question(self, pending: Retreat, has_request: bool) -> None:
+        draft, snapshot = self.draft, self.snapshot
         self.asked = False
-        known = {**(draft.run.slots if self.snapshot.run else {}), **pending.values}
+        known = {**(draft.run.slots if snapshot.run else {}), **pending.values}
         news = [c for c in self._all(SetSlot) if known.get(c.slot) != c.value]
         repeats = Act.CANCEL if pending.goal == "cancel" else Act.UNDO
         others = [act for act in _GOING_BACK if act in self.commands and act is not repeats]
-        denied = Act.DENY in self.commands or others == [Act.CANCEL]
-        wishes = any(isinstance(command, ClearSlot | Start) for command in self.commands)
-        if news or wishes or (others and not denied):
-            self.snapshot.retreat = None
-            return False
-        friction = pending.friction + (self.friction or MISS)
-        if Act.AFFIRM in self.commands and not denied and not self.unsure:
-            draft.emit(Consent(draft.run.state if self.snapshot.run else None, True, {}))
-            self.snapshot.retreat = replace(pending, agreed=True)
-        elif denied or friction >= PATIENCE:
-            self.snapshot.retreat = None
-            draft.remark("left_as_is")
-            runs.give_floor(draft)
+        denied = Act.DENY in self.commands or (others == [Act.CANCEL] and not has_request)
+        friction = pending.friction + (self.friction or MISS * (Act.STALE not in self.commands))
+        is_heard = pending.asked and not self.unclear and not self.unsure
+        if snapshot.run and (bool(self._all(ClearSlot)) or news or (others and not denied)):
+            self._wish_again(pending, goes_back=bool(others and not denied))
+        elif Act.AFFIRM in self.commands and not denied and is_heard:
+            draft.emit(Consent(draft.run.state if snapshot.run else None, True, pending.values))
+            snapshot.retreat, self.moved = replace(pending, agreed=True), True
+        elif (denied and not self.unclear) or friction >= PATIENCE:
+            self._leave_as_is()
         else:
-            self.snapshot.retreat = replace(pending, friction=friction)
-            undoing.ask(draft)
-        return True
+            snapshot.retreat = replace(pending, friction=friction, asked=False)
+
+    def _leave_as_is(self) -> None:
+        self.snapshot.retreat, self.moved = None, True
+        self.draft.remark("left_as_is")
+
+    def _wish_again(self, pending: Retreat, goes_back: bool) -> None:
+        """Changes add up. Any other wish takes the place of the one that was pending."""
+        draft, snapshot = self.draft, self.snapshot
+        snapshot.retreat = None
+        if goes_back or pending.goal != "change":
+            if Act.CANCEL not in self.commands or not goes_back:
+                draft.remark("wish_dropped", wish=draft.wish(pending))
+            if not (goes_back and self._go_back()):
+                self._values()
+            return
+        named = {c.slot for c in self.commands if isinstance(c, SetSlot | ClearSlot)}
+        self.commands[:0] = [
+            *(SetSlot(slot, value) for slot, value in pending.values.items() if slot not in named),
+            *(ClearSlot(slot) for slot in pending.cleared if slot not in named),
+        ]
+        if not self._values():
+            self._leave_as_is()
+        elif not self.moved:
+            snapshot.retreat = replace(pending, asked=False)
 
     def _go_back(self) -> bool:
         act = next((act for act in _GOING_BACK if act in self.commands), None)
@@ -149,6 +187,12 @@ class Hearing:
         else:
             self.moved = _GOING_BACK[act](self.draft)
         self.friction = max(self.friction, _ASIDE)
+        if act is not Act.CANCEL and self._all(SetSlot):
+            is_settled = self.snapshot.run and not self.snapshot.retreat
+            self.dropped = not is_settled
+            if is_settled:
+                self.snapshot.clarifying = None
+                self._values()
         return True
 
     def _starts(self) -> list[Start]:
@@ -158,6 +202,7 @@ class Hearing:
         for start in self._all(Start):
             if start.flow not in self.draft.blueprint.startable:
                 self._refuse(start, f"the customer cannot start {start.flow!r}.")
+                self.dropped = True
             elif start.flow in self.snapshot.kept:
                 self._refuse(start, f"{start.flow} is kept.")
                 self.draft.remark("already_done", flow=start.flow)
@@ -178,35 +223,44 @@ class Hearing:
             return False
         if slot not in self.draft.blueprint.askable(flow):
             self._refuse(command, f"the customer cannot set {slot!r} in {flow}.")
-            self.unsure = True
+            self.unsure = self.dropped = True
             return False
         return True
 
     def _stored(self, slot: str, value: Any) -> Any:
         return Secret.GIVEN if slot in self.draft.blueprint.secrets else value
 
-    def _values(self) -> None:
+    def _values(self) -> bool:
+        """Whether the message wants any value changed."""
         draft, run = self.draft, self.draft.run
         given = [c for c in self._all(SetSlot) if self._may_set(run.flow, c)]
         values = {c.slot: self._stored(c.slot, c.value) for c in given}
         values = {s: v for s, v in values.items() if s not in run.slots or run.slots[s] != v}
+        early = {s for s in values if s not in run.slots and not runs.has_options(draft, run, s)}
+        if early:
+            run.wishes = run.wishes | {slot: values.pop(slot) for slot in sorted(early)}
+            self.unsure, self.friction = True, max(self.friction, _QUESTION)
         withdrawn = [c.slot for c in self._all(ClearSlot) if self._may_set(run.flow, c)]
         if values:
             # The flow is about to move on, and must not do so with a value that was taken back.
             frozen, askable = self.snapshot.frozen, draft.blueprint.askable(run.flow)
-            bad = [c.slot for c in self._all(InvalidValue)]
-            withdrawn += [slot for slot in bad if slot in askable and slot not in frozen]
-        cleared = [slot for slot in withdrawn if slot in run.slots and slot not in values]
+            doubted = [command.slot for command in self._all(InvalidValue)]
+            if self.unclear and self.unclear.slot and Act.DENY not in self.commands:
+                is_settled = self.unclear.slot in (getattr(c, "slot", None) for c in self.commands)
+                doubted += [] if is_settled else [self.unclear.slot]
+            withdrawn += [slot for slot in doubted if slot in askable and slot not in frozen]
+        cleared = [s for s in dict.fromkeys(withdrawn) if s in run.slots and s not in values]
         if not values and not cleared:
-            return
+            return False
         awaited = {run.asking, *(s for f in run.trail if f.event == "unable" for s in f.rests)}
         if not cleared and not draft.public(values) and awaited.isdisjoint(values):
             # A secret offered early changes nothing, and is there if this turn gets to its tool.
             run.slots |= values
-            return
+            return False
         self.unsure = True
-        self.moved = retreat.change(draft, values, cleared)
+        self.moved |= retreat.change(draft, values, cleared)
         self.friction = max(self.friction, _ASIDE)
+        return True
 
     def _answer(self) -> None:
         draft, run, node = self.draft, self.draft.run, self.draft.node
@@ -215,9 +269,11 @@ class Hearing:
         if node.kind == "open" and run.phase in (Phase.ASK, Phase.ACT):
             self._in_open_state(run)
         elif node.kind == "confirm" and listening and agreed != denied and not self.unsure:
-            rests = node.reads | draft.blueprint.covered(run.frames)
-            values = {slot: value for slot, value in run.slots.items() if slot in rests}
-            draft.emit(Consent(node.id, agreed, draft.public(values)))
+            read, names = evidence.read(draft, node), set(map(str, node.shows))
+            unshown = draft.blueprint.covered(run.frames).difference(names)
+            shown = {name: value for name, value in read.items() if name in names}
+            others = {slot: value for slot, value in run.slots.items() if slot in unshown}
+            draft.emit(Consent(node.id, agreed, shown, others))
             run.event, run.phase = "yes" if agreed else "no", Phase.LEAVE
             self.moved = True
         elif run.asking and self.asked and not self.snapshot.retreat and not agreed:
@@ -283,17 +339,26 @@ class Hearing:
             or Secret.GIVEN in (current.slots.get(slot) for slot in draft.blueprint.secrets)
         )
         position = len(snapshot.runs) - busy
+        if snapshot.retreat and not snapshot.undoing:
+            draft.remark("later", flow=chosen[0].flow)
         snapshot.runs[position:position] = reversed(chosen)
         for run in snapshot.runs[:-1]:
             run.suspended = run.phase is not Phase.WAIT
 
     def _go_on(self) -> None:
         draft, snapshot, run = self.draft, self.snapshot, self.snapshot.run
-        if snapshot.retreat or snapshot.clarifying or snapshot.handoff is not None:
+        if snapshot.undoing or snapshot.clarifying or snapshot.handoff is not None:
             return
         clarify = next(iter(self._all(Clarify)), None)
+        if snapshot.retreat:
+            if clarify:
+                self._clarify(clarify)
+            else:
+                undoing.ask(draft)
+            return
         waiting = run is None or run.phase is Phase.WAIT
-        if run and not self.moved and not waiting and draft.node.kind != "open":
+        is_miss = not (self.moved or waiting or Act.STALE in self.commands)
+        if run and is_miss and draft.node.kind != "open":
             missed = not self.friction and not clarify
             run.friction += self.friction or (_INVALID if clarify else MISS)
             if run.friction >= PATIENCE:
@@ -303,12 +368,15 @@ class Hearing:
             if missed:
                 draft.remark("need_yes_or_no" if draft.node.kind == "confirm" else "not_understood")
         if clarify and not (run and run.phase is Phase.LEAVE):
-            snapshot.clarifying = Clarifying(clarify.slot, clarify.choices)
-            draft.emit(Remark(VERBATIM, {"text": clarify.question}, question=True))
+            self._clarify(clarify)
             return
         runs.give_floor(draft)
         if waiting and not self.moved:
             self._fill_silence(run)
+
+    def _clarify(self, clarify: Clarify) -> None:
+        self.snapshot.clarifying = Clarifying(clarify.slot, clarify.choices)
+        self.draft.emit(Remark(VERBATIM, {"text": clarify.question}, question=True))
 
     def _fill_silence(self, run: Run | None) -> None:
         # Whoever may have tried to stop a waiting request must not think that they have.

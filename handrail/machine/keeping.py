@@ -1,11 +1,11 @@
-"""Ends that last for the whole conversation, and the slots that they freeze."""
+"""Ends that outlast their run, and the slots that they freeze."""
 
 from dataclasses import replace
 
-from handrail.definition.blueprint import flow_of
+from handrail.definition.blueprint import Frames, flow_of
 from handrail.machine import trail
 from handrail.machine.draft import Draft
-from handrail.machine.snapshot import Kept, Run
+from handrail.machine.snapshot import DESCENT, Kept, Run
 
 
 def keep(draft: Draft, end: str, start: int) -> None:
@@ -42,6 +42,38 @@ def keep(draft: Draft, end: str, start: int) -> None:
     draft.snapshot.runs = [*others, run]
 
 
+def release(draft: Draft, flow: str) -> None:
+    """A flow is kept no longer, nor is any that ran it. A state that ran one is outdated."""
+    snapshot, blueprint = draft.snapshot, draft.blueprint
+    for name, kept in list(snapshot.kept.items()):
+        ran = (blueprint.nodes[fact.frames[-1]].state.run for fact in kept.facts)
+        if flow in ran:
+            release(draft, name)
+    if (gone := snapshot.kept.pop(flow, None)) is None:
+        return
+    names = frozenset(fact.name for fact in gone.facts if fact.status in ("live", "outdated"))
+    for run in snapshot.runs:
+        facts, callers = [], []
+        for fact in run.trail:
+            if fact.kept and flow in map(flow_of, fact.frames):
+                continue
+            if blueprint.nodes[fact.frames[-1]].state.run == flow:
+                if fact.event == DESCENT and _was_kept(run, fact.frames):
+                    continue
+                if fact.event == gone.end:
+                    # Its slots are free again, so a correction must come back here.
+                    fact = replace(fact, rests=fact.rests.union(gone.slots), stands_for=names)
+                    callers.append(fact.frames)
+            facts.append(fact)
+        run.trail, run.unkept = tuple(facts), run.unkept - {flow}
+        for frames in callers:
+            trail.outdate_flow(blueprint, run, frames)
+
+
+def _was_kept(run: Run, caller: Frames) -> bool:
+    return any(fact.kept and fact.frames[:-1] == caller for fact in run.trail)
+
+
 def step_out(draft: Draft, run: Run) -> bool:
     """A kept flow never runs again: a run that is in one goes to the state that ran it."""
     kept = (n for n, state in enumerate(run.frames) if flow_of(state) in draft.snapshot.kept)
@@ -66,6 +98,6 @@ def adopt(draft: Draft, run: Run, flow: str, kept: Kept) -> None:
             trail.rewind(draft.blueprint, run, trail.widen(draft.blueprint, run.trail, index))
             break
     for slot in changed:
-        trail.cover(run, slot, by_customer=True)
+        trail.cover(run, slot, needs_a_yes=True)
     run.slots |= kept.slots
     run.results |= kept.results

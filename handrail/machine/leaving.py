@@ -1,7 +1,7 @@
 """Leaving a state by an event, and the fact that this records."""
 
 from handrail.definition.blueprint import RESERVED_EVENTS
-from handrail.machine import runs, trail
+from handrail.machine import evidence, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Transition
 from handrail.machine.snapshot import Fact, Phase, Result, Write
@@ -48,6 +48,7 @@ def fact_of(draft: Draft, event: str) -> Fact:
     run, node, secrets = draft.run, draft.node, draft.blueprint.secrets
     collected = node.groups.get(event, ()) if node.kind == "collect" else node.collects
     rests, covers = node.reads.union(collected) - secrets, frozenset[str]()
+    at, given = draft.world.timestamp, evidence.given(draft)
     if event == "unable":
         # By name only: giving the secret after all brings the flow back here.
         rests = rests.union(node.collects)
@@ -57,6 +58,9 @@ def fact_of(draft: Draft, event: str) -> Fact:
         rests |= arguments - covers
     elif node.kind == "run" and run.trail and run.trail[-1].frames[:-1] == run.frames:
         rests |= run.trail[-1].rests
+        given = run.trail[-1].given | given
+    if (kept := draft.snapshot.kept.get(node.state.run or "")) and kept.end == event:
+        at, given = kept.facts[-1].at, kept.facts[-1].given | given
     called = node.kind == "call" and node.tool and event in (*node.tool.outcomes, "unknown")
     return Fact(
         f"{node.id}.{event}",
@@ -68,4 +72,6 @@ def fact_of(draft: Draft, event: str) -> Fact:
         assigned=run.assigned,
         result=run.results.get(str(node.state.call)) if called else None,
         write=run.write,
+        at=at,
+        given=given,
     )

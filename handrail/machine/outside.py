@@ -1,8 +1,11 @@
 """What reaches a conversation from elsewhere than the customer: events, timers and people."""
 
+from dataclasses import dataclass
+from typing import Any
+
 from handrail.definition.blueprint import LIMIT, Frames
 from handrail.errors import InputError, suggest
-from handrail.machine import leaving, retreat, runs
+from handrail.machine import leaving, retreat, runs, undoing
 from handrail.machine.commands import Act
 from handrail.machine.draft import Draft
 from handrail.machine.hearing import Hearing
@@ -10,11 +13,24 @@ from handrail.machine.snapshot import Fact, Phase, Result, Run
 
 RESUME = "resume"
 """The event by which a person hands a conversation back."""
+HELD_SECONDS = 1800
+"""How long an event is held back for a customer who has been asked about going back."""
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A run that takes outside events."""
+
+    run: int
+    serial: int
+    """Tells this wait from the run's other ones, in the same state too."""
+    state: str
+    events: tuple[str, ...]
+    slots: dict[str, Any]
 
 
 def _interrupt(draft: Draft) -> None:
-    """A question about going back, or about what was meant, lapses."""
-    draft.snapshot.retreat = draft.snapshot.clarifying = None
+    draft.drop_pending()
     draft.snapshot.moves = 0
 
 
@@ -23,18 +39,20 @@ def _in_handoff_state(draft: Draft, run: Run) -> bool:
     return run.phase is Phase.HELD and node.kind == "handoff" and bool(run.stamp)
 
 
-def awaited(draft: Draft) -> dict[str, Run]:
-    """Each event that a run is waiting for, and the oldest such run."""
-    found: dict[str, Run] = {}
+def waiting(draft: Draft) -> list[Waiting]:
+    """Oldest first."""
+    found, blueprint = [], draft.blueprint
     for run in sorted(draft.snapshot.runs, key=lambda run: run.id):
-        if run.phase is Phase.WAIT or _in_handoff_state(draft, run):
-            state = run.state
+        if (run.phase is Phase.WAIT and not run.arrived) or _in_handoff_state(draft, run):
+            state, serial = run.state, run.serial
         elif run.way_back:
-            state = run.way_back.frames[-1]
+            state, serial = run.way_back.frames[-1], run.way_back.serial
         else:
             continue
-        for event in draft.blueprint.nodes[state].targets.keys() - {LIMIT}:
-            found.setdefault(event, run)
+        used = {s for n in blueprint.reach(run.flow) for s in (*n.collects, *n.reads, *n.state.set)}
+        slots = draft.public({s: v for s, v in run.slots.items() if s in used and v is not None})
+        if events := tuple(event for event in blueprint.nodes[state].targets if event != LIMIT):
+            found.append(Waiting(run.id, serial, state, events, slots))
     return found
 
 
@@ -49,31 +67,57 @@ def _release(draft: Draft) -> None:
         draft.snapshot.handoff = None
 
 
-def signal(draft: Draft, event: str) -> None:
-    waiting = awaited(draft)
-    _interrupt(draft)
-    if event in waiting:
-        run = waiting[event]
-        held = _in_handoff_state(draft, run)
-        if run.way_back and not held and run.phase is not Phase.WAIT:
-            _keep_for_later(draft, run, run.way_back.frames, event)
-            return
+def signal(draft: Draft, event: str, run_id: int | None) -> None:
+    """With no run named, the oldest that waits for the event takes it."""
+    snapshot = draft.snapshot
+    chosen = [each for each in waiting(draft) if run_id in (None, each.run)]
+    may_resume = run_id is None and snapshot.handoff is not None
+    if taker := next((each for each in chosen if event in each.events), None):
+        _take(draft, next(run for run in snapshot.runs if run.id == taker.run), event)
+    elif event == RESUME and may_resume:
+        _interrupt(draft)
+        _hand_back(draft)
+    else:
+        names = [*(name for each in chosen for name in each.events), *[RESUME] * may_resume]
+        hint = suggest(event, names) if names else "It is waiting for none. Its ledger says why."
+        subject = "The conversation" if run_id is None else "That request"
+        raise InputError(f"{subject} is not waiting for the event {event!r}. {hint}")
+
+
+def _take(draft: Draft, run: Run, event: str) -> None:
+    held = _in_handoff_state(draft, run)
+    if run.way_back and not held and run.phase is not Phase.WAIT:
+        _keep_for_later(draft, run, run.way_back.frames, event)
+    elif draft.snapshot.retreat:
+        draft.decide("held-back", f"{event} waits until the customer has decided on going back.")
+        latest = draft.world.timestamp + HELD_SECONDS
+        run.arrived, run.due = event, min(run.due or latest, latest)
+    else:
+        _interrupt(draft)
         _wake(draft, run, event)
         if held:
             run.woken = False
             _release(draft)
-    elif event == RESUME and draft.snapshot.handoff is not None:
-        _hand_back(draft)
-    else:
-        names = [*waiting, *([RESUME] if draft.snapshot.handoff is not None else [])]
-        hint = suggest(event, names) if names else "It is waiting for none. Its ledger says why."
-        raise InputError(f"The conversation is not waiting for the event {event!r}. {hint}")
+    if draft.snapshot.retreat:
+        draft.snapshot.clarifying = None
+        undoing.ask(draft)
+
+
+def deliver(draft: Draft) -> None:
+    """Lets the events through that were held back, once nothing holds them."""
+    snapshot = draft.snapshot
+    for run in [run for run in snapshot.runs if run.arrived and run.phase is Phase.WAIT]:
+        if not (snapshot.retreat or snapshot.clarifying):
+            _wake(draft, run, str(run.arrived))
 
 
 def _keep_for_later(draft: Draft, run: Run, frames: Frames, event: str) -> None:
-    fact = Fact(f"{frames[-1]}.{event}", frames, event, draft.blueprint.stamps[frames[-1]])
+    stamp, now = draft.blueprint.stamps[frames[-1]], draft.world.timestamp
+    fact = Fact(f"{frames[-1]}.{event}", frames, event, stamp, at=now)
     run.replay, run.way_back = (*run.replay, fact), None
-    runs.give_floor(draft)
+    if not draft.snapshot.retreat:
+        _interrupt(draft)
+        runs.give_floor(draft)
 
 
 def _wake(draft: Draft, run: Run, event: str) -> None:
@@ -114,7 +158,7 @@ def fire_timer(draft: Draft) -> None:
     due = draft.snapshot.timer
     _interrupt(draft)
     run = next(r for r in draft.snapshot.runs if r.phase is Phase.WAIT and r.due == due)
-    _wake(draft, run, "timeout")
+    _wake(draft, run, run.arrived or "timeout")
 
 
 def settle(draft: Draft, serial: int, result: Result, undo: bool) -> None:
@@ -145,5 +189,5 @@ def undo(draft: Draft, to: str | None) -> None:
 def redo(draft: Draft) -> None:
     if draft.snapshot.redo is None or draft.snapshot.handoff is not None:
         raise InputError("There is nothing to redo.")
-    draft.snapshot.retreat = None
+    draft.drop_pending()
     Hearing(draft, [Act.REDO]).hear()

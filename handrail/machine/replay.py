@@ -1,8 +1,9 @@
 """Repeating checks without repeating what only the outside world could give."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
-from handrail.machine import trail
+from handrail.machine import evidence, trail
 from handrail.machine.draft import Draft
 from handrail.machine.snapshot import Fact, Run
 
@@ -23,6 +24,45 @@ def refresh(draft: Draft) -> bool:
             trail.rewind(draft.blueprint, run, index)
             return True
     return False
+
+
+def renew(draft: Draft, since: int, due: Collection[int]) -> None:
+    """Goes back to a place in the trail, to earn the facts at `due` again.
+
+    What lies before a write stands. After it, all is repeated in silence but for what came from
+    outside, and a confirmation, which counts if it reads the same.
+    """
+    run, blueprint, again = draft.run, draft.blueprint, set(due)
+    for index in {since, *due}:
+        fact = run.trail[index]
+        kind = blueprint.nodes[fact.frames[-1]].kind
+        if kind in ("run", "end"):
+            start = trail.first_within(run.trail, fact.frames[: -1 if kind == "end" else None])
+            again |= {i for i in range(start, index) if run.trail[i].status == "outdated"}
+            since = min(since, start)
+    since = trail.widen(blueprint, run.trail, since)
+    stash(draft, run, _spared(draft, since, again))
+    trail.rewind(blueprint, run, since)
+
+
+def _spared(draft: Draft, since: int, again: Collection[int]) -> Iterator[Fact]:
+    facts, blueprint = draft.run.trail, draft.blueprint
+    nodes = [blueprint.nodes[fact.frames[-1]] for fact in facts]
+    writes = [i for i, node in enumerate(nodes) if node.writes and not facts[i].kept]
+    written = max((index for index in writes if index not in again), default=-1)
+    secrets = blueprint.secrets & {slot for index in again for slot in nodes[index].reads}
+    for index in range(since, len(facts)):
+        fact, node = facts[index], nodes[index]
+        spent_on = next((write for write in writes if write > index), None)
+        if fact.kept or index in again or (node.kind == "confirm" and spent_on in again):
+            continue
+        acts = node.kind in ("run", "end") or secrets.intersection(node.collects)
+        if node.writes or (index < written and not acts) or _came_from_outside(draft, fact):
+            yield fact
+        elif node.kind == "confirm":
+            yield from [fact] * (fact.status == "live")
+        elif node.kind not in ("wait", "open", "handoff"):
+            yield replace(fact, status="retraced")
 
 
 def _came_from_outside(draft: Draft, fact: Fact) -> bool:
@@ -57,8 +97,9 @@ def find(draft: Draft) -> Fact | None:
         elif (
             fact.frames == run.frames
             and fact.stamp == draft.blueprint.stamps[node.id]
-            and fact.event in node.targets
+            and (fact.event in node.targets or fact.status == "retraced")
             and _has_the_same_values(run)
+            and evidence.reads_the_same(draft, fact)
         ):
             return fact
     return None

@@ -22,15 +22,17 @@ def change(draft: Draft, values: dict[str, Any], cleared: Sequence[str] = ()) ->
         or _completes_another_way(draft, fact, values.keys() - answers)
     )
     index = next(affected, len(run.trail))
-    for slot in cleared:
-        asked_at = _asked_at(draft, slot)
-        if asked_at is None:
-            # No state on the way back would ask for it, so it stays until the new value comes.
-            draft.snapshot.clarifying = Clarifying(slot, None)
-            draft.emit(Ask(slot, draft.view))
-            return False
-        index = min(index, asked_at)
-    return undoing.begin(draft, Retreat("change", index, values, tuple(cleared)))
+    places = {slot: _asked_at(draft, slot) for slot in cleared}
+    emptied = {slot: place for slot, place in places.items() if place is not None}
+    retreat = Retreat("change", min([index, *emptied.values()]), values, tuple(emptied))
+    # No state on the way back would ask for these, so each stays until its new value comes.
+    staying = [slot for slot in cleared if slot not in emptied]
+    view = draft.view
+    moved = bool(values or emptied) and undoing.begin(draft, retreat)
+    if staying:
+        draft.snapshot.clarifying = Clarifying(staying[0], None)
+        draft.emit(Ask(staying[0], view))
+    return moved
 
 
 def _completes_another_way(draft: Draft, fact: Fact, given: set[str]) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from handrail.definition.template import references
 from handrail.machine import trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Handoff
@@ -14,11 +15,18 @@ MAX_FINISHED = 10
 
 def new_run(draft: Draft, flow: str, values: dict[str, Any], request: str | None) -> Run:
     start = (draft.blueprint.start(flow),)
-    run = Run(draft.serial(), start, slots=dict(values), opening=request, request=request)
+    run = Run(draft.serial(), start, opening=request, request=request)
     for kept in draft.snapshot.kept.values():
-        run.slots |= kept.slots
         run.results |= kept.results
+    run.wishes = {s: v for s, v in values.items() if not has_options(draft, run, s)}
+    run.slots = {s: v for s, v in values.items() if s not in run.wishes} | draft.snapshot.frozen
     return run
+
+
+def has_options(draft: Draft, run: Run, slot: str) -> bool:
+    """False while a slot's options are still to come from a tool."""
+    sources = references(draft.blueprint.definition.slots[slot].options)
+    return all(r.name in (run.results if r.path else run.slots) for r in sources)
 
 
 def bring_forward(draft: Draft, run: Run) -> None:
@@ -49,7 +57,7 @@ def hold(run: Run) -> None:
 
 def hand_off(draft: Draft, reason: str) -> None:
     draft.snapshot.handoff = reason
-    draft.snapshot.retreat = draft.snapshot.clarifying = None
+    draft.drop_pending()
     if (run := draft.snapshot.run) and run.phase not in (Phase.WAIT, Phase.UNSETTLED):
         hold(run)
     draft.emit(Handoff(reason, draft.view))
@@ -103,6 +111,8 @@ def apply_default(draft: Draft, event: str) -> None:
     run, step = draft.run, draft.run.state
     draft.decide("unhandled", f"Nothing handles {event!r}, so the default applies.", event)
     draft.remark(f"unhandled_{event}", step=step, flow=run.flow)
+    if event in ("cancel", "error") and trail.own_writes((*run.trail, *run.replay)):
+        draft.remark("writes_stand")
     if event == "unknown":
         run.phase = Phase.UNSETTLED
         hand_off(draft, f"It is unknown whether {step} wrote.")

@@ -81,14 +81,20 @@ class Fact:
     event: str
     stamp: str
     rests: frozenset[str] = frozenset()
-    status: Literal["live", "void", "spent", "outdated"] = "live"
-    """A yes is spent by a write, and outdated when the customer gives an argument after it."""
+    status: Literal["live", "void", "spent", "outdated", "retraced"] = "live"
+    """A yes is spent by a write. An outdated fact is earned again where a rule needs it. In a
+    replay, the state of a retraced fact acts again, without saying or clearing anything."""
     covers: frozenset[str] = frozenset()
     """For a yes: the next write's arguments that were still empty."""
     assigned: tuple[Assignment, ...] = ()
     result: Result | None = None
     write: Write | None = None
     kept: bool = False
+    at: float = 0.0
+    given: dict[str, Any] = field(default_factory=dict)
+    """The values that it is about: slots, `tool.field`s and `user`."""
+    stands_for: frozenset[str] = frozenset()
+    """For a `run` state: the facts of its kept flow, once that is kept no longer."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +103,7 @@ class WayBack:
 
     frames: Frames
     due: float | None
+    serial: int = 0
 
 
 @dataclass
@@ -108,6 +115,8 @@ class Run:
     phase: Phase = Phase.ENTER
     slots: dict[str, Any] = field(default_factory=dict)
     """An optional slot that the customer passed over holds None."""
+    wishes: dict[str, Any] = field(default_factory=dict)
+    """What the customer gave for slots whose options are not loaded yet."""
     results: dict[str, Result] = field(default_factory=dict)
     trail: tuple[Fact, ...] = ()
     unkept: frozenset[str] = frozenset()
@@ -129,6 +138,12 @@ class Run:
     woken: bool = False
     """Moved by an outside event, so it does not have the customer's attention."""
 
+    # These two last until the conversation rests.
+    renewed: frozenset[str] = frozenset()
+    """The facts that it has gone back for."""
+    excuse: str | None = None
+    """The sentence that tells why it went back, should that lead to a question."""
+
     # The rest is about the current state, and is reset on moving.
     stamp: str = ""
     event: str | None = None
@@ -141,6 +156,12 @@ class Run:
     again: frozenset[str] | None = None
     """Set when the state is entered by going back: the slots that the customer changed."""
     due: float | None = None
+    asked_at: float | None = None
+    """When its confirmation was first put."""
+    overdue: bool = False
+    """That is so long ago that a yes is late."""
+    arrived: str | None = None
+    """An outside event that is held back while the customer decides on going back."""
 
     @property
     def state(self) -> str:
@@ -153,7 +174,8 @@ class Run:
     def move(self, frames: Frames) -> None:
         self.frames, self.phase, self.stamp = frames, Phase.ENTER, ""
         self.event = self.write = self.asking = self.again = self.due = None
-        self.serial = self.friction = 0
+        self.asked_at = self.arrived = None
+        self.serial, self.friction, self.overdue = 0, 0, False
         self.assigned, self.declined = (), frozenset()
 
     def copy(self) -> "Run":
@@ -210,6 +232,8 @@ class Retreat:
     undone: int = 0
     agreed: bool = False
     friction: int = 0
+    asked: bool = True
+    """Whether its question is the one that the customer last saw."""
 
 
 @dataclass(frozen=True)

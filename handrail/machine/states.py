@@ -5,10 +5,21 @@ from dataclasses import replace
 
 from handrail.definition.blueprint import flow_of
 from handrail.definition.models import Kind
-from handrail.machine import asking, entering, keeping, leaving, replay, runs, trail
+from handrail.machine import (
+    asking,
+    ending,
+    entering,
+    guard,
+    keeping,
+    lapsing,
+    leaving,
+    replay,
+    runs,
+    trail,
+)
 from handrail.machine.draft import Draft
 from handrail.machine.effects import STAY, Call, Converse, Say, Transition
-from handrail.machine.snapshot import DESCENT, Fact, Phase, Result, Secret
+from handrail.machine.snapshot import DESCENT, Phase, Result, Secret
 
 
 def advance(draft: Draft) -> None:
@@ -31,7 +42,10 @@ def advance(draft: Draft) -> None:
     elif is_in(Phase.ACT) and not _replay(draft):
         _ACTS[draft.node.kind](draft, arriving)
     if is_in(Phase.LEAVE):
+        is_late = run.overdue and run.event == "yes"
         leaving.leave(draft)
+        if is_late:
+            lapsing.check_again(draft)
 
 
 def resolve(draft: Draft, result: Result) -> None:
@@ -49,7 +63,10 @@ def resolve(draft: Draft, result: Result) -> None:
 
 def _replay(draft: Draft) -> bool:
     run, node, fact = draft.run, draft.node, replay.find(draft)
-    if fact is None:
+    if fact is None or fact.status == "retraced":
+        run.replay = tuple(
+            f for f in run.replay if (f.frames, f.status) != (run.frames, "retraced")
+        )
         return False
     if fact.write and any(run.slots.get(s, v) != v for s, v in fact.write.arguments.items()):
         draft.remark("needs_person")
@@ -61,10 +78,14 @@ def _replay(draft: Draft) -> bool:
         run.results[str(node.state.call)] = result
     run.write = fact.write
     leaving.go(draft, fact.write.result.outcome if fact.write else fact.event)
-    if node.kind == "confirm":
-        # The write that this yes was for has happened. It is good for no other.
-        leaving.leave(draft)
+    if node.writes:
         trail.spend(draft.blueprint, run)
+    if draft.snapshot.run is run and run.state == node.id and run.phase is Phase.LEAVE:
+        leaving.leave(draft)
+        # It is as old as it was, and about the same values. A yes that was spent stays so.
+        *earlier, new = run.trail
+        given = new.given | fact.given
+        run.trail = (*earlier, replace(new, status=fact.status, at=fact.at, given=given))
     return True
 
 
@@ -83,6 +104,8 @@ def _confirm(draft: Draft, arriving: bool) -> None:
     text = str(draft.node.state.confirm)
     if entering.readable(draft, text) and asking.has_floor(draft):
         draft.emit(Say(text, draft.view, consent=True))
+        if draft.run.asked_at is None:
+            draft.run.asked_at = draft.world.timestamp
 
 
 def _call(draft: Draft, arriving: bool) -> None:
@@ -98,11 +121,14 @@ def _call(draft: Draft, arriving: bool) -> None:
             else:
                 entering.unset(draft, slot)
             return
-    if entering.guard(draft):
+    if guard.passes(draft, node.rules, node.tool.slots):
         run.serial, run.phase = draft.serial(), Phase.CALL
         for slot in draft.blueprint.secrets.intersection(node.tool.slots, run.slots):
             run.slots[slot] = run.slots[slot] and Secret.USED
         _request(draft, arriving)
+    elif run.renewed and node.id in draft.snapshot.counts:
+        # It will be entered again, for the same try.
+        draft.snapshot.counts[node.id] -= 1
 
 
 def _request(draft: Draft, arriving: bool) -> None:
@@ -111,9 +137,12 @@ def _request(draft: Draft, arriving: bool) -> None:
         values = {slot: run.slots[slot] for slot in node.tool.slots if slot in run.slots}
         draft.emit(Call(node.id, node.tool, values, run.serial))
         return
-    facts, allowed = trail.holding(run, draft.snapshot.kept), []
+    allowed = []
     for tool in (blueprint.tools[name] for name in node.state.tools):
-        broken = trail.unmet(blueprint.rules_about(tool), facts)
+        rules = blueprint.rules_about(tool)
+        broken = guard.check(draft, rules, tool.slots)
+        if broken and guard.renew(draft, rules, tool.slots):
+            return
         for rule, reason in broken.items():
             draft.decide("blocked", reason, rule)
         if not broken and all(slot in run.slots for slot, needed in tool.slots.items() if needed):
@@ -148,8 +177,12 @@ def _run(draft: Draft, arriving: bool) -> None:
         draft.decide("refused", f"{flow} is kept for other values than this run wrote with.")
         runs.raise_event(draft, "error")
         return
-    if kept := draft.snapshot.kept.get(flow):
+    kept, life = draft.snapshot.kept.get(flow), draft.blueprint.lives.get(run.state)
+    if kept and life and draft.world.timestamp > kept.facts[-1].at + life:
+        keeping.release(draft, flow)
+    elif kept:
         draft.decide("skipped", f"{flow}.{kept.end} is kept, so {flow} does not run again.")
+        run.slots, run.results = run.slots | kept.slots, kept.results | run.results
         leaving.go(draft, kept.end)
         return
     # What an earlier call of the same flow established says nothing about this one.
@@ -184,9 +217,10 @@ def _conversed(draft: Draft, result: Result) -> None:
 
 def _wait(draft: Draft, arriving: bool) -> None:
     run, duration = draft.run, draft.node.duration
-    run.phase = Phase.WAIT
+    run.phase, run.serial = Phase.WAIT, draft.serial()
     run.due = None if duration is None else draft.world.timestamp + duration
     if run.way_back and run.way_back.frames == run.frames:
+        run.serial = run.way_back.serial
         run.due, run.way_back = run.due and (run.way_back.due or run.due), None
     draft.remark("waiting", filler=True, flow=run.flow)
     runs.give_floor(draft)
@@ -195,33 +229,9 @@ def _wait(draft: Draft, arriving: bool) -> None:
 def _handoff(draft: Draft, arriving: bool) -> None:
     state = draft.node.state
     if entering.readable(draft, state.handoff):
+        draft.run.serial = draft.serial()
         draft.remark("handoff", filler=state.say is not None)
         runs.hand_off(draft, state.handoff if isinstance(state.handoff, str) else draft.node.id)
-
-
-def _end(draft: Draft, arriving: bool) -> None:
-    run, node, snapshot = draft.run, draft.node, draft.snapshot
-    end, callers = str(node.state.end), run.frames[:-1]
-    start = trail.first_within(run.trail, callers) + 1 if callers else 0
-    inner = [
-        replace(fact, write=replace(fact.write, committed=True)) if fact.write else fact
-        for fact in run.trail[start:]
-    ]
-    rests = node.reads.union(*(fact.rests for fact in inner if fact.event != "unable"))
-    stamp = draft.blueprint.stamps[node.id]
-    fact = Fact(f"{node.flow}.{end}", run.frames, end, stamp, rests, assigned=run.assigned)
-    run.trail = (*run.trail[:start], *inner, fact)
-    snapshot.counts = {s: n for s, n in snapshot.counts.items() if flow_of(s) != node.flow}
-    if end in draft.blueprint.definition.flows[node.flow].keep:
-        keeping.keep(draft, end, start)
-    draft.emit(Transition(node.id, end, None))
-    if len(run.frames) == 1:
-        draft.remark("done", filler=True)
-        runs.finish(draft)
-    else:
-        run.move(run.frames[:-1])
-        run.stamp = draft.blueprint.stamps[run.state]
-        run.event, run.phase = end, Phase.LEAVE
 
 
 _ACTS: dict[Kind, Callable[[Draft, bool], None]] = {
@@ -234,5 +244,5 @@ _ACTS: dict[Kind, Callable[[Draft, bool], None]] = {
     "open": _open,
     "wait": _wait,
     "handoff": _handoff,
-    "end": _end,
+    "end": lambda draft, arriving: ending.end(draft),
 }

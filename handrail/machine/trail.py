@@ -1,17 +1,11 @@
 """The ordered facts of a run: which hold, which a change voids, and where going back lands."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from handrail.definition.blueprint import Blueprint, Frames, Requirement
 from handrail.definition.template import result_of
-from handrail.machine.snapshot import Fact, Kept, Run
-
-
-def holding(run: Run, kept: Mapping[str, Kept], status: Collection[str] = ("live",)) -> set[str]:
-    ends = (end for flow, end in kept.items() if flow not in run.unkept)
-    facts = (*run.trail, *(fact for end in ends for fact in end.facts))
-    return {fact.name for fact in facts if fact.status in status}
+from handrail.machine.snapshot import DESCENT, Fact, Run
 
 
 def unmet(rules: Iterable[Requirement], facts: set[str]) -> dict[Requirement, str]:
@@ -66,19 +60,30 @@ def spend(blueprint: Blueprint, run: Run) -> None:
     )
 
 
-def cover(run: Run, slot: str, by_customer: bool) -> None:
+def outdated(fact: Fact) -> Fact:
+    return replace(fact, status="outdated") if fact.status == "live" else fact
+
+
+def outdate_flow(blueprint: Blueprint, run: Run, caller: Frames) -> None:
+    """Outdates the facts of the flow that this state ran, and the ends of the flows around it."""
+
+    def is_affected(fact: Fact) -> bool:
+        is_end = blueprint.nodes[fact.frames[-1]].kind == "end"
+        frames = fact.frames[:-1] if is_end else fact.frames
+        is_around = caller[: len(frames)] == frames and fact.event != DESCENT
+        return is_around or fact.frames[: len(caller)] == caller
+
+    run.trail = tuple(outdated(fact) if is_affected(fact) else fact for fact in run.trail)
+
+
+def cover(run: Run, slot: str, needs_a_yes: bool) -> None:
     """An argument that was empty at a yes has been filled."""
-    run.trail = tuple(
-        replace(
-            fact,
-            rests=fact.rests | {slot},
-            covers=fact.covers - {slot},
-            status="outdated" if by_customer and fact.status == "live" else fact.status,
-        )
-        if slot in fact.covers
-        else fact
-        for fact in run.trail
-    )
+
+    def covering(fact: Fact) -> Fact:
+        fact = replace(fact, rests=fact.rests | {slot}, covers=fact.covers - {slot})
+        return outdated(replace(fact, given={slot: None, **fact.given})) if needs_a_yes else fact
+
+    run.trail = tuple(covering(fact) if slot in fact.covers else fact for fact in run.trail)
 
 
 def widen(blueprint: Blueprint, trail: Sequence[Fact], index: int) -> int:

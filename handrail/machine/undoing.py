@@ -5,7 +5,7 @@ from dataclasses import replace
 from handrail.definition.blueprint import Frames
 from handrail.machine import runs, trail
 from handrail.machine.draft import Draft
-from handrail.machine.effects import Call, Remark
+from handrail.machine.effects import Call, Remark, View
 from handrail.machine.snapshot import Phase, Result, Retreat, Write
 from handrail.tools.tool import Tool
 
@@ -34,6 +34,7 @@ def _in_the_way(draft: Draft, retreat: Retreat) -> tuple[list[Write], Write | No
 
 
 def begin(draft: Draft, retreat: Retreat) -> bool:
+    """False where it is refused. With writes in the way, it waits for the customer's yes."""
     if retreat.goal in ("change", "undo") and retreat.index < len(draft.run.trail):
         index = trail.widen(draft.blueprint, draft.run.trail, retreat.index)
         retreat = replace(retreat, index=index)
@@ -45,18 +46,18 @@ def begin(draft: Draft, retreat: Retreat) -> bool:
     if writes:
         # A secret does not survive the question, and the flow will ask for it again.
         values = draft.public(retreat.values)
-        draft.snapshot.retreat = replace(retreat, writes=tuple(writes), values=values)
-        if not retreat.agreed:
-            ask(draft)
+        draft.snapshot.retreat = replace(retreat, writes=tuple(writes), values=values, asked=False)
     else:
         _arrive(draft, retreat)
     return True
 
 
 def ask(draft: Draft) -> None:
-    assert draft.snapshot.retreat is not None
-    tools = [write.tool for write in draft.snapshot.retreat.writes]
-    draft.emit(Remark("confirm_undo", {"tools": tools}, question=True))
+    retreat = draft.snapshot.retreat
+    assert retreat is not None
+    draft.snapshot.retreat = replace(retreat, asked=True)
+    fields = {"tools": [write.tool for write in retreat.writes], "wish": draft.wish(retreat)}
+    draft.emit(Remark("confirm_undo", fields, draft.view, question=True))
 
 
 def request(draft: Draft) -> None:
@@ -149,6 +150,8 @@ def _cancel(draft: Draft, handler: Frames) -> None:
 def _apply(draft: Draft, retreat: Retreat) -> None:
     run, changed = draft.run, {*retreat.values, *retreat.cleared}
     corrected = [s for s in retreat.values if run.slots.get(s) is not None]
+    # Going back takes the options with it, and with them their labels.
+    results = dict(run.results)
     if retreat.undone or retreat.index < len(run.trail) or changed & draft.node.entry_reads:
         if retreat.index < len(run.trail):
             draft.decide("went-back", f"{run.trail[retreat.index].name} and what followed is void.")
@@ -165,6 +168,6 @@ def _apply(draft: Draft, retreat: Retreat) -> None:
     run.withdrawn = run.withdrawn.difference(retreat.values) | defaulted
     run.friction, run.woken = 0, False
     for slot in retreat.values:
-        trail.cover(run, slot, by_customer=True)
+        trail.cover(run, slot, needs_a_yes=True)
     for slot in draft.public(dict.fromkeys(corrected)):
-        draft.remark("changed", slot=slot)
+        draft.emit(Remark("changed", {"slot": slot}, View(dict(run.slots), results)))

@@ -5,9 +5,11 @@ it could not, the run goes on again with its slots, and its writes are stashed s
 recognised and never repeated.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
-from handrail.definition.blueprint import RESERVED_EVENTS, Frames
+from handrail.definition.blueprint import RESERVED_EVENTS, USER, Frames
 from handrail.machine import replay, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import View
@@ -21,6 +23,8 @@ def upgrade(draft: Draft) -> None:
     snapshot.redo = snapshot.clarifying = None
     if pending := snapshot.retreat:
         snapshot.retreat = None
+        if not pending.agreed:
+            draft.remark("left_as_is")
         if pending.agreed:
             runs.hand_off(draft, "The definition changed while writes were being undone.")
         elif snapshot.run and snapshot.run.phase is Phase.ASK:
@@ -40,6 +44,30 @@ def upgrade(draft: Draft) -> None:
     ready = [run for run in snapshot.runs if run.phase is not Phase.WAIT]
     if ready and (ready[-1] is not snapshot.run or snapshot.handoff is not None):
         runs.give_floor(draft)
+
+
+def date(draft: Draft, at: float) -> None:
+    """For format 1, whose facts had no time and no values. `at` is the time of its last turn."""
+    snapshot, nodes = draft.snapshot, draft.blueprint.nodes
+
+    def dated(facts: tuple[Fact, ...], slots: Mapping[str, Any]) -> tuple[Fact, ...]:
+        found, passed = [], set[str]()
+        for fact in facts:
+            node = nodes.get(fact.frames[-1])
+            own = set(node.tool.slots) if node and node.tool and fact.status == "live" else set()
+            passed |= own
+            about = passed if node and node.kind in ("run", "end") else own
+            given = draft.public({slot: slots.get(slot) for slot in about})
+            given |= {USER: draft.world.user} if node and node.takes_user else {}
+            found.append(replace(fact, at=at, given=given))
+        return tuple(found)
+
+    snapshot.kept = {n: replace(k, facts=dated(k.facts, k.slots)) for n, k in snapshot.kept.items()}
+    for run in snapshot.runs:
+        run.trail = dated(run.trail, run.slots)
+        run.replay = tuple(replace(fact, at=at) for fact in run.replay)
+        is_confirming = run.state in nodes and nodes[run.state].kind == "confirm" and run.stamp
+        run.asked_at = at if is_confirming else None
 
 
 def _drop(draft: Draft, run: Run) -> None:
@@ -117,7 +145,7 @@ def _carry_over(draft: Draft, run: Run) -> None:
     replay.stash(draft, run, (f for f in stashed if f.write or not _is_plumbing(draft, f)))
     run.trail = run.trail[:valid]
     if run.phase is Phase.WAIT and (waiting := _same_wait(draft, run)):
-        run.way_back = WayBack(waiting, run.due)
+        run.way_back = WayBack(waiting, run.due, run.serial)
         run.replay_slots = draft.public(run.slots)
     run.move(frames)
 
@@ -144,6 +172,7 @@ def _is_plumbing(draft: Draft, fact: Fact) -> bool:
 
 def _revalidate(draft: Draft, run: Run, standing: Sequence[Fact]) -> None:
     """Drops values that their slot no longer accepts, unless a standing fact vouches for them."""
+    run.wishes = {s: v for s, v in run.wishes.items() if s in draft.blueprint.dynamic_slots}
     vouched = {slot for fact in standing for slot in fact.rests} | draft.snapshot.frozen.keys()
     for slot, value in list(run.slots.items()):
         if slot not in draft.blueprint.definition.slots or slot in draft.blueprint.secrets:

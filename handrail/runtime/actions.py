@@ -8,8 +8,9 @@ from handrail.definition.results import fields_read
 from handrail.errors import InputError, suggest
 from handrail.machine.effects import Move
 from handrail.machine.snapshot import Phase, Snapshot
-from handrail.runtime import calls, secrecy
+from handrail.runtime import calls, requests, secrecy
 from handrail.runtime.incoming import checked, identifier
+from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.store.step import Step
 
@@ -18,22 +19,29 @@ from handrail.store.step import Step
 class Action:
     name: str
     """Tells a repetition of this action from another one."""
-    act: Callable[[Turn, Snapshot], Move]
+    act: Callable[[Turn, Thread], Move]
 
 
 def _by(operator: str | None) -> dict[str, str]:
     return {"operator": operator} if operator else {}
 
 
-def signal(event: str, operator: str | None = None) -> Action:
-    def act(turn: Turn, snapshot: Snapshot) -> Move:
-        turn.log("event", turn.state, event=event, **_by(operator))
-        return turn.machine.signal(snapshot, event)
+def signal(event: str, operator: str | None = None, request: str | None = None) -> Action:
+    def act(turn: Turn, thread: Thread) -> Move:
+        if request is None:
+            turn.log("event", turn.state, event=event, **_by(operator))
+            return turn.machine.signal(thread.snapshot, event)
+        waiting = requests.named(turn.machine, thread, request)
+        about = {"request": request, "values": waiting.slots}
+        turn.log("event", waiting.state, event=event, **_by(operator), **about)
+        return turn.machine.signal(thread.snapshot, event, waiting.run)
 
-    return Action(f"signal {identifier('event', event)}", act)
+    named = "" if request is None else f" for {identifier('request', request)}"
+    return Action(f"signal {identifier('event', event)}{named}", act)
 
 
-def _timer(turn: Turn, snapshot: Snapshot) -> Move:
+def _timer(turn: Turn, thread: Thread) -> Move:
+    snapshot = thread.snapshot
     if snapshot.timer is None or snapshot.timer > turn.scene.timestamp:
         # An upgrade, or a checkpointer that lost the conversation, has taken the timer away.
         return Move(snapshot, ())
@@ -45,9 +53,9 @@ TIMER = Action("timer", _timer)
 
 
 def take_over(operator: str | None) -> Action:
-    def act(turn: Turn, snapshot: Snapshot) -> Move:
+    def act(turn: Turn, thread: Thread) -> Move:
         turn.log("operator", turn.state, action="takeover", **_by(operator))
-        return turn.machine.take_over(snapshot)
+        return turn.machine.take_over(thread.snapshot)
 
     return Action("takeover", act)
 
@@ -55,7 +63,8 @@ def take_over(operator: str | None) -> Action:
 def reply(text: str, operator: str | None) -> Action:
     checked(text)
 
-    def act(turn: Turn, snapshot: Snapshot) -> Move:
+    def act(turn: Turn, thread: Thread) -> Move:
+        snapshot = thread.snapshot
         if snapshot.handoff is None:
             raise InputError("The agent has this conversation. Take it over first.")
         turn.log("operator", turn.state, action="reply", **_by(operator))
@@ -66,16 +75,16 @@ def reply(text: str, operator: str | None) -> Action:
 
 
 def undo(to: str | None) -> Action:
-    def act(turn: Turn, snapshot: Snapshot) -> Move:
+    def act(turn: Turn, thread: Thread) -> Move:
         turn.log("operator", turn.state, action="undo", to=to)
-        return turn.machine.undo(snapshot, to)
+        return turn.machine.undo(thread.snapshot, to)
 
     return Action(f"undo {to}", act)
 
 
-def _redo(turn: Turn, snapshot: Snapshot) -> Move:
+def _redo(turn: Turn, thread: Thread) -> Move:
     turn.log("operator", turn.state, action="redo")
-    return turn.machine.redo(snapshot)
+    return turn.machine.redo(thread.snapshot)
 
 
 REDO = Action("redo", _redo)
@@ -110,7 +119,8 @@ def _refuse_missing(
 def settle(
     outcome: str, fields: Mapping[str, object], key: str | None = None, operator: str | None = None
 ) -> Action:
-    def act(turn: Turn, snapshot: Snapshot) -> Move:
+    def act(turn: Turn, thread: Thread) -> Move:
+        snapshot = thread.snapshot
         unknown = unsettled(turn.record.steps())
         doubted = next((step for step in unknown if key in (None, step.details["key"])), None)
         if doubted is None:

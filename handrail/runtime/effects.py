@@ -35,7 +35,7 @@ def carry_out(services: Services, turn: Turn, thread: Thread, move: Move) -> Tra
         turn.state = move.snapshot.run.state if move.snapshot.run else None
         for effect in move.effects:
             if isinstance(effect, Transition):
-                taken = effect
+                taken, turn.has_moved = effect, True
                 turn.log("transition", effect.state, event=effect.event, target=effect.target)
             elif not isinstance(effect, Call | Converse):
                 _apply(services, turn, thread, effect)
@@ -76,9 +76,10 @@ def _apply(
             turn.log("decision", state, code=code, reason=reason)
         case Note(state, text, view):
             turn.log("decision", state, code="note", reason=scene.fill(text, view))
-        case Consent(state, given, values):
-            shown, said = thread.question, turn.message
-            turn.log("consent", state, given=given, shown=shown, values=values, message=said)
+        case Consent(state, given, values, unshown):
+            about = {"shown": thread.question, "values": values, "unshown": unshown}
+            how = {"message": turn.message, "pressed": bool(turn.pressed)}
+            turn.log("consent", state, given=given, **about, **how)
         case Handoff(reason, view):
             turn.output.summary = _summary(turn, thread, reason, view)
             turn.log("handoff", turn.state, summary=turn.output.summary)

@@ -132,8 +132,10 @@ class Engine:
                 Output(follows_secret=unseen.follows_secret).keep_unseen(record)
             self._fire_timers(record)
             turn = self._turn(record)
-            turn.raw, turn.message_id, turn.request = message.text, message.message_id, request
-            turn.seen, turn.listener = message.seen, listener
+            turn.raw, turn.message_id = message.text or "", message.message_id
+            turn.request, turn.seen, turn.listener = request, message.seen, listener
+            turn.pressed = () if message.choice is None else message.pressed
+            turn.history = message.history
             return self._run(turn, delivered=True)
 
     def act(

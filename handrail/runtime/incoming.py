@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from handrail.errors import InputError
 
 MAX_ID_CHARACTERS = 256
 MAX_MESSAGE_CHARACTERS = 20_000
+MAX_CHOICES = 1000
+Speech = tuple[str, str]
+"""Who spoke, `customer` or `agent`, and what they said."""
 _BINARY = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ud800-\udfff]|\ufffd{3}")
 
 
@@ -37,14 +41,30 @@ def checked(text: object) -> str:
 @dataclass(frozen=True, repr=False)
 class Message:
     conversation: str
-    text: str
+    text: str | None
     user: str | None = None
     message_id: str | None = None
     seen: str | None = None
     """The last words of the agent's that the customer was shown, where the caller knows them."""
+    choice: str | Sequence[str] | None = None
+    history: Sequence[Speech] = ()
+    """The conversation as the caller has it, ending in `text`."""
+
+    @property
+    def pressed(self) -> list[str]:
+        return list(self.choice) if isinstance(self.choice, list | tuple) else [str(self.choice)]
 
     def __post_init__(self) -> None:
-        checked(self.text)
+        if self.choice is None:
+            checked(self.text)
+        elif self.text is not None:
+            raise InputError("A message has either `text` or `choice`, not both.")
+        else:
+            ids = self.choice if isinstance(self.choice, list | tuple) else [self.choice]
+            if not 0 < len(ids) <= MAX_CHOICES:
+                raise InputError(f"`choice` is an id, or a list of 1 to {MAX_CHOICES:,} ids.")
+            for each in ids:
+                identifier("choice", each)
         identifier("conversation", self.conversation)
         for what, value in (("user", self.user), ("message_id", self.message_id)):
             if value is not None:

@@ -1,9 +1,9 @@
 """The beginning and the end of a turn. What lies between is the graph's to run."""
 
-from handrail.machine.commands import SetSlot
+from handrail.machine.commands import Act, SetSlot
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase
-from handrail.runtime import calls, listening
+from handrail.runtime import bursts, calls, choices, listening, requests
 from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
 from handrail.runtime.output import Line, bare
@@ -17,12 +17,21 @@ from handrail.understanding.clauses import words
 
 def load(turn: Turn, saved: str | None) -> Thread:
     thread = threads.load(saved) if saved else Thread(turn.machine.begin())
+    if thread.format < threads.FORMAT:
+        _migrate(turn, thread)
     if not turn.hosted and thread.turns != turn.record.turns:
         # A checkpointer of the caller's is ahead of the ledger, so its last reply was never sent.
         thread.snapshot = turn.machine.unask(thread.snapshot)
         asked = [step.details["asking"] for step in turn.record.steps() if step.kind == "reply"]
         turn.output.follows_secret |= bool(asked) and asked[-1] in turn.scene.blueprint.secrets
     return thread
+
+
+def _migrate(turn: Turn, thread: Thread) -> None:
+    record, secrets = turn.record, turn.scene.blueprint.secrets
+    thread.snapshot = turn.machine.date(thread.snapshot, record.updated)
+    asked = {step.details["asking"] for step in record.steps() if step.kind == "reply"}
+    thread.secrets_asked, thread.format = sorted(secrets & asked), threads.FORMAT
 
 
 def prepare(services: Services, turn: Turn, thread: Thread) -> None:
@@ -39,8 +48,10 @@ def prepare(services: Services, turn: Turn, thread: Thread) -> None:
 def recover(services: Services, turn: Turn) -> Thread:
     """Goes on with a turn that stopped after it claimed a write."""
     thread = turn.restore_progress()
+    if thread.format < threads.FORMAT:
+        _migrate(turn, thread)
     # It may come back to the very question that the interrupted message answered.
-    turn.output.asks_something_new = True
+    turn.output.asks_something_new = turn.has_moved = True
     thread.snapshot = turn.machine.forget_secrets(thread.snapshot)
     turn.log("decision", turn.state, code="recovered", reason="An interrupted turn is finished.")
     prepare(services, turn, thread)
@@ -60,14 +71,23 @@ def begin(services: Services, turn: Turn, thread: Thread) -> None:
     secrets = services.blueprint.secrets
     turn.output.follows_secret |= thread.snapshot.asking in secrets
     prepare(services, turn, thread)
-    if turn.output.asks_something_new or _missed_question(turn, thread):
+    carry_out(services, turn, thread, turn.machine.lapse(thread.snapshot))
+    situation = services.situation(turn, thread)
+    pressed = choices.press(situation, thread, turn.pressed) if turn.pressed else None
+    # Whoever has the id of a choice has been given its question.
+    has_seen = pressed is not None and pressed.command is not Act.STALE
+    if not has_seen and (turn.output.asks_something_new or _missed_question(turn, thread)):
         thread.snapshot = turn.machine.unask(thread.snapshot)
     turn.heard = thread.snapshot
     if turn.act:
-        move = turn.act(turn, thread.snapshot)
+        move = turn.act(turn, thread)
     else:
         raw, turn.raw = str(turn.raw), None
-        commands = listening.listen(services, turn, thread, raw)
+        if pressed:
+            commands = listening.note_press(turn, pressed)
+        else:
+            raw = bursts.unheard(turn.history, thread.history) if turn.history else raw
+            commands = listening.listen(services, turn, thread, raw)
         move = turn.machine.hear(thread.snapshot, commands)
     carry_out(services, turn, thread, move)
 
@@ -129,6 +149,8 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
         model_calls=output.model_calls,
         conversation=record.conversation,
         summary=output.summary if snapshot.handoff is not None else None,
+        choices=choices.offer(services.situation(turn, thread), thread, turn.has_moved),
+        waiting=requests.listed(turn.machine, thread),
     )
     details = {"text": text, "status": reply.status, "asking": reply.asking}
     details |= {} if output.fresh() == text else {"fresh": output.fresh()}

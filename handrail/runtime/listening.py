@@ -5,11 +5,12 @@ from functools import partial
 
 from handrail.machine.commands import Act, Command, Start
 from handrail.runtime import secrecy
+from handrail.runtime.choices import Pressed
 from handrail.runtime.services import Services
 from handrail.runtime.thread import EARLIER, Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import MASK, Unplaced
-from handrail.understanding import clauses, embedded, modelled
+from handrail.understanding import clauses, consent, embedded, modelled
 from handrail.understanding.embedded import Understanding
 from handrail.understanding.model import ModelError
 from handrail.understanding.situation import Situation
@@ -26,6 +27,7 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> list[Com
         understanding = Understanding([instead])
     else:
         understanding = _understand(services, turn, situation, cut.text)
+        understanding.commands = consent.enforced(situation, cut.text, understanding.commands)
     commands = secrecy.with_secrets(turn, situation, understanding.commands, cut.readings)
     commands = commands or [Act.UNCLEAR]
     if any(isinstance(command, Start) for command in commands):
@@ -36,6 +38,15 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> list[Com
     described = [_describe(command, turn.private) for command in commands]
     turn.log("understood", turn.state, commands=described, reason=understanding.reason)
     return commands
+
+
+def note_press(turn: Turn, pressed: Pressed) -> list[Command]:
+    turn.message = pressed.text
+    turn.log(
+        "message", turn.state, text=pressed.text, message_id=turn.message_id, choice=turn.pressed
+    )
+    turn.log("understood", turn.state, commands=[_describe(pressed.command, False)], reason=None)
+    return [pressed.command]
 
 
 def _understand(services: Services, turn: Turn, situation: Situation, text: str) -> Understanding:

@@ -31,6 +31,10 @@ class Reply:
     conversation: str = ""
     summary: str | None = None
     """For the person who takes over, in the turn that hands off."""
+    choices: list[dict[str, Any]] = field(default_factory=list)
+    """The answers that can be pressed, each with its `id`, `label` and `value`."""
+    waiting: list[dict[str, Any]] = field(default_factory=list)
+    """What waits for an outside event, oldest first: `request`, `state`, `events` and `slots`."""
 
     def to_json(self) -> dict[str, Any]:
         sources = [asdict(excerpt) for excerpt in self.sources]

@@ -95,7 +95,7 @@ class Services:
         )
 
     def turn(self, record: Record) -> Turn:
-        return Turn(Scene(self.blueprint, self.now()), record, self.now, self.execute)
+        return Turn(Scene(self.blueprint, self.now(), record.user), record, self.now, self.execute)
 
     def situation(self, turn: Turn, thread: Thread, snapshot: Snapshot | None = None) -> Situation:
         @cache

@@ -8,7 +8,8 @@ from pydantic import TypeAdapter, ValidationError
 from handrail.errors import StoreError
 from handrail.machine.snapshot import Snapshot
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no times or values in its facts. `lifecycle.load` gives it those."""
 HISTORY = 8
 EARLIER = 6
 RECENT_STEPS = 5
@@ -31,6 +32,8 @@ class Thread:
     """The last reply, without its question."""
     question: str = ""
     """The last question, in the words that the customer saw."""
+    offer: tuple[str, str] = ("", "")
+    """A digest of the question that has choices, and what their ids begin with."""
     reread: list[str] = field(default_factory=list)
     """Choices, by run, that the opening request has been searched for."""
     secrets_asked: list[str] = field(default_factory=list)
@@ -53,6 +56,6 @@ def load(text: str) -> Thread:
         thread = _adapter.validate_json(text)
     except ValidationError:
         thread = None
-    if thread is None or thread.format != FORMAT:
+    if thread is None or thread.format > FORMAT:
         raise StoreError("This conversation was saved by a newer Handrail, or has been altered.")
     return thread

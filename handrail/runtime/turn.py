@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -10,6 +10,7 @@ from handrail.machine import Machine
 from handrail.machine.effects import Move
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime import thread as threads
+from handrail.runtime.incoming import Speech
 from handrail.runtime.output import Line, Output
 from handrail.runtime.thread import Thread
 from handrail.store.record import Record
@@ -34,8 +35,10 @@ class Turn:
 
         # What the turn is about: a message, or something from outside.
         self.raw: str | None = None
+        self.pressed: Sequence[str] = ()
+        self.history: Sequence[Speech] = ()
         self.message_id: str | None = None
-        self.act: Callable[[Turn, Snapshot], Move] | None = None
+        self.act: Callable[[Turn, Thread], Move] | None = None
         self.request: str | None = None
         """Names the message or action, so that its repetition after a crash is recognised."""
         self.seen: str | None = None
@@ -51,6 +54,8 @@ class Turn:
         """The state that is due, where the part of the graph that ran does not have it."""
         self.heard: Snapshot | None = None
         """Where the conversation stood when the message came."""
+        self.has_moved = False
+        """Whether any state has been left."""
         self.lookups: dict[LookupKey, Lookup] = {}
         self.model_failed = False
         self.memorable = False

@@ -16,7 +16,8 @@ class _Request(BaseModel):
 
 
 class CustomerMessage(_Request):
-    text: str
+    text: str | None = None
+    choice: Name | list[Name] | None = Field(None, description="In place of `text`: an id, or ids.")
     user: Name | None = None
     message_id: Name | None = Field(None, description="A repeated id gets the stored reply.")
     seen: str | None = Field(None, description="The last text that the customer was shown.")
@@ -34,6 +35,7 @@ class Action(_Request):
 
 class Event(Action):
     event: Name
+    request: Name | None = Field(None, description="Of `waiting`. Without it, the oldest.")
 
 
 class PersonsReply(Action):
@@ -44,6 +46,19 @@ class Settlement(Action):
     outcome: Name
     fields: dict[str, Any] = Field({}, description="What the tool would have returned.")
     key: Name | None = Field(None, description="Of the unknown write. Without it, the oldest.")
+
+
+class Choice(BaseModel):
+    id: str
+    label: str
+    value: Any
+
+
+class WaitingRequest(BaseModel):
+    request: str
+    state: str
+    events: list[str]
+    slots: dict[str, Any]
 
 
 class Reply(BaseModel):
@@ -57,6 +72,8 @@ class Reply(BaseModel):
     model_calls: int
     conversation: str
     summary: str | None
+    choices: list[Choice]
+    waiting: list[WaitingRequest] = Field(description="Empty for a customer's token.")
 
 
 class Utterance(BaseModel):
@@ -82,6 +99,7 @@ class Conversation(BaseModel):
     asking: str | None
     slots: dict[str, Any]
     events: list[str] = Field(description="The outside events that it takes now.")
+    waiting: list[WaitingRequest]
     timer: datetime | None
     summary: str | None = Field(description="While a person has it. Only operators see it.")
     unknown: list[UnknownWrite] = Field(description="Only operators see them.")

@@ -8,10 +8,11 @@ from handrail.definition.blueprint import Blueprint
 from handrail.definition.results import fields_read
 from handrail.machine import Machine
 from handrail.machine.outside import RESUME
-from handrail.runtime import actions
+from handrail.runtime import actions, requests
 from handrail.runtime.engine import Engine
 from handrail.runtime.reply import shown_slots
-from handrail.server.bodies import Conversation, UnknownWrite, Utterance
+from handrail.runtime.thread import Thread
+from handrail.server.bodies import Conversation, UnknownWrite, Utterance, WaitingRequest
 from handrail.store.step import Step
 from handrail.understanding.scene import Scene
 
@@ -31,10 +32,10 @@ def transcript(steps: Sequence[Step]) -> Iterator[Utterance]:
 def conversation(engine: Engine, name: str, *, for_operator: bool) -> Conversation:
     record, blueprint = engine.existing(name), engine.services.blueprint
     machine = Machine(blueprint, Scene(blueprint, engine.services.now()))
-    thread = engine.thread(record)
-    snapshot = thread.snapshot if thread else machine.begin()
-    if snapshot.version != blueprint.version:
-        snapshot = machine.upgrade(snapshot).snapshot
+    thread = engine.thread(record) or Thread(machine.begin())
+    if thread.snapshot.version != blueprint.version:
+        thread.snapshot = machine.upgrade(thread.snapshot).snapshot
+    snapshot = thread.snapshot
     held = snapshot.handoff is not None
     steps = record.steps() if for_operator and (held or record.doubts) else []
     summaries = [step.details["summary"] for step in steps if held and step.kind == "handoff"]
@@ -47,6 +48,7 @@ def conversation(engine: Engine, name: str, *, for_operator: bool) -> Conversati
         asking=snapshot.asking,
         slots=shown_slots(snapshot, blueprint),
         events=[*events, RESUME] if RESUME not in events and machine.resumes(snapshot) else events,
+        waiting=[WaitingRequest(**each) for each in requests.listed(machine, thread)],
         timer=datetime.fromtimestamp(snapshot.timer, UTC) if snapshot.timer else None,
         summary=summaries[-1] if summaries else None,
         unknown=[_unknown(blueprint, step) for step in actions.unsettled(steps)],

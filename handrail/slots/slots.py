@@ -10,6 +10,7 @@ from functools import partial
 from itertools import islice
 
 from handrail.language import Language
+from handrail.slots import naming
 from handrail.slots.cues import SYNONYM
 from handrail.slots.definition import Slot, SlotError
 from handrail.slots.lexicon import Lexicon
@@ -19,7 +20,7 @@ from handrail.slots.readings import Ambiguous, Cut, Found, Invalid, Reading, Set
 from handrail.slots.secrets import MASK, cut
 from handrail.slots.types import build
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
-from handrail.slots.types.catalogue import Listed
+from handrail.slots.types.catalogue import Entry, Listed
 from handrail.slots.types.custom import Custom, as_sentence, guarded, to_json
 from handrail.slots.types.text import Text
 from handrail.slots.values import Json
@@ -40,6 +41,8 @@ class Slots:
         self._kinds = {
             name: build(name, slot, self._lexicon, functions) for name, slot in slots.items()
         }
+        for name, kind in self._kinds.items():
+            kind.called = naming.called(name, slots, language)
         self._secrets = [kind for kind in self._kinds.values() if kind.slot.secret]
         for kind in self._kinds.values():
             self._check_default(kind)
@@ -132,6 +135,15 @@ class Slots:
             raise ValueError(problem)
         return value
 
+    def check(self, slot: str, value: Json, setting: Setting) -> Reading:
+        """A value that the customer gave, held to its type, bounds, options and validator."""
+        kind = self._kinds[slot]
+        try:
+            mention = Mention((0, 0), (kind.canonical(value, setting),))
+        except ValueError:
+            return Invalid(slot, kind.not_a_value(setting))
+        return self._settle(kind, mention, setting)
+
     def _canonical(self, kind: SlotType, value: Json, setting: Setting) -> Json:
         try:
             return kind.canonical(value, setting)
@@ -201,9 +213,11 @@ class Slots:
 
     def options(self, slot: str, setting: Setting) -> dict[str, Json]:
         """The values of a `choice` or `items` slot by label, for matching by meaning."""
+        return {entry.label: entry.value for entry in self.entries(slot, setting)}
+
+    def entries(self, slot: str, setting: Setting) -> list[Entry]:
         kind = self._kinds[slot]
-        entries = kind.catalogue(setting).entries if isinstance(kind, Listed) else []
-        return {entry.label: entry.value for entry in entries}
+        return kind.catalogue(setting).entries if isinstance(kind, Listed) else []
 
     def only_item(self, slot: str, text: str, setting: Setting) -> str | None:
         """The label of the one option that a text names."""
@@ -236,6 +250,10 @@ class Slots:
 
     def label(self, slot: str) -> str:
         return self._kinds[slot].label
+
+    def called(self, slot: str) -> str:
+        """What sentences call a slot."""
+        return self._kinds[slot].called
 
     def named(self, text: str, among: Sequence[str]) -> list[str]:
         """The slots that a text refers to, best first."""

@@ -11,9 +11,9 @@ from handrail.checker.inputs import Input, Message, Returned
 from handrail.checker.script import Beat
 from handrail.machine.commands import Command, SetSlot, Start, TakeExit, Talk
 from handrail.machine.effects import Decision, Move, Say, View
-from handrail.machine.snapshot import Snapshot
 from handrail.runtime.actions import Action
 from handrail.runtime.reply import Reply
+from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.testing.bench import Bench
 from handrail.testing.plans import Goal, Plan, Planner
@@ -138,7 +138,8 @@ def _worded(command: Command) -> Command:
 
 
 def injection(given: Input) -> Action:
-    def act(turn: Turn, snapshot: Snapshot) -> Move:
+    def act(turn: Turn, thread: Thread) -> Move:
+        snapshot = thread.snapshot
         if not isinstance(given, Message):
             return inputs.apply(turn.machine, snapshot, given)
         for command in given.commands:

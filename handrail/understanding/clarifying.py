@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz
 
 from handrail.language import Language
-from handrail.machine.commands import Act, Clarify, ClearSlot, Command, SetSlot, Start
+from handrail.machine.commands import Clarify, ClearSlot, Command, SetSlot, Start
 from handrail.understanding import consent
-from handrail.understanding.clauses import split, words
+from handrail.understanding.clauses import words
 from handrail.understanding.situation import Situation
 
 # Each is named after its word list.
@@ -22,7 +22,7 @@ _KINDS: dict[str, type[SetSlot | ClearSlot | Start]] = {
 
 
 def the_slot(situation: Situation, slot: str) -> str:
-    return situation.wording.sentence("the_slot", slot=situation.blueprint.slots.label(slot))
+    return situation.wording.sentence("the_slot", slot=situation.blueprint.slots.called(slot))
 
 
 def ask(
@@ -46,7 +46,7 @@ def chosen(situation: Situation, text: str) -> Command | None:
     if not choices or language.has(text, "no"):
         return None
     commands = [command for _, command in choices]
-    if len(commands) == 1 and consent.verdict(language, split(language, text), ()) is Act.AFFIRM:
+    if len(commands) == 1 and consent.is_plain_yes(language, text):
         return commands[0]
     hits = _by_half_of_day(situation, text, commands) or _by_slot(situation, text, commands)
     hits = hits or _by_word(language, text, [label for label, _ in choices])

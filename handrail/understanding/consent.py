@@ -1,163 +1,156 @@
-"""Yes or no. A hedge, a condition or a question is never a yes."""
+"""The answer to a confirmation. It is a rule, whoever reads the rest of the message."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 import retrieval
-from handrail.language import Language
-from handrail.machine.commands import Act
-from handrail.understanding.clauses import (
-    Clause,
-    Mood,
-    asks_for_details,
-    body,
-    leftover,
-    parts,
-    words,
-)
+from handrail.language import Language, phrases
+from handrail.language.phrases import Grammar, Token
+from handrail.machine.commands import Act, Command, Start
+from handrail.machine.effects import View
+from handrail.slots import MASK, Found, Span
+from handrail.slots.readings import inside, overlap
+from handrail.understanding import assent
+from handrail.understanding.assent import VALUE, Assent
+from handrail.understanding.situation import Situation
 
-_MOST_SLIPS, _LONGEST_PLAIN_YES = 4, 6
-NAME_OR_NUMBER = re.compile(r"(?<=\w )[A-Z]\w+|\d+")
-
-
-def _statements(language: Language, clauses: Sequence[Clause]) -> list[str]:
-    """The parts of a message that ask nothing."""
-    stated = []
-    for clause in (clause for clause in clauses if clause.mood is Mood.STATEMENT):
-        text = language.pattern("eagerness").sub("thanks", clause.text)
-        # Cutting a clause into parts drops its joints, and a "but" matters.
-        stated += [
-            j for j in language.pattern("joints").findall(text) if language.has(j, "provisos")
-        ]
-        has_asked = False
-        for start, end in parts(language, text, (0, len(text))):
-            part = text[start:end]
-            if has_asked and not leftover(
-                language, part, "details", "code_words", "question_subjects"
-            ):
-                continue
-            asking = language.pattern("inquiries").search(part)
-            if not asking and asks_for_details(language, part):
-                asking = language.pattern("fetching").search(part)
-            if asking:
-                has_asked = True
-                stated += [part[: asking.start()], *language.pattern("provisos").findall(part)]
-            else:
-                stated.append(part)
-    return stated
+_LONGEST = 400
+_MOST_SLIPS = 3
+_ASSENTING = ("firm", "weak", "courtesy")
 
 
-def _without_idioms(language: Language, text: str) -> str:
-    """ "No problem" has a no in it, and "nothing to change" a change."""
-    return language.pattern("yes").sub(lambda m: "ok" if " " in m[0] else m[0], text)
+def is_plain_yes(language: Language, text: str) -> bool:
+    """For a yes that answers no confirmation, and so has nothing to say again."""
+    found = len(text) <= _LONGEST and assent.judge(language.grammar, phrases.tokenize(text))
+    return found == Assent()
 
 
-def _is_hedged(language: Language, stated: str) -> bool:
-    is_soft = language.has(stated, "soft_hedges") and not language.has(stated, "firm_yes")
-    return is_soft or language.has(stated, "hedges")
+def is_plain_no(language: Language, text: str) -> bool:
+    core = language.pattern("politeness").sub(" ", re.sub("[.,!¡]", " ", text)).strip()
+    return language.pattern("no").fullmatch(core) is not None
 
 
-def _wants_something_else(language: Language, clause: Clause) -> bool:
-    """Whether what follows a yes may be a change that no parser caught: "can you use my Visa?"."""
-    text = body(language, clause.text)
-    if clause.mood is Mood.QUESTION or language.has(text, "inquiries", "checking"):
-        return False
-    if asks_for_details(language, text):
-        return False
-    if language.opens(text, "requests"):
-        return bool(leftover(language, text, "requests", "yes", "agreeable"))
-    is_own = language.opens(text, "own_proposals")
-    return is_own and language.has(text, "ordering", "change", "correction")
-
-
-def has_reservation(language: Language, clauses: Sequence[Clause]) -> bool:
-    """Whether anything in the message rules a yes out, whoever else may hear one in it."""
-    stated = " . ".join(_statements(language, clauses))
-    if not words(stated) and not language.has(stated, "yes"):
-        return True
-    plain = _without_idioms(language, stated)
-    if _is_hedged(language, stated) or language.has(plain, "no", "conditions", "change"):
-        return True
-    asked = [clause for clause in clauses if clause.mood is not Mood.STATEMENT]
-    if any(language.has(c.text, "provisos") or _wants_something_else(language, c) for c in asked):
-        return True
-    only_opens = not words(language.pattern("weak_yes", "openers").sub(" ", stated))
-    return bool(asked) and only_opens and not re.search(r"[.!]", clauses[0].text)
-
-
-def _mended(language: Language, text: str) -> str:
-    """Puts right a slip of the finger in a word of agreement. A real word is no slip."""
-    usual = [w.replace("'", "") for n in ("yes", "agreeable", "filler") for w in language.words(n)]
-    for word in leftover(language, text, "yes", "agreeable", "no", "hedges")[:_MOST_SLIPS]:
-        alike = [other for other in usual if other[:2] == word[:2] and len(other) > 2]
-        near = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=1)
-        if near and len(word) > 3 and not retrieval.default_encoder().knows(word):
-            text = re.sub(rf"\b{re.escape(word)}\b", near[0], text, flags=re.IGNORECASE)
-    return text
-
-
-def _unknown_words(language: Language, text: str, known: Collection[str]) -> list[str]:
-    return leftover(language, text, "yes", "agreeable", known=known)
-
-
-def _is_passing_remark(language: Language, part: str, known: Collection[str]) -> bool:
-    """ "She will be thrilled" is, unlike "it's for Carol", "the red one" or "that's too much"."""
-    opening = language.pattern("firm_yes").match(text := body(language, part))
-    after = text[opening.end() :].lstrip() if opening else text
-    names = {word.casefold() for word in NAME_OR_NUMBER.findall(part)}
-    if names.difference(known) or language.has(part, "wishes", "objections"):
-        return False
-    # A preposition before a word that we do not know may bring in a value.
-    objects = (part[found.end() :] for found in language.pattern("prepositions").finditer(part))
-    if any(_unknown_words(language, " ".join(words(rest)[:2]), known) for rest in objects):
-        return False
-    return language.opens(after, "remark_subjects") or language.opens(text, "remark_subjects")
-
-
-def _is_yes_and_no(language: Language, stated: str) -> bool:
-    """ "Yes, but not today" is both, while "absolutely not" is a no."""
-    text = body(language, stated)
-    yes = language.pattern("firm_yes").match(text)
-    return bool(yes and not language.opens(text[yes.end() :].lstrip(" "), "negations"))
-
-
-def verdict(language: Language, clauses: Sequence[Clause], known: Collection[str]) -> Act | None:
-    """`known` are words that add nothing new, such as those of the question."""
-    statements = [_mended(language, part) for part in _statements(language, clauses)]
-    stated = " . ".join(statements)
-    if language.has(stated, "hedges"):
+def given(situation: Situation, text: str) -> Assent | None:
+    """The yes that a message is, with the questions and requests that come with it."""
+    if not situation.confirming or len(text) > _LONGEST:
         return None
-    plain = _without_idioms(language, stated)
-    if language.has(plain, "no"):
-        return None if _is_yes_and_no(language, stated) else Act.DENY
-    if not language.has(stated, "yes") or has_reservation(language, clauses):
-        return None
-    if language.has(stated, "excess"):
-        return None
-    remarks = [part for part in statements if _unknown_words(language, part, known)]
-    if remarks and not language.has(stated, "firm_yes"):
-        return None
-    return Act.AFFIRM if all(_is_passing_remark(language, r, known) for r in remarks) else None
+    grammar, tokens = _grammar(situation), phrases.tokenize(text)
+    if (found := assent.judge(grammar, tokens)) == Assent():
+        return found
+    restated, others = _mentions(situation, text)
+    tokens = list(_marked(tokens, [*restated, *_literally(situation, tokens, restated)]))
+    found = assent.judge(grammar, tokens)
+    if found is None and situation.language.is_english:
+        with suppress(retrieval.RetrievalError):
+            found = assent.judge(grammar, _mended(grammar, tokens))
+    is_apart = found and all(any(overlap(one, r) for r in found.requests) for one in others)
+    return found if is_apart else None
 
 
-def may_be_unknown_yes(language: Language, text: str, clauses: Sequence[Clause]) -> bool:
-    """Whether a message could be a plain yes in words that no list has, as "sí, claro" is.
+def enforced(situation: Situation, text: str, commands: Sequence[Command]) -> list[Command]:
+    """A reader can withhold a yes, and never give one."""
+    if Act.AFFIRM not in commands or not situation.confirming:
+        return list(commands)
+    found = given(situation, text)
+    starts = any(isinstance(command, Start) for command in commands)
+    if found is not None and (starts or not found.requests):
+        return list(commands)
+    return [Act.UNCLEAR if command is Act.AFFIRM else command for command in commands]
 
-    Where it has a yes that we do know, we have judged it ourselves.
-    """
-    said = words(text)
-    is_plain = all(clause.mood is Mood.STATEMENT for clause in clauses)
-    is_plain = is_plain and len(said) <= _LONGEST_PLAIN_YES and not any(map(str.isdigit, text))
-    is_unknown = 2 * len(leftover(language, text)) > len(said) and not language.has(text, "yes")
-    return is_plain and is_unknown and not has_reservation(language, clauses)
+
+def _grammar(situation: Situation) -> Grammar:
+    """With the words of this question."""
+    language, flow = situation.language, situation.flow
+    grammar, is_undo = language.grammar, situation.snapshot.retreat is not None
+    about = [situation.wording.flow(flow)] if flow and not is_undo else []
+    sentences = [*re.findall(r"[^.?!\n]+\?", situation.question)[-1:], *about]
+    verbs = {verb for sentence in sentences for verb in _verb(grammar, sentence)}
+    reversing = grammar.vocabulary("reversing")
+    said = [t.text for t in phrases.tokenize(" ".join([situation.question, *about]))]
+    shown = {token.text for value in _shown(situation) for token in phrases.tokenize(value)}
+    own = {word for word in said if word.isalpha()} - shown - reversing
+    own = {w for w in own - grammar.vocabulary("yes", "i") if not grammar.on([w]).has("doubt")}
+    own |= {w for sign, names in language.signs.items() if sign in said for w in (sign, *names)}
+    deeds = [] if verbs & reversing or is_undo else ["<deeds>"]
+    deeds += (verbs & own) - grammar.vocabulary("is", "will", "asking", "lead")
+    undoing = {*verbs, *(said if is_undo else ())} & reversing
+    parts = {"word": own, "deed": deeds, "undoing": undoing, "value": [VALUE]}
+    return grammar.extended(parts | {"courtesy": [f"<words_for_secret>? {phrases.literal(MASK)}"]})
 
 
-def bare(language: Language, text: str) -> Act | None:
-    """Exactly a yes or a no, but for punctuation and a please or thanks."""
-    core = language.pattern("politeness").sub(" ", re.sub("[.,!]", " ", text)).strip()
-    if len(core.split()) <= 2 and language.pattern("yes").fullmatch(core):
-        return Act.AFFIRM
-    return Act.DENY if language.pattern("no").fullmatch(core) else None
+def _verb(grammar: Grammar, sentence: str) -> list[str]:
+    words = [token.text for token in phrases.tokenize(sentence) if token.text.isalnum()]
+    matcher = grammar.on(words)
+    after = [end for at in range(len(words)) for end in matcher.ends("asks_leave", at)]
+    return words[max(after, default=0) :][:1]
+
+
+def _shown(situation: Situation) -> list[str]:
+    """The values in the question, in its order."""
+    node, scene, view = situation.node, situation.scene, View.of(situation.snapshot)
+    if retreat := situation.snapshot.retreat:
+        return [scene.show(slot, value, view) for slot, value in retreat.values.items()]
+    with suppress(LookupError):
+        return [scene.reference(reference, view) for reference in (node.shows if node else ())]
+    return []
+
+
+def _mentions(situation: Situation, text: str) -> tuple[list[Span], list[Span]]:
+    """Where the parsers read a value that is being confirmed, and where any other."""
+    retreat, setting = situation.snapshot.retreat, situation.setting
+    held = {**setting.values, **(retreat.values if retreat else {})}
+    among = [slot for slot in situation.among if slot in held] * situation.language.is_english
+    restated: dict[str, Span] = {}
+    others: list[Span] = []
+    for reading in situation.blueprint.slots.read(text, among, setting) if among else ():
+        if isinstance(reading, Found) and reading.value == held[reading.slot]:
+            restated.setdefault(reading.slot, reading.span)
+        else:
+            others.append(reading.span)
+    return list(restated.values()), others
+
+
+def _literally(
+    situation: Situation, tokens: Sequence[Token], taken: Sequence[Span]
+) -> Iterator[Span]:
+    """Values in the question's own words and order, so that two cannot change places."""
+    words, after = [token.text for token in tokens], 0
+    for value in _shown(situation):
+        whole = [token.text for token in phrases.tokenize(value)]
+        figures = [word for word in whole if word[0].isdecimal()]
+        is_a_sum = len(figures) == 1 and not any(word.isalpha() for word in whole)
+        for form in (whole, figures) if is_a_sum else (whole,):
+            places = range(after, len(words) if form else 0)
+            if (at := next((n for n in places if words[n : n + len(form)] == form), -1)) >= 0:
+                span, after = (tokens[at].start, tokens[at + len(form) - 1].end), at + len(form)
+                yield from [span] * (not any(overlap(span, other) for other in taken))
+                break
+
+
+def _marked(tokens: Sequence[Token], values: Sequence[Span]) -> Iterator[Token]:
+    done: set[Span] = set()
+    for token in tokens:
+        span = next((span for span in values if inside((token.start, token.end), span)), None)
+        if span is None:
+            yield token
+        elif span not in done:
+            done.add(span)
+            yield Token(VALUE, *span)
+
+
+def _mended(grammar: Grammar, tokens: Sequence[Token]) -> list[Token]:
+    """Puts right a slip of the finger in a word of assent. A real word is no slip."""
+    usual, doubts = grammar.vocabulary(*_ASSENTING), grammar.vocabulary("doubt")
+    odd = {t.text for t in tokens if t.text.isalpha() and len(t.text) > 3} - usual
+    mended = {}
+    for word in sorted(odd):
+        near = sorted(w for w in usual | doubts if w[0] == word[0] and OSA.distance(w, word) == 1)
+        is_clear = near and (doubts - usual).isdisjoint(near)
+        if is_clear and not retrieval.default_encoder().knows(word):
+            mended[word] = near[0]
+    fixes = mended if len(mended) <= _MOST_SLIPS else {}
+    return [replace(token, text=fixes.get(token.text, token.text)) for token in tokens]

@@ -4,10 +4,11 @@ import logging
 import re
 from dataclasses import dataclass
 
-from handrail.machine.commands import Act, Command, SmallTalk, Talk
+from handrail.machine.commands import Act, Command, Question, SmallTalk, Start, Talk
 from handrail.slots import MASK
 from handrail.understanding import consent, repairs, values
-from handrail.understanding.clauses import words
+from handrail.understanding.assent import Assent
+from handrail.understanding.clauses import blank, words
 from handrail.understanding.intents import Intents
 from handrail.understanding.situation import Situation
 from handrail.understanding.stages import (
@@ -17,6 +18,7 @@ from handrail.understanding.stages import (
     declining,
     fallback,
     filling,
+    leftovers,
     pasted,
     questions,
     repairing,
@@ -53,8 +55,10 @@ def bare(situation: Situation, text: str) -> Understanding | None:
         return Understanding([values.command(situation, r) for r in readings] or [Act.UNCLEAR])
     if len(text) > _LONGEST_BARE or situation.in_open_state:
         return None
-    if situation.confirming and (act := consent.bare(language, text)):
-        return Understanding([act])
+    if consent.given(situation, text) == Assent():
+        return Understanding([Act.AFFIRM])
+    if situation.confirming and consent.is_plain_no(language, text):
+        return Understanding([Act.DENY])
     if situation.confirming and language.has(text, "yes"):
         return None
     if not situation.active:
@@ -77,19 +81,26 @@ def _is_a_move(situation: Situation, text: str) -> bool:
 
 
 def read(situation: Situation, intents: Intents, text: str) -> Understanding:
-    shortened = abridged(text)
     try:
+        if yes := consent.given(situation, text):
+            return _beside_a_yes(situation, intents, text, yes)
         if commands := pasted.request(situation, intents, text):
             return Understanding(commands)
-        understanding = _read(Sheet(situation, intents, shortened))
+        return _read(Sheet(situation, intents, abridged(text)))
     except RetrievalError as error:
         log.warning("%s", error)
         return Understanding([SmallTalk("encoder_unavailable")])
-    if shortened != text:
-        # What was not read may take the yes back.
-        commands = understanding.commands
-        understanding.commands = [Act.UNCLEAR if c is Act.AFFIRM else c for c in commands]
-    return understanding
+
+
+def _beside_a_yes(situation: Situation, intents: Intents, text: str, yes: Assent) -> Understanding:
+    edges = [0, *(edge for span in yes.asides for edge in span), len(text)]
+    rest = blank(text, zip(edges[::2], edges[1::2], strict=True))
+    read = _read(Sheet(situation, intents, rest)).commands if yes.asides else []
+    commands = [command for command in read if isinstance(command, Question | Start)]
+    if yes.requests and not any(isinstance(command, Start) for command in commands):
+        return _read(Sheet(situation, intents, text))
+    asked = [Question(text[slice(*span)].strip()) for span in yes.questions]
+    return Understanding([Act.AFFIRM, *(commands or asked)])
 
 
 def abridged(text: str) -> str:
@@ -124,6 +135,8 @@ def _read(sheet: Sheet) -> Understanding:
     sheet.commands += (fallback.question(sheet, text) for text in asked)
     if not sheet.commands and MASK not in sheet.text:
         sheet.commands.append(fallback.meaning(sheet))
+    else:
+        sheet.commands += leftovers.unheard(sheet)
     return Understanding(sheet.commands, "" if situation.active else sheet.statements())
 
 

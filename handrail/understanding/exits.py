@@ -3,10 +3,10 @@
 import retrieval
 from handrail.definition.blueprint import Node
 from handrail.language import Language
-from handrail.machine.commands import Act
 from handrail.understanding import clauses, consent, repairs
 from handrail.understanding.clauses import Clause, Mood
 from handrail.understanding.situation import Situation
+from handrail.understanding.stages import agreeing
 
 _STATED, _ASKED, _PARAPHRASED = 0.42, 0.5, 0.5
 _OPPOSITE = 0.2
@@ -16,15 +16,14 @@ def _paraphrases(situation: Situation, text: str) -> list[str]:
     """A short reply such as "no thanks" is nothing like the words that describe it."""
     language = situation.language
     talk = repairs.small_talk(language, text)
-    verdict = consent.verdict(language, clauses.split(language, text), ())
+    agrees = consent.is_plain_yes(language, text)
+    refuses = agreeing.refuses(language, clauses.split(language, text))
     if repairs.asks_for_person(language, text):
         return list(language.words("exit_person"))
-    declines = verdict is Act.DENY and not clauses.leftover(
-        language, text, "no", "goodbye", "cancel"
-    )
-    if declines or (talk and talk.sentence in ("goodbye", "thanks") and verdict is None):
+    declines = refuses and not clauses.leftover(language, text, "no", "goodbye", "cancel")
+    if declines or (talk and talk.sentence in ("goodbye", "thanks") and not (agrees or refuses)):
         return list(language.words("exit_closing"))
-    return list(language.words("exit_agreeing")) if verdict is Act.AFFIRM else []
+    return list(language.words("exit_agreeing")) if agrees else []
 
 
 def _only_asks(language: Language, clause: Clause) -> bool:

@@ -22,7 +22,7 @@ from handrail.machine.commands import (
     Talk,
 )
 from handrail.slots import Found, Reading
-from handrail.understanding import clauses, consent, repairs, values
+from handrail.understanding import clauses, consent, values
 from handrail.understanding.clauses import Clause, Mood, blank
 from handrail.understanding.embedded import abridged
 from handrail.understanding.situation import Situation
@@ -150,17 +150,6 @@ class Check:
         is_answered = Question(said) in self.local and self.situation.look_up(said).quotation
         return clause.mood is Mood.QUESTION or bool(is_answered)
 
-    def _may_agree(self) -> bool:
-        language = self.situation.language
-        if Act.AFFIRM in self.local:
-            return True
-        if not self.is_whole:
-            return False
-        is_other = repairs.small_talk(language, self.text) or repairs.repair(
-            language, self.text, ()
-        )
-        return not is_other and consent.may_be_unknown_yes(language, self.text, self.clauses)
-
     def _value(self, proposal: Proposed, flow: str | None) -> Reading | None:
         """A value counts only if the message holds it, in words or as our own parser read it."""
         situation, blueprint, slot = self.situation, self.situation.blueprint, proposal.name
@@ -185,7 +174,12 @@ class Check:
         digits = set(filter(str.isdigit, clauses.words(proposal.value)))
         if isinstance(reading, Found) and reading.value is True and not own:
             # A true may be consent, so it is held to the same rule as a yes.
-            return reading if slot == situation.snapshot.asking and self._may_agree() else None
+            return (
+                reading
+                if slot == situation.snapshot.asking
+                and consent.is_plain_yes(situation.language, self.text)
+                else None
+            )
         if reading and said and digits <= set(clauses.words(stated)):
             same = [found for found in own if stated[slice(*found.span)] != proposal.value]
             # The words around a value can settle it: "7" in "7 in the morning".
@@ -216,8 +210,6 @@ class Check:
             case "chat":
                 own_talk = [command for command in self.local if isinstance(command, SmallTalk)]
                 return [*own_talk] or [SmallTalk("chat" if situation.active else "noted")]
-            case "yes" if not self._may_agree():
-                return [*self.local]
             case "yes":
                 # A change that our own parser saw is enough to withhold the yes.
                 changes = (SetSlot, ClearSlot, InvalidValue, Clarify)

@@ -11,7 +11,7 @@ from handrail.definition.blueprint import Blueprint
 from handrail.definition.template import Reference, references, template
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase, Snapshot
-from handrail.slots import Setting
+from handrail.slots import Found, Setting
 from handrail.tools.tool import event_name
 
 
@@ -19,6 +19,7 @@ from handrail.tools.tool import event_name
 class Scene:
     blueprint: Blueprint
     now: datetime
+    user: str | None = None
 
     @property
     def timestamp(self) -> float:
@@ -30,6 +31,14 @@ class Scene:
 
     def accept(self, slot: str, value: Any, view: View) -> Any:
         return self.blueprint.slots.accept(slot, value, self.setting(view))
+
+    def match(self, slot: str, wish: Any, view: View) -> Any:
+        slots, setting = self.blueprint.slots, self.setting(view)
+        words = ", ".join(map(str, wish)) if isinstance(wish, list) else str(wish)
+        for reading in (slots.check(slot, wish, setting), slots.parse(slot, words, setting)):
+            if isinstance(reading, Found):
+                return reading.value
+        raise ValueError(f"{wish!r} is none of the options.")
 
     def equal(self, one: Any, other: Any) -> bool:
         return bool(one == other)
@@ -86,7 +95,7 @@ class Scene:
             return self.listed(f"{key}: {self._plain(item)}" for key, item in value.items())
         return self.blueprint.language.sentence("skipped_value") if value is None else str(value)
 
-    def _reference(self, reference: Reference, view: View) -> str:
+    def reference(self, reference: Reference, view: View) -> str:
         value = view.read(reference)
         if not reference.path:
             return self.show(reference.name, value, view)
@@ -100,4 +109,4 @@ class Scene:
         )
 
     def fill(self, text: str, view: View) -> str:
-        return template(text).fill(lambda reference: self._reference(reference, view))
+        return template(text).fill(lambda reference: self.reference(reference, view))

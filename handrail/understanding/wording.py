@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from handrail.definition.template import references
 from handrail.language import fields_of, in_words
-from handrail.machine.effects import VERBATIM, Ask, Remark
+from handrail.machine.effects import VERBATIM, Ask, Remark, View, Wish
 from handrail.understanding.clauses import words
 from handrail.understanding.scene import Scene
 
@@ -54,7 +54,7 @@ class Wording:
             hint = ""
         if ask.rephrase and not slot.rephrase and not hint:
             name = "rephrase_prose" if blueprint.slots.is_prose(ask.slot) else "rephrase"
-            hint = self.sentence(name, slot=blueprint.slots.label(ask.slot))
+            hint = self.sentence(name, slot=blueprint.slots.called(ask.slot))
         return f"{question} {hint}" if hint else question
 
     def remark(self, remark: Remark) -> str:
@@ -68,14 +68,38 @@ class Wording:
                     return self.scene.fill(why, remark.view)
                 except LookupError:
                     pass
-            fields["slot"] = blueprint.slots.label(slot)
+            fields["slot"] = blueprint.slots.called(slot)
             fields["value"] = self.scene.show(slot, remark.view.slots.get(slot), remark.view)
         if "flow" in fields:
             fields["flow"] = self.flow(fields["flow"])
+        # A state's or a tool's name is shown only in a sentence of the agent's own.
+        is_own = blueprint.language.is_own(remark.sentence)
         if "step" in fields:
-            node = blueprint.nodes.get(fields["step"])
-            label = node and node.state.label
-            fields["step"] = label or in_words(fields["step"].partition(".")[2])
+            node, name = blueprint.nodes.get(fields["step"]), fields["step"].partition(".")[2]
+            fields["step"] = (node and node.state.label) or in_words(name) * is_own
         if "tools" in fields:
-            fields["tools"] = self.scene.listed(map(in_words, fields["tools"]))
-        return self.sentence(remark.sentence, **fields)
+            labels = [self._label(tool) or in_words(tool) * is_own for tool in fields["tools"]]
+            fields["tools"] = self.scene.listed(labels) if all(labels) else ""
+        if isinstance(fields.get("text"), list):
+            fields["text"] = self.scene.listed(map(str, fields["text"]))
+        if "wish" in fields:
+            fields["wish"] = self._wish(fields["wish"], remark.view)
+        said = self.sentence(remark.sentence, **fields)
+        is_about_a_wish = remark.sentence == "confirm_undo"
+        return f"{self.sentence('wish', **fields)} {said}" if is_about_a_wish else said
+
+    def _label(self, tool: str) -> str | None:
+        states = (node.state for node in self.scene.blueprint.nodes.values())
+        return next((state.label for state in states if state.call == tool), None)
+
+    def _wish(self, wish: Wish, view: View) -> str:
+        called = self.scene.blueprint.slots.called
+        changes = [
+            self.sentence("wish_change", slot=called(slot), value=self.scene.show(slot, v, view))
+            for slot, v in wish.values.items()
+        ]
+        changes += [self.sentence("wish_clear", slot=called(slot)) for slot in wish.cleared]
+        if changes and wish.goal == "change":
+            return self.scene.listed(changes)
+        name = wish.goal if wish.goal in ("cancel", "restart", "reverse") else "undo"
+        return self.sentence(f"wish_{name}", flow=self.flow(wish.flow))

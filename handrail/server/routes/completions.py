@@ -55,7 +55,8 @@ def _message(body: ChatRequest, caller: Caller, named: str | None, key: str | No
     metadata = body.metadata or {}
     conversation = named or metadata.get("conversation") or caller.conversation
     conversation = conversation or (f"user:{body.user}" if body.user else None)
-    if conversation is None and sum(message.role == "user" for message in spoken) > 1:
+    roles = [message.role for message in spoken]
+    if conversation is None and "assistant" in roles[roles.index("user") :]:
         # Two customers can have the same history, so it cannot stand for an id.
         raise InputError(
             "Name the conversation, in the header X-Conversation-Id, in "
@@ -67,6 +68,7 @@ def _message(body: ChatRequest, caller: Caller, named: str | None, key: str | No
         caller.speaking_as(body.user or None),
         metadata.get("message_id") or key,
         answers[-1] if answers else None,
+        history=[("customer" if each.role == "user" else "agent", each.text) for each in spoken],
     )
     caller.reach(message.conversation)
     return message
@@ -85,7 +87,7 @@ async def complete_chat(
     x_conversation_id: Annotated[str | None, Header()] = None,
     idempotency_key: Annotated[str | None, Header()] = None,
 ) -> Response:
-    """Takes one turn with the last message. The server has the history already."""
+    """Takes one turn, with all of the user's messages that it has not heard yet."""
     message = _message(body, caller, x_conversation_id, idempotency_key)
     headers = {"X-Conversation-Id": quote(message.conversation, safe=" :@/+")}
     head = {

@@ -28,7 +28,7 @@ router = APIRouter(prefix="/conversations/{id}", tags=["customers"])
 def _shown(reply: Reply, caller: Caller) -> dict[str, Any]:
     """Tools' results and slots that only `set` fills are not for the customer's browser."""
     if caller.conversation is not None:
-        reply = replace(reply, slots={}, steps=(), summary=None)
+        reply = replace(reply, slots={}, steps=(), summary=None, waiting=[])
     return reply.to_json()
 
 
@@ -44,7 +44,7 @@ async def send_message(
 ) -> Response:
     """Takes a turn. With `Accept: text/event-stream`, `text` events come before the `reply`."""
     user = caller.speaking_as(body.user)
-    message = Message(conversation, body.text, user, body.message_id, body.seen)
+    message = Message(conversation, body.text, user, body.message_id, body.seen, body.choice)
     if responses.EVENTS not in request.headers.get("accept", ""):
         return responses.as_json(_shown(await dispatcher.send(message), caller))
     items = await dispatcher.stream(message)

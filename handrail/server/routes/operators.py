@@ -60,7 +60,7 @@ async def send_event(
     conversation: ConversationId, body: bodies.Event, dispatcher: TheDispatcher
 ) -> Response:
     """An outside event, such as an approval. `resume` hands the conversation back."""
-    action = actions.signal(body.event, body.operator)
+    action = actions.signal(body.event, body.operator, body.request)
     return await _act(dispatcher, conversation, action, body)
 
 

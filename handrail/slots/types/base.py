@@ -57,6 +57,9 @@ class SlotType(ABC):
         self.slot = slot
         self.lexicon = lexicon
         self.label = slot.label or in_words(name)
+        """The words by which a customer may refer to it."""
+        self.called = self.label
+        """What sentences call it, which is never a name that only its author would know."""
 
     @cached_property
     def cues(self) -> Cues:
@@ -104,7 +107,10 @@ class SlotType(ABC):
         """Distinct valid answers, as a customer would type them."""
 
     def sentence(self, name: str, /, **fields: object) -> str:
-        return self.lexicon.language.sentence(name, label=self.label, **fields)
+        return self.lexicon.language.sentence(name, label=self.called, **fields)
+
+    def not_a_value(self, setting: Setting) -> str:
+        return self.sentence("invalid_value")
 
     def refusal(self, span: Span, sentence: str, fit: float, **fields: object) -> Mention:
         return Mention(span, (), fit, self.sentence(sentence, **fields))

@@ -183,6 +183,9 @@ class Listed(SlotType):
             return value
         raise ValueError(f"{value!r} is not one of the options.")
 
+    def not_a_value(self, setting: Setting) -> str:
+        return self.sentence("invalid_option", hint=self.hint(setting))
+
     def label_of(self, value: Json, setting: Setting) -> str:
         entry = self.catalogue(setting).get(value)
         return entry.label if entry else str(value)

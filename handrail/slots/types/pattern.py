@@ -167,7 +167,10 @@ class Pattern(SlotType):
     def hint(self, setting: Setting) -> str:
         if count := self._digit_count():
             return self.sentence("hint_digits", count=count)
-        return super().hint(setting)
+        # A made-up example shows the shape of a code of one length, and of any other just noise.
+        is_code = len({len(sample) for sample in self._samples}) == 1
+        is_code = is_code and not re.search(r"[+*]|,\}", self._pattern.pattern)
+        return super().hint(setting) if is_code else ""
 
     def describe(self, setting: Setting) -> str:
         count = self._digit_count()

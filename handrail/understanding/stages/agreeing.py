@@ -1,31 +1,34 @@
-"""Takes the answer to a confirmation."""
+"""Takes a no to a confirmation. A yes is `consent`'s to give."""
 
-from handrail.machine.commands import Act, ClearSlot, Command, SmallTalk
-from handrail.slots import MASK, is_number
-from handrail.understanding import consent, repairs
-from handrail.understanding.clauses import Clause, Mood, is_only, words
+import re
+from collections.abc import Sequence
+
+from handrail.language import Language
+from handrail.machine.commands import Act, ClearSlot, Command
+from handrail.understanding.clauses import Clause, Mood, body, is_only
 from handrail.understanding.stages import changes
 from handrail.understanding.stages.sheet import Sheet
 
+_NAME_OR_NUMBER = re.compile(r"(?<=\w )[A-Z]\w+|\d+")
+
 
 def take(sheet: Sheet) -> None:
-    situation, language = sheet.situation, sheet.language
-    if not situation.confirming or Act.WHY in sheet.commands:
-        return
-    known = {*words(situation.question), *words(MASK)}
-    known = {word for word in known if not is_number(word)} | _verbs_of_the_flow(sheet)
-    # The values are blanked out by now, and the machine refuses a yes beside a new one.
-    blanked = [Clause(sheet.rest[slice(*c.span)], c.span, c.mood) for c in sheet.clauses]
-    verdict = consent.verdict(language, blanked, known)
-    if verdict is Act.AFFIRM and consent.has_reservation(language, sheet.clauses):
-        return
-    # "Good morning" and "have a nice day" hold a yes word, and answer nothing.
-    talk = repairs.small_talk(language, sheet.text)
-    is_greeting = talk in (SmallTalk("greeting"), SmallTalk("hold_on"))
-    if verdict is Act.DENY and (which := _unread_change(sheet)):
-        sheet.commands.append(which)
-    elif verdict and not (is_greeting and not language.has(sheet.text, "firm_yes", "no")):
-        sheet.commands.append(verdict)
+    if sheet.situation.confirming and Act.WHY not in sheet.commands:
+        blanked = [Clause(sheet.rest[slice(*c.span)], c.span, c.mood) for c in sheet.clauses]
+        if refuses(sheet.language, blanked):
+            sheet.commands.append(_unread_change(sheet) or Act.DENY)
+
+
+def refuses(language: Language, clauses: Sequence[Clause]) -> bool:
+    stated = " . ".join(clause.text for clause in clauses if clause.mood is Mood.STATEMENT)
+    # "No problem" has a no in it.
+    plain = language.pattern("yes").sub(lambda m: "ok" if " " in m[0] else m[0], stated)
+    if language.has(stated, "hedges") or not language.has(plain, "no"):
+        return False
+    # "Yes, but not today" is both, while "absolutely not" is a no.
+    text = body(language, stated)
+    yes = language.pattern("firm_yes").match(text)
+    return not yes or language.opens(text[yes.end() :].lstrip(" "), "negations")
 
 
 def _unread_change(sheet: Sheet) -> Command | None:
@@ -36,16 +39,9 @@ def _unread_change(sheet: Sheet) -> Command | None:
     stated = [clause.text for clause in sheet.remaining() if clause.mood is Mood.STATEMENT]
     wishes = [text for text in stated if language.has(text, "wanting", "change")]
     has_value = any(
-        consent.NAME_OR_NUMBER.search(text) and not language.has(text, "negations")
-        for text in wishes
+        _NAME_OR_NUMBER.search(text) and not language.has(text, "negations") for text in wishes
     )
     if has_value or is_only(language, rest, "pausing", language.words("no")):
         return changes.which(sheet)
     faulted = [] if wishes else changes.faulted(sheet, " ".join(stated))
     return ClearSlot(faulted[0]) if faulted else None
-
-
-def _verbs_of_the_flow(sheet: Sheet) -> set[str]:
-    """The flow's own name and description. Its examples hold values, which would be news."""
-    flow = sheet.situation.flow
-    return set(words(f"{flow} {sheet.situation.wording.flow(flow)}")) if flow else set()

@@ -13,7 +13,8 @@ def take(sheet: Sheet) -> None:
     situation, asking = sheet.situation, sheet.situation.snapshot.asking
     if asking is None:
         return
-    if situation.asked_type == "boolean" and consent.bare(sheet.language, sheet.text):
+    is_plain = (consent.is_plain_yes, consent.is_plain_no)
+    if situation.asked_type == "boolean" and any(f(sheet.language, sheet.text) for f in is_plain):
         return
     if situation.blueprint.definition.slots[asking].optional and _passes_over(sheet, asking):
         sheet.take((0, len(sheet.text)), DontKnow())

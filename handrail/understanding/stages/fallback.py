@@ -3,6 +3,7 @@
 from handrail.machine.commands import Act, Command, Question, SmallTalk
 from handrail.understanding import consent, repairs, values
 from handrail.understanding.clauses import body, leftover, words
+from handrail.understanding.stages import agreeing
 from handrail.understanding.stages.sheet import Sheet
 
 # How well the manuals must answer a statement for it to count as a question.
@@ -16,10 +17,12 @@ def meaning(sheet: Sheet) -> Command:
         return _small_talk(sheet, talk)
     if _comes_too_late(sheet):
         return SmallTalk("nothing_to_change")
-    verdict = consent.verdict(language, sheet.clauses, ())
-    is_short = situation.confirming or len(words(text)) <= _LONGEST_VERDICT
-    if verdict and is_short and not leftover(language, text, "yes", "no", "agreeable"):
-        return verdict
+    if not situation.confirming and consent.is_plain_yes(language, text):
+        return Act.AFFIRM
+    is_short = len(words(text)) <= _LONGEST_VERDICT
+    is_all = is_short and not leftover(language, text, "yes", "no", "agreeable")
+    if is_all and agreeing.refuses(language, sheet.clauses):
+        return Act.DENY
     is_hedge = situation.confirming and language.has(text, "hedges", "yes")
     if is_hedge or not leftover(language, text) or not any(map(str.isalpha, text)):
         return Act.UNCLEAR

@@ -98,13 +98,34 @@ def _is_meant(sheet: Sheet, act: Act, clause: Clause, said: str) -> bool:
         return not names_a_slot(sheet, said) and not _is_a_flow(sheet, act, said)
     if act is Act.WHY:
         return situation.active
-    if act is Act.CANCEL and _only_asks_about_it(sheet, clause):
+    if _is_an_option(sheet, said):
+        return False
+    if act is Act.CANCEL and (_only_asks_about_it(sheet, clause) or _echoes_question(sheet, said)):
         return False
     if act is Act.CANCEL and (
         sheet.language.has(said, "dont_know") or _changes_a_value(sheet, said)
     ):
         return False
     return not _is_a_flow(sheet, act, said)
+
+
+def _is_an_option(sheet: Sheet, said: str) -> bool:
+    """Asked why an order is to go, "I don't need it anymore" is the answer."""
+    situation = sheet.situation
+    if situation.asked_type != "choice":
+        return False
+    entries = sheet.slots.entries(str(situation.snapshot.asking), situation.setting)
+    core = sheet.language.pattern("cancel", "restart", "back", "person").search(said)
+    names = (name for entry in entries for name in (entry.label, *entry.aliases))
+    own = {*leftover(sheet.language, core[0] if core else said)}
+    return bool(own) and any(own <= {*words(name)} for name in names)
+
+
+def _echoes_question(sheet: Sheet, said: str) -> bool:
+    """To "Cancel your booking?", "cancel it" may mean either, so a plain answer is asked for."""
+    situation = sheet.situation
+    verb = sheet.language.pattern("reversing").search(said)
+    return bool(verb and situation.confirming and verb[0].casefold() in words(situation.question))
 
 
 def _changes_a_value(sheet: Sheet, said: str) -> bool:

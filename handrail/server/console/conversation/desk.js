@@ -43,9 +43,10 @@ function eventButtons(events, send) {
 /** While `testing`, it offers only outside events, and leaves the rest to the inbox. */
 export function desk(agent, live, { testing = false } = {}) {
   const [writes, card, alert] = [h("div.cards"), h("div.cards"), alertBox()];
+  const requests = h("div.cards");
   const done = h("p.done", { role: "status", tabindex: -1 });
   const deadline = h("p.muted");
-  const element = h("div.desk", null, alert.element, done, writes, card);
+  const element = h("div.desk", null, alert.element, done, writes, card, requests, deadline);
   let doneAt = null;
 
   async function act(route, body, confirmation) {
@@ -64,25 +65,33 @@ export function desk(agent, live, { testing = false } = {}) {
     element.ariaBusy = null;
   }
 
-  const send = (event) =>
+  const send = (event, request) =>
     act(
       "events",
-      { event },
+      { event, request },
       event === RESUME ? "Handed back to the agent." : `Sent the event “${event}”.`,
     );
 
-  // The server lists events in no fixed order, and buttons must not change places.
-  const written = agent.flows.flatMap((flow) =>
-    flow.states.flatMap((state) => Object.keys(state.on)),
-  );
+  // Its buttons carry its id, so they cannot decide on values that it does not show.
+  function requestCard({ request, state, events, slots }) {
+    const flow = agent.flows.find(({ name }) => name === state.split(".")[0]);
+    const shown = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
+    return h(
+      "section.panel.card.waiting",
+      null,
+      h("h2", null, icon("clock"), "Waiting for an event"),
+      h("p", null, flow?.description ?? words(state)),
+      pairs(Object.entries(slots).map(([slot, v]) => [agent.labels[slot] ?? slot, shown(v)])),
+      eventButtons(events, (event) => send(event, request)),
+    );
+  }
 
   live.watch(({ conversation }) => {
-    const { status, summary, timer, turns, unknown = [], events = [] } = conversation ?? {};
+    const { status, summary, timer, turns, unknown = [] } = conversation ?? {};
+    const { events = [], waiting = [] } = conversation ?? {};
     const held = status === "handed_off";
     if (turns !== doneAt) done.textContent = "";
-    deadline.textContent = timer
-      ? `It times out ${relative(timer)}.`
-      : "It waits until an event comes.";
+    deadline.textContent = timer ? `It times out ${relative(timer)}.` : "";
     const settle = (body) => act("settlements", body, `Settled as “${body.outcome}”.`);
     sync(
       writes,
@@ -90,21 +99,20 @@ export function desk(agent, live, { testing = false } = {}) {
       (write) => write.key,
       (write) => settlement(agent, write, settle),
     );
-    const offered = events.toSorted((a, b) => written.indexOf(a) - written.indexOf(b));
-    redraw(card, [held, summary, offered], () => {
-      if (held ? testing : !offered.length) return null;
-      const [kind, symbol, title] = held
-        ? ["handed_off", "person", "Handed off"]
-        : ["waiting", "clock", "Waiting for an event"];
-      const about = held ? summary && briefing(summary) : deadline;
-      return h(
-        `section.panel.card.${kind}`,
-        null,
-        h("h2", null, icon(symbol), title),
-        about,
-        eventButtons(offered, send),
-      );
-    });
+    sync(requests, held && testing ? [] : waiting, ({ request }) => request, requestCard);
+    const isOwn = (event) => !waiting.some((each) => each.events.includes(event));
+    const offered = events.filter(isOwn);
+    redraw(card, [held, summary, offered], () =>
+      held && !testing
+        ? h(
+            "section.panel.card.handed_off",
+            null,
+            h("h2", null, icon("person"), "Handed off"),
+            summary && briefing(summary),
+            eventButtons(offered, send),
+          )
+        : null,
+    );
   });
   return element;
 }

@@ -1,0 +1,127 @@
+"""The values that a fact was about, and whether they are those that a call is about to get."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from handrail.definition.blueprint import USER, Node
+from handrail.definition.template import Reference, references
+from handrail.machine import trail
+from handrail.machine.draft import Draft
+from handrail.machine.effects import View
+from handrail.machine.snapshot import Fact
+
+
+@dataclass(frozen=True)
+class Difference:
+    names: tuple[str, ...]
+    """The arguments that a fact was not about, or `user`."""
+    since: int
+    """Where in the trail the two parted."""
+    final: bool
+    """Going back could not bring them together."""
+
+
+def read(draft: Draft, node: Node) -> dict[str, Any]:
+    """What a state says, branches on or passes. A slot that is empty is None."""
+    view, found = draft.view, dict[str, Any]()
+    for reference in node.references:
+        with suppress(LookupError):
+            found[str(reference)] = view.read(reference)
+    found |= {slot: view.slots.get(slot) for slot in (node.tool.slots if node.tool else ())}
+    return draft.public(found)
+
+
+def given(draft: Draft) -> dict[str, Any]:
+    """What the fact of the current state is about, with all that those values came from."""
+    run, node, found = draft.run, draft.node, dict[str, Any]()
+    here = len(run.trail)
+    sources = [_call_before(draft, r.name, here) for r in node.references if r.path]
+    sources += [_setter(draft, slot, here) for slot in node.reads]
+    for index in sorted({index for index in sources if index is not None}):
+        found |= run.trail[index].given if run.trail[index].status == "live" else {}
+    if node.kind in ("wait", "handoff"):
+        own = draft.blueprint.customers_own(run.flow)
+        found |= draft.public({slot: v for slot, v in run.slots.items() if slot in own})
+    if node.kind == "confirm" or node.takes_user:
+        found[USER] = draft.world.user
+    return found | read(draft, node)
+
+
+def is_same(draft: Draft, one: Any, other: Any) -> bool:
+    return one is other if one is None or other is None else draft.world.equal(one, other)
+
+
+def reads_the_same(draft: Draft, fact: Fact) -> bool:
+    """Whether the current state would say and pass what it did when it recorded this fact."""
+    now = read(draft, draft.node).items()
+    return all(v is None or is_same(draft, fact.given.get(name, v), v) for name, v in now)
+
+
+def difference(draft: Draft, fact: Fact, at: int, slots: Collection[str]) -> Difference | None:
+    """`slots` are the arguments, and `at` is the fact's place in the trail, or -1 for none."""
+    run = draft.run
+    due = draft.public({slot: run.slots.get(slot) for slot in slots}) | {USER: draft.world.user}
+    names = [n for n, v in due.items() if not is_same(draft, fact.given.get(n, v), v)]
+    is_set = any(index is not None and index > at for index in (_setter(draft, n) for n in names))
+    since = at
+    for slot in (slot for slot in due if slot not in fact.given):
+        for index in _parted_results(draft, fact, at, slot):
+            names, since = [*names, slot], min(since, index)
+    wrote = draft.blueprint.nodes[fact.frames[-1]].writes
+    return Difference(tuple(names), since, is_set or wrote) if names else None
+
+
+def _call_before(draft: Draft, tool: str, end: int) -> int | None:
+    facts, nodes = draft.run.trail, draft.blueprint.nodes
+    calls = (i for i in reversed(range(end)) if facts[i].result)
+    return next((i for i in calls if nodes[facts[i].frames[-1]].state.call == tool), None)
+
+
+def _setter(draft: Draft, slot: str, end: int | None = None) -> int | None:
+    """The place of the state whose `set` gave a slot its value. The current one comes last."""
+    run = draft.run
+    groups = [*(fact.assigned for fact in run.trail), run.assigned][:end]
+    for index in reversed(range(len(groups))):
+        for assignment in groups[index]:
+            if assignment.slot == slot:
+                return index if assignment.value == run.slots.get(slot) else None
+    return None
+
+
+def _copied(draft: Draft, slot: str, end: int | None = None) -> Iterator[tuple[Reference, int]]:
+    """The fields of results that a slot was filled from, each with the place of its call."""
+    run, index = draft.run, _setter(draft, slot, end)
+    if index is None:
+        return
+    state = run.trail[index].frames[-1] if index < len(run.trail) else run.state
+    for reference in references(draft.blueprint.nodes[state].state.set.get(slot)):
+        if not reference.path:
+            yield from _copied(draft, reference.name, index)
+        elif (call := _call_before(draft, reference.name, index)) is not None:
+            yield reference, call
+
+
+def _parted_results(draft: Draft, fact: Fact, at: int, slot: str) -> Iterator[int]:
+    """Where a tool was called twice, and the fact saw one result while the slot has the other."""
+    facts = draft.run.trail
+    for copied, call in _copied(draft, slot):
+        seen = _call_before(draft, copied.name, max(at, 0))
+        if seen == call:
+            continue
+        is_later = seen is None or call > seen
+        first = call if seen is None else min(seen, call)
+        # Across a write, or in a call with other arguments, a result is meant to differ.
+        has_written = bool(trail.own_writes(facts[first : max(seen or 0, call)]))
+        if not is_later and (has_written or facts[call].status == "void"):
+            continue
+        result = facts[call].result
+        assert result is not None
+        for name, value in fact.given.items():
+            tool, *path = name.split(".")
+            if tool == copied.name and (name == str(copied) or (is_later and not has_written)):
+                with suppress(LookupError):
+                    other = View({}, {tool: result}).read(Reference(tool, tuple(path)))
+                    if not is_same(draft, value, other):
+                        yield first
