@@ -10,7 +10,7 @@ from pathlib import Path
 from handrail.definition.models import AnyOf, Definition, Exit, Kind, Rule, State, seconds
 from handrail.definition.source import Place, Source
 from handrail.definition.template import Reference, references
-from handrail.language import Language
+from handrail.language import Language, in_words
 from handrail.slots import Slot, Slots
 from handrail.tools.mcp import McpServer
 from handrail.tools.tool import Tool
@@ -291,6 +291,13 @@ class Blueprint:
                 name for name in dict.fromkeys(names) if self.definition.slots[name].ask
             )
         return self._askable[flow]
+
+    def reverses(self, flow: str) -> bool:
+        """Whether a flow may be about cancelling, ending or changing something that exists."""
+        body = self.definition.flows[flow]
+        tools = [node.state.call or "" for node in self.reach(flow) if node.writes]
+        about = " . ".join([*map(in_words, [flow, *tools]), body.description or "", *body.examples])
+        return self.language.has(about, "reversing", "cancel", "change")
 
     def customers_own(self, flow: str) -> set[str]:
         """The slots that only the customer changes."""

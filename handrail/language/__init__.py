@@ -21,7 +21,7 @@ _TWINS = {"yes": ["value_yes"], "no": ["value_no"], "hedges": ["value_hedges"]}
 _FIELD = re.compile(r"\{(\w+)\}")
 _IF_KNOWN = re.compile(r"\[([^][]*\{(\w+)\}[^][]*)\]")
 """In a built-in sentence, a part that is left out where its field is empty."""
-_REPLACED_WITH = {"ended": "done"}
+_REPLACED_WITH = {"ended": "done", "stopped": "unhandled_cancel"}
 """An agent that words the second is taken to have worded the first."""
 
 

@@ -1,8 +1,8 @@
 """A small grammar of phrases, which a language's `assent.toml` is written in.
 
 A phrase is a row of terms. A term is a word, a stem such as `cancel*`, a `<part>`, or several of
-these with `|` between them. A `?` after it makes it optional, and `_` is any run of words. Case,
-accents and apostrophes do not count.
+these with `|` between them, and a `?` after it makes it optional. `*` is any word, and `_` any run
+of words. Case, accents and apostrophes do not count.
 """
 
 import re

@@ -110,8 +110,11 @@ def raise_event(draft: Draft, event: str) -> None:
 def apply_default(draft: Draft, event: str) -> None:
     run, step = draft.run, draft.run.state
     draft.decide("unhandled", f"Nothing handles {event!r}, so the default applies.", event)
-    draft.remark(f"unhandled_{event}", step=step, flow=run.flow)
-    if event in ("cancel", "error") and trail.own_writes((*run.trail, *run.replay)):
+    has_written = bool(trail.own_writes((*run.trail, *run.replay)))
+    # "Cancelled" would be heard as said of what stands, or of what the flow was to cancel.
+    stops = event == "cancel" and (has_written or draft.blueprint.reverses(run.flow))
+    draft.remark("stopped" if stops else f"unhandled_{event}", step=step, flow=run.flow)
+    if event in ("cancel", "error") and has_written:
         draft.remark("writes_stand")
     if event == "unknown":
         run.phase = Phase.UNSETTLED

@@ -112,8 +112,10 @@ def judge(grammar: Grammar, tokens: Sequence[Token]) -> Assent | None:
         if end is None or grammar.on(matcher.words[:end]).has("veto"):
             return None
         strength = max(strength, reached[end].strength)
+        stands_alone = end == size and marks in (".", "!") and not needs_firm
+        strength = _FIRM if strength and stands_alone and not reached[end].needs_firm else strength
         needs_firm, was_aside = needs_firm or reached[end].needs_firm, end < size
-    is_unfinished = bool(tokens) and needs_firm and _ends_in_a_joint(grammar, words)
+    is_unfinished = needs_firm and not was_aside and _ends_in_a_joint(grammar, words)
     return assent if strength >= (_FIRM if needs_firm else _WEAK) and not is_unfinished else None
 
 
@@ -126,7 +128,5 @@ def _only_leads_in(matcher: Matcher, marks: str) -> bool:
 
 def _ends_in_a_joint(grammar: Grammar, words: Sequence[str]) -> bool:
     matcher = grammar.on(words)
-    places = range(len(words))
-    return any(
-        len(words) in matcher.ends(part, at) for part in ("further", "also") for at in places
-    )
+    places, parts = range(len(words)), ("further", "also", "unfinished")
+    return any(len(words) in matcher.ends(part, at) for part in parts for at in places)

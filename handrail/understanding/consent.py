@@ -104,12 +104,14 @@ def _mentions(situation: Situation, text: str) -> tuple[list[Span], list[Span]]:
     retreat, setting = situation.snapshot.retreat, situation.setting
     held = {**setting.values, **(retreat.values if retreat else {})}
     among = [slot for slot in situation.among if slot in held] * situation.language.is_english
+    # Any words may be read as free text, and words that ask for it are unaccounted for anyway.
+    shapeless = [s for s in among if situation.blueprint.definition.slots[s].type == "text"]
     restated: dict[str, Span] = {}
     others: list[Span] = []
     for reading in situation.blueprint.slots.read(text, among, setting) if among else ():
         if isinstance(reading, Found) and reading.value == held[reading.slot]:
             restated.setdefault(reading.slot, reading.span)
-        else:
+        elif getattr(reading, "slot", None) not in shapeless:
             others.append(reading.span)
     return list(restated.values()), others
 
