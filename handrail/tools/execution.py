@@ -1,7 +1,6 @@
 """Runs one tool with its timeout and retries, and judges how it ended."""
 
 import random
-import re
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import wait
@@ -9,17 +8,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from handrail.tools import background
-from handrail.tools.foreign import fields_of
-from handrail.tools.mcp import NotRunError, ToolFailedError
+from handrail.tools.failures import NotRunError, leaves_doubt
+from handrail.tools.foreign import fields_of, reading_result
 from handrail.tools.tool import FAILURES, Outcome, Tool, event_name
 
 FIRST_BACKOFF = 0.1
 LONGEST_BACKOFF = 5.0
-# Client libraries share no base class for "the request may have arrived", but they name it alike.
-_LOST_CONTACT = re.compile(
-    "Timeout|TimedOut|Connect|Transport|Network|Protocol|HTTP|URLError|Socket|SSL|"
-    "IncompleteRead|EOF|Decode|Operational|Interface|RpcError|ServerError|Cancelled"
-)
 
 
 @dataclass(frozen=True)
@@ -69,30 +63,18 @@ def _once(tool: Tool, arguments: Mapping[str, Any]) -> Attempt:
         future.cancel()
         return Attempt("unknown", error=f"No answer in {tool.timeout:g} s.", retry=tool.repeatable)
     try:
-        return _read(tool, future.result())
+        value = future.result()
+        with reading_result():
+            return _read(tool, value)
     except BaseException as error:
         # The tool's own `sys.exit` is its failure. An interrupt of this thread is not.
         if not isinstance(error, Exception) and error is not future.exception():
             raise
         return Attempt(
-            "unknown" if _lost_contact(error) else "error",
+            "unknown" if leaves_doubt(error) else "error",
             error=f"{type(error).__name__}: {error}",
             retry=tool.repeatable or isinstance(error, NotRunError),
         )
-
-
-def _lost_contact(error: BaseException | None) -> bool:
-    seen: set[int] = set()
-    while error is not None and id(error) not in seen:
-        if isinstance(error, NotRunError | ToolFailedError):
-            return False
-        if any(_LOST_CONTACT.search(base.__name__) for base in type(error).__mro__):
-            return True
-        if isinstance(error, BaseExceptionGroup) and any(map(_lost_contact, error.exceptions)):
-            return True
-        seen.add(id(error))
-        error = error.__cause__ or error.__context__
-    return False
 
 
 def _read(tool: Tool, value: Any) -> Attempt:

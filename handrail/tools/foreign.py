@@ -3,12 +3,14 @@
 import inspect
 import json
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic import BaseModel
 
 from handrail.tools import background
+from handrail.tools.failures import InDoubtError
 from handrail.tools.tool import Outcome, Parameter, Tool, event_name
 
 
@@ -19,6 +21,7 @@ def is_langchain_tool(item: object) -> bool:
 
 
 def from_langchain(item: Any) -> Tool:
+    from langchain_core.messages import ToolMessage
     from langchain_core.tools import BaseTool
     from langsmith import tracing_context
 
@@ -29,20 +32,40 @@ def from_langchain(item: Any) -> Tool:
     # A handled error would come back as an ordinary string, and count as a success.
     handling = {"handle_tool_error": False, "handle_validation_error": False}
     # Its arguments may be secrets, so the call is kept out of every trace and callback.
-    strict = item.model_copy(update=handling | {"callbacks": None, "verbose": False})
+    quiet = {"callbacks": None, "verbose": False}
+    # LangChain raises on a malformed pair after the tool has run, as if the tool had failed.
+    strict = item.model_copy(update=handling | quiet | {"response_format": "content"})
+
+    def content(value: Any) -> Any:
+        if item.response_format == "content_and_artifact":
+            if not (isinstance(value, tuple) and len(value) == 2):
+                raise InDoubtError("It returned no pair of content and artifact.")
+            value = value[0]
+        if isinstance(value, ToolMessage) and value.status == "error":
+            raise InDoubtError(value.text)
+        return value
 
     def run(**arguments: Any) -> Any:
         with tracing_context(enabled=False):
-            return strict.invoke(arguments, {"callbacks": []})
+            return content(strict.invoke(arguments, {"callbacks": []}))
 
     async def arun(**arguments: Any) -> Any:
         with tracing_context(enabled=False):
-            return await strict.ainvoke(arguments, {"callbacks": []})
+            return content(await strict.ainvoke(arguments, {"callbacks": []}))
 
     # LangChain would run a sync tool in an executor, where one that hangs blocks the exit.
     is_async = getattr(item, "coroutine", type(item)._arun is not BaseTool._arun)
     description = item.description.partition("\n")[0]
     return Tool(item.name, arun if is_async else run, parameters, description=description)
+
+
+@contextmanager
+def reading_result() -> Iterator[None]:
+    """The tool ran to its end, so a result that cannot be read does not mean that it failed."""
+    try:
+        yield
+    except Exception as error:
+        raise InDoubtError(f"Its result cannot be read: {type(error).__name__}: {error}") from None
 
 
 def fields_of(value: Any) -> dict[str, Any]:
@@ -62,6 +85,7 @@ def fields_of(value: Any) -> dict[str, Any]:
 def with_outcomes(
     function: Callable[..., Any], outcomes: Sequence[str], field: str | None
 ) -> Callable[..., Any]:
+    @reading_result()
     def outcome(value: Any) -> Outcome[str]:
         if isinstance(value, Outcome):
             return value

@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_jsonable_python
 
-from handrail.tools import background
+from handrail.tools import background, mcp_http
+from handrail.tools.failures import InDoubtError, NotRunError, RefusedError
 
 if TYPE_CHECKING:
     from mcp import Client
@@ -27,16 +28,12 @@ _PING_SECONDS = 5.0
 _GOODBYE_SECONDS = 3.0
 _CLOSE_SECONDS = 30.0
 _ours = ContextVar("ours", default=False)
-# JSON-RPC: the request was invalid, or named no method, or had invalid parameters.
-_REJECTED = (-32600, -32601, -32602)
-
-
-class NotRunError(Exception):
-    """The request never reached the tool, so it is safe to send again."""
-
-
-class ToolFailedError(Exception):
-    """The server reported that the tool failed."""
+# JSON-RPC's "no such method" and "invalid parameters". Its "invalid request" proves nothing: the
+# SDK makes that up for a reply that it cannot use, and for a question that the tool asks midway.
+_REJECTED = (-32601, -32602)
+# HTTP statuses that turn a request away at the door. A 404 is also how a session expires.
+_TRY_AGAIN = (404, 429)
+_TURNED_AWAY = (401, 403, 405, 406, 407, 411, 413, 414, 415, 431, *_TRY_AGAIN)
 
 
 def _expand(text: str) -> str:
@@ -73,6 +70,18 @@ class _Connection:
         self.scope = anyio.CancelScope()
         self.retired = False
         self.calls = 0
+        self.required: dict[str, list[str]] = {}
+        """The required parameters of each tool that the server lists."""
+
+    async def list_tools(self, client: "Client") -> None:
+        tools = (await client.list_tools()).tools
+        self.required = {tool.name: tool.input_schema.get("required") or [] for tool in tools}
+
+    def could_not_run(self, tool: str, arguments: Mapping[str, Any], complaint: str) -> bool:
+        """Servers report a call that cannot start as they do a tool that failed halfway."""
+        if tool not in self.required:
+            return bool(re.search(rf"(?i)unknown tool|tool \W?{re.escape(tool)}\W? not", complaint))
+        return any(name not in arguments and name in complaint for name in self.required[tool])
 
     def retire(self) -> None:
         """It takes no new call, and closes once other conversations' calls have ended."""
@@ -107,9 +116,9 @@ class McpServer:
         return call
 
     async def _call(self, tool: str, arguments: dict[str, Any]) -> Any:
-        from mcp import MCPError
-
         _ours.set(True)
+        statuses: list[int] = []
+        mcp_http.statuses.set(statuses)
         connection = self._connection
         if connection is None or connection.retired or not connection.client.done():
             raise NotRunError(f"MCP server {self.name!r} was lost before the call.")
@@ -121,18 +130,34 @@ class McpServer:
             connection.retired = True
             raise
         except Exception as error:
-            if isinstance(error, MCPError) and error.code in _REJECTED:
-                raise ToolFailedError(_cause(error)) from None
+            if refusal := self._refusal(error, statuses):
+                raise refusal from None
             connection.retired = True
-            raise ConnectionError(f"MCP server {self.name!r} was lost: {_cause(error)}") from None
+            cause = f"HTTP {statuses[-1]}: {_cause(error)}" if statuses else _cause(error)
+            raise InDoubtError(f"MCP server {self.name!r} gave no result: {cause}") from None
         finally:
             connection.calls -= 1
             if connection.retired:
                 connection.retire()
         text = "\n".join(block.text for block in result.content if block.type == "text")
         if result.is_error:
-            raise ToolFailedError(text)
+            certain = connection.could_not_run(tool, arguments, text)
+            raise RefusedError(text) if certain else InDoubtError(text)
         return text if result.structured_content is None else result.structured_content
+
+    def _refusal(self, error: Exception, statuses: list[int]) -> RefusedError | None:
+        from mcp import MCPError
+
+        # After a second request, the tool may have run in the first.
+        if not isinstance(error, MCPError) or (not self.command and len(statuses) != 1):
+            return None
+        status = None if self.command else statuses[0]
+        if status in _TURNED_AWAY:
+            kind = NotRunError if status in _TRY_AGAIN else RefusedError
+            return kind(f"MCP server {self.name!r} refused the call: HTTP {status}: {error}")
+        if error.code in _REJECTED and status in (None, 200, 400):
+            return RefusedError(_cause(error))
+        return None
 
     async def connect(self, seconds: float) -> None:
         """Leaves a live client. One that died or hung while idle is replaced."""
@@ -142,7 +167,7 @@ class McpServer:
         self._leave_to_parent()
         if (old := self._connection) and not old.retired and old.client.done():
             try:
-                await asyncio.wait_for(old.client.result().list_tools(), _PING_SECONDS)
+                await asyncio.wait_for(old.list_tools(old.client.result()), _PING_SECONDS)
                 return
             except Exception:
                 old.retire()
@@ -169,7 +194,7 @@ class McpServer:
                 async with contextlib.AsyncExitStack() as stack:
                     transport = await self._transport(stack)
                     client = await stack.enter_async_context(Client(transport, cache=None))
-                    await client.list_tools()
+                    await connection.list_tools(client)
                     connection.client.set_result(client)
                     await connection.closing.wait()
         except Exception as error:
@@ -194,11 +219,10 @@ class McpServer:
             )
             # A server's log may repeat its arguments, and those may be secrets.
             return stdio_client(parameters, stack.enter_context(Path(os.devnull).open("w")))
-        import httpx2
         from mcp.client.streamable_http import streamable_http_client
 
         headers = {name: _expand(value) for name, value in self.headers.items()}
-        http = await stack.enter_async_context(httpx2.AsyncClient(headers=headers, timeout=None))
+        http = await stack.enter_async_context(mcp_http.client(headers))
         return streamable_http_client(_expand(self.url or ""), http_client=http)
 
     def _leave_to_parent(self) -> None:

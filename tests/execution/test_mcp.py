@@ -102,11 +102,18 @@ def test_over_stdio_results_become_outcomes_and_a_dead_server_is_replaced(folder
     with shop(stdio(folder)) as agent:
         (step,) = call(agent).steps
         assert (step.details["outcome"], step.output["key"]) == ("paid", step.details["key"])
-        assert [call(agent, cents).text for cents in (500, FAIL)] == ["declined", "error"]
+        assert [call(agent, cents).text for cents in (500, FAIL)] == ["declined", "unknown"]
         (pid,) = noted(folder / "pids")
         os.kill(pid, signal.SIGKILL)
         assert [call(agent, cents).text for cents in (4, DIE, 5)] == ["paid", "unknown", "paid"]
     assert noted(folder / "calls") == [3, 500, FAIL, 4, DIE, 5]
+
+
+@pytest.mark.parametrize("mistake", [{"name": "chrage"}, {"parameters": {"cents": "amount"}}])
+def test_a_call_that_the_server_cannot_start_has_certainly_not_written(folder, mistake):
+    with shop(stdio(folder), **mistake) as agent:
+        assert call(agent).text == "error"
+    assert noted(folder / "calls") == []
 
 
 def test_a_server_that_hangs_in_a_call_is_stopped_and_replaced(folder):
@@ -150,7 +157,7 @@ def test_over_http_each_failure_is_told_apart_and_no_argument_is_logged(folder, 
         assert call(agent).text == "error"
         first = start()
         endings = [call(agent, cents).text for cents in (4, 7391582, FAIL, STALL, 5)]
-        assert endings == ["paid", "declined", "error", "unknown", "paid"]
+        assert endings == ["paid", "declined", "unknown", "unknown", "paid"]
         first.kill()
         first.wait()
         assert call(agent).text == "error"

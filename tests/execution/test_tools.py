@@ -1,7 +1,10 @@
 """Python and LangChain tools: outcomes, failures, retries and fallbacks."""
 
 import asyncio
+import errno
 import functools
+import smtplib
+import subprocess
 import sys
 import threading
 from typing import Literal
@@ -9,9 +12,12 @@ from typing import Literal
 import httpx
 import pytest
 from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import ToolMessage
 from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import ToolException
 from langchain_core.tools import tool as langchain_tool
+from mcp import MCPError
+from pydantic import BaseModel, computed_field
 
 from handrail import Outcome, tool
 from tests.execution.parts import build, call, calling, entries
@@ -69,6 +75,61 @@ def test_a_langchain_tool_that_handles_its_error_has_still_failed():
     assert run(count).text == "error"
 
 
+@pytest.mark.parametrize(
+    ("form", "result", "ending"),
+    [
+        ("content_and_artifact", ({"id": 1}, b"receipt"), "ok"),
+        ("content_and_artifact", "paid", "unknown"),
+        ("content", ToolMessage("it broke", tool_call_id="1", status="error"), "unknown"),
+    ],
+)
+def test_a_langchain_tool_that_ran_to_its_end_has_not_certainly_failed(form, result, ending):
+    @langchain_tool(response_format=form)
+    def count(amount: int):
+        """Counts."""
+        return result
+
+    (step,) = run(count).steps
+    assert (step.status, step.output) == (ending, {"id": 1} if ending == "ok" else {})
+
+
+@pytest.mark.parametrize("make", [tool, langchain_tool])
+def test_a_write_whose_result_cannot_be_read_is_unknown(make):
+    class Receipt(BaseModel):
+        @computed_field
+        def total(self) -> int:
+            raise ValueError("no lines")
+
+    def write():
+        """Writes."""
+        return Receipt()
+
+    assert run(make(write)).text == "unknown"
+
+
+@pytest.mark.parametrize(("read_only", "ending"), [(False, "unknown"), (True, "error")])
+def test_a_result_over_the_limit_is_dropped(read_only, ending):
+    @tool(read_only=read_only)
+    def dump():
+        return {"text": "x" * 1_000_000}
+
+    (step,) = run(dump).steps
+    assert (step.status, step.output) == (ending, {})
+    assert "1,000,000 characters" in step.details["error"]
+
+
+def carrying(**attributes):
+    error = RuntimeError("the payment failed")
+    vars(error).update(attributes)
+    return error
+
+
+def relabelled():
+    error = RuntimeError("the payment failed")
+    error.__cause__, error.__context__ = ValueError(), TimeoutError()
+    return error
+
+
 def wrapped():
     error = RuntimeError("the payment failed")
     error.__cause__ = httpx.ReadTimeout("slow")
@@ -87,6 +148,15 @@ def wrapped():
         (wrapped(), "unknown"),
         (ExceptionGroup("tasks", [ValueError(), BrokenPipeError()]), "unknown"),
         (asyncio.CancelledError(), "unknown"),
+        (relabelled(), "unknown"),
+        (carrying(http_status=402), "error"),
+        (carrying(http_status=500), "unknown"),
+        (carrying(response={"ResponseMetadata": {"HTTPStatusCode": 503}}), "unknown"),
+        (OSError(errno.EHOSTUNREACH, "no route"), "unknown"),
+        (smtplib.SMTPServerDisconnected(), "unknown"),
+        (subprocess.CalledProcessError(1, "pay"), "error"),
+        (subprocess.CalledProcessError(-9, "pay"), "unknown"),
+        (MCPError(-32600, "server answered a request with 202 Accepted"), "unknown"),
     ],
 )
 def test_a_write_that_raises_runs_once_and_is_unknown_if_contact_was_lost(error, ending, is_async):
