@@ -1,9 +1,10 @@
 """What the environment configures, and where the bundled agents are."""
 
+import json
 import os
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import retrieval
 from handrail.errors import InputError
@@ -28,6 +29,27 @@ def model_timeout() -> float | None:
     if given and not (re.fullmatch(r"\d{0,6}\.?\d{1,6}", given) and float(given)):
         raise InputError(f"HANDRAIL_MODEL_TIMEOUT is {given!r}, not a number of seconds.")
     return float(given) if given else None
+
+
+def model_context() -> int | None:
+    given = _variable("MODEL_CONTEXT")
+    if given and not (re.fullmatch(r"[0-9]{1,9}", given) and int(given)):
+        raise InputError(f"HANDRAIL_MODEL_CONTEXT is {given!r}, not a number of tokens.")
+    return int(given) if given else None
+
+
+def model_options() -> dict[str, Any]:
+    # The value is never quoted, since it can hold a key.
+    advice = 'Write it as {"temperature": 0}, in single quotes in a shell.'
+    try:
+        options = json.loads(_variable("MODEL_OPTIONS") or "{}")
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"HANDRAIL_MODEL_OPTIONS is not JSON, at character {error.pos + 1}. {advice}"
+        ) from None
+    if not isinstance(options, dict):
+        raise InputError(f"HANDRAIL_MODEL_OPTIONS is not a JSON object. {advice}")
+    return options
 
 
 def store_url() -> str | None:

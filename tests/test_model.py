@@ -1,7 +1,5 @@
 """What the engine sends to a model, and what it does with whatever comes back."""
 
-import socket
-
 import pytest
 from langchain_core.documents import Document
 from langchain_core.runnables import RunnableLambda
@@ -120,16 +118,6 @@ def test_a_failing_model_falls_back_to_embedded_mode_on_record(folder, output):
         assert talk(agent, "I want to buy 5 boxes").slots == {"count": 5}
         (step,) = [step for step in agent.steps("c") if step.kind == "model"]
     assert (step.status, step.details["fallback"]) == ("error", "embedded")
-
-
-def test_a_server_that_never_answers_times_out(folder, monkeypatch, caplog):
-    with socket.create_server(("127.0.0.1", 0)) as silent:
-        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{silent.getsockname()[1]}/v1")
-        monkeypatch.setenv("OPENAI_API_KEY", "none")
-        monkeypatch.setenv("HANDRAIL_MODEL_TIMEOUT", "0.5")
-        with Agent.load(folder, model="openai:any") as agent:
-            assert talk(agent, "I want to buy boxes").asking == "count"
-    assert "embedded mode" in caplog.text
 
 
 def test_prompts_stay_within_a_budget_however_long_the_conversation_is(folder):

@@ -10,6 +10,7 @@ servers:
     command: [python, server.py]
     env:
       HANDRAIL_MODEL: "${HANDRAIL_MODEL}"
+      HANDRAIL_MODEL_OPTIONS: "${HANDRAIL_MODEL_OPTIONS}"
       OPENAI_BASE_URL: "${OPENAI_BASE_URL}"
       OPENAI_API_KEY: "${OPENAI_API_KEY}"
 

@@ -1,5 +1,6 @@
 """An MCP server on stdio that summarises by itself, and translates through a chat model."""
 
+import json
 import math
 import os
 import re
@@ -105,6 +106,8 @@ def translate(text: str, language: str) -> Translation:
     if name.startswith("openai:"):
         # Some names would switch to the Responses API, which compatible servers lack.
         options["use_responses_api"] = False
+    options |= json.loads(os.environ.get("HANDRAIL_MODEL_OPTIONS", "").strip() or "{}")
+    options = {name: value for name, value in options.items() if value is not None}
     task = f"Translate the user's text into {language}. Reply with the translation and no more."
     answer = init_chat_model(name, **options).invoke([("system", task), ("user", text)])
     if not (translation := answer.text.strip()):

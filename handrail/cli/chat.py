@@ -33,9 +33,11 @@ def chat(
     replies = jsonl.claim_stdout() if as_json else None
 
     from handrail.cli.dialogue import Dialogue
+    from handrail.runtime.probing import probe
 
     with opened(name, clock=(lambda: moment) if moment else None) as engine:
         engine.services.manuals.index(knowledge.ingest_with_progress)
+        probe(engine.services.model)
         if replies:
             jsonl.serve(engine, replies, conversation, user)
         else:

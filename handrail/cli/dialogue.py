@@ -20,6 +20,7 @@ from handrail.runtime import actions
 from handrail.runtime.engine import Engine
 from handrail.runtime.incoming import Message
 from handrail.runtime.reply import Reply
+from handrail.understanding.model import RECOMMENDED
 
 _COMMANDS = {
     "/1": "presses a choice",
@@ -77,7 +78,7 @@ class Dialogue:
         mode = settings.model() or "embedded mode"
         typer.secho(printable(f"{blueprint.definition.name} ({mode})"), bold=True)
         if not settings.model():
-            _quietly("To use a model, set HANDRAIL_MODEL=openai:gpt-4.1-mini and OPENAI_API_KEY.")
+            _quietly(f"To use a model, set HANDRAIL_MODEL={RECOMMENDED} and OPENAI_API_KEY.")
         _quietly("; ".join(f"{command} {does}" for command, does in _COMMANDS.items()) + ".")
         examples = [blueprint.definition.flows[flow].examples[0] for flow in blueprint.startable]
         if examples:

@@ -11,12 +11,21 @@ from handrail.runtime.engine import Engine
 from handrail.runtime.services import Services
 from handrail.store import databases
 from handrail.store.store import Store
-from handrail.understanding.model import DEFAULT_TIMEOUT, Model
+from handrail.understanding.model import DEFAULT_CONTEXT, DEFAULT_TIMEOUT, Model
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.retrievers import BaseRetriever
     from langgraph.checkpoint.base import BaseCheckpointSaver
+
+
+def _model(chat: "BaseChatModel | str") -> Model:
+    return Model(
+        chat,
+        settings.model_timeout() or DEFAULT_TIMEOUT,
+        settings.model_context() or DEFAULT_CONTEXT,
+        settings.model_options(),
+    )
 
 
 def assemble(
@@ -34,7 +43,7 @@ def assemble(
         blueprint,
         Store(databases.connect(place, home), definition.name, key),
         home,
-        Model(chat, settings.model_timeout() or DEFAULT_TIMEOUT) if chat else None,
+        _model(chat) if chat else None,
         retriever,
         clock or (lambda: datetime.now().astimezone()),
         # Long-term memory is not encrypted, so beside a key it has to be asked for.

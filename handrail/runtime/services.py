@@ -26,7 +26,7 @@ from handrail.tools.execution import Executor
 from handrail.understanding.clauses import Mood, split, words
 from handrail.understanding.intents import Intents
 from handrail.understanding.manuals import Manuals
-from handrail.understanding.model import Model, ModelError, Prompt
+from handrail.understanding.model import Model, ModelError, Prompt, public_cause
 from handrail.understanding.scene import Scene
 from handrail.understanding.situation import Situation
 from retrieval import RetrievalError
@@ -144,9 +144,7 @@ class Services:
                 output, tokens = self.model.ask(prompt, schema)
         except ModelError as error:
             turn.model_failed = True
-            # A provider's message can quote the prompt, so only the ledger has it.
-            cause = ": ".join(str(error).split(": ")[:2]).rstrip(".")
-            log.warning("%s. This turn uses embedded mode.", cause)
+            log.warning("%s. This turn uses embedded mode.", public_cause(error))
             details = {"status": "error", "error": str(error), "fallback": "embedded"}
             turn.log(
                 "model", turn.state, purpose=purpose, seconds=turn.elapsed - started, **details

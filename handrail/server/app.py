@@ -1,7 +1,9 @@
 """The web application: its routes, its console and its errors."""
 
+from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI, Request, Security
 from fastapi.exceptions import RequestValidationError
@@ -67,13 +69,15 @@ def application(engine: Engine, keys: Keys) -> FastAPI:
     app.include_router(completions.router, dependencies=bearer, responses={"4XX": refused})
 
     @app.get("/health")
-    def health() -> dict[str, str]:
-        """503 while the store cannot be reached."""
+    def health() -> dict[str, Any]:
+        """503 while the store cannot be reached. A failing model shows under `model`."""
         try:
             engine.store.read("health")
         except StoreError:
             raise Refusal(503, "The store cannot be reached.") from None
-        return {"status": "ok"}
+        model = engine.services.model
+        # Turns go on without the model, so its failure must not take the worker out of service.
+        return {"status": "ok"} | ({"model": asdict(model.health)} if model else {})
 
     @app.get("/", include_in_schema=False)
     async def console() -> FileResponse:

@@ -38,11 +38,13 @@ def bind(host: str, port: int, keys: Keys) -> socket.socket:
 def run(engine: "Engine", keys: Keys, listener: socket.socket) -> None:
     import uvicorn
 
+    from handrail.runtime.probing import probe
     from handrail.server.app import application
 
     app = application(engine, keys)
     engine.warm_up()
     logs.as_json()
+    probe(engine.services.model)
     # uvicorn raises the signal again once it has drained, which would skip the closing.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: setattr(server, "should_exit", True))

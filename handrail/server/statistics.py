@@ -11,6 +11,7 @@ from handrail.runtime import privacy
 from handrail.runtime.engine import Engine
 from handrail.slots import MASK
 from handrail.store.step import Step
+from handrail.understanding.model import public_cause
 
 MAX_CONVERSATIONS = 2000
 GONE_AFTER = timedelta(minutes=30)
@@ -72,6 +73,7 @@ class _Tally:
         self.asked, self.repeated = Counter[_Question](), Counter[_Question]()
         self.calls: defaultdict[str, list[tuple[float, bool]]] = defaultdict(list)
         self.questions, self.unanswered = 0, Counter[str]()
+        self.model_calls, self.fallbacks = 0, Counter[str]()
         self.spellings: dict[str, str] = {}
 
     def add(self, steps: Sequence[Step], day: date, *, gone: bool) -> None:
@@ -85,6 +87,10 @@ class _Tally:
         for step in steps:
             if step.kind == "tool":
                 self.calls[str(step.tool)].append((step.details["seconds"], step.status != "ok"))
+            elif step.kind == "model":
+                self.model_calls += 1
+                if step.details.get("fallback"):
+                    self.fallbacks[public_cause(step.details["error"])] += 1
         self.questions += sum(map(_is_question, steps))
         if any(map(_is_unanswered, steps)):
             for step in filter(_is_unanswered, privacy.exported(steps, personal=False)):
@@ -122,6 +128,14 @@ class _Tally:
                 for (state, slot), count in self.repeated.most_common(20)
             ],
             "tools": [_latency(tool, calls) for tool, calls in sorted(self.calls.items())],
+            "model": {
+                "calls": self.model_calls,
+                "fallbacks": self.fallbacks.total(),
+                "causes": [
+                    {"cause": cause, "count": count}
+                    for cause, count in self.fallbacks.most_common(10)
+                ],
+            },
             "questions": self.questions,
             "answered": self.questions - self.unanswered.total(),
             "unanswered": [

@@ -150,6 +150,19 @@ function gaps(unanswered) {
     : none("No question went unanswered.");
 }
 
+function fallbacks({ calls, fallbacks: failed, causes }) {
+  const row = ({ cause, count: times }) => [
+    cause,
+    bar([["dropped", times]], causes[0].count),
+    number(times),
+  ];
+  return card(
+    "Model fallbacks",
+    `${number(failed)} of ${count(calls, "model call")} failed. A turn then uses embedded mode.`,
+    failed > 0 && table(["Cause", "", "Turns"], causes.map(row)),
+  );
+}
+
 function report(agent, figures) {
   if (!figures.conversations) {
     return h(
@@ -158,12 +171,13 @@ function report(agent, figures) {
       empty("chart", "Nothing to chart yet", "No conversation took place in this period."),
     );
   }
-  const { days, states, repeated, tools, unanswered } = figures;
+  const { days, states, repeated, tools, unanswered, model } = figures;
   const funnels = states.length
     ? [legend(ENDINGS), agent.flows.map((flow) => funnel(flow, states))]
     : none("No flow has been started.");
   return [
     headlines(figures),
+    model.calls > 0 && fallbacks(model),
     card(
       "Containment",
       "Conversations that never went to a person, by the day of their last turn.",
