@@ -2,13 +2,14 @@ import json
 
 import pytest
 
-from handrail.understanding.model import Model, failures
+from handrail.understanding.model import Model, clients, failures
 
 
 @pytest.fixture
 def serve(monkeypatch):
     """Starts a stand-in, and points the environment's model at it."""
     monkeypatch.setattr(failures, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(clients, "_llama_cpp_at", {})
     started = []
 
     def start(kind, name, **traits):

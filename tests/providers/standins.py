@@ -24,16 +24,16 @@ def refuse_if(condition, message, status=400):
         raise Refusal(status, message)
 
 
-def check_schema(node):
+def check_schema(node, refused=("default", "maxLength", "maxItems", "minimum", "$ref")):
     """The rules of strict schemas at OpenAI, Azure and Anthropic, taken together."""
-    for word in ("default", "maxLength", "maxItems", "minimum", "$ref"):
+    for word in refused:
         refuse_if(word in node, f"Invalid schema: '{word}' is not permitted.")
     fields = node.get("properties", {})
     if node.get("type") == "object":
         refuse_if(node.get("additionalProperties") is not False, "Invalid schema: it is open.")
         refuse_if(set(node.get("required", ())) != set(fields), "Invalid schema: 'required'.")
     for child in [*fields.values(), *node.get("anyOf", ()), *filter(None, [node.get("items")])]:
-        check_schema(child)
+        check_schema(child, refused)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -47,6 +47,12 @@ class Handler(BaseHTTPRequestHandler):
             status, answer = 200, server.answer(self.path, body)
         except Refusal as refusal:
             status, answer, headers = refusal.status, server.error(refusal), refusal.headers
+        self.send(status, answer, headers)
+
+    def do_GET(self):
+        self.send(200, {"data": [{"id": "m", "owned_by": self.server.owner}]}, {})
+
+    def send(self, status, answer, headers):
         data = json.dumps(answer).encode()
         self.send_response(status)
         headers = headers | {"content-type": "application/json", "content-length": len(data)}
@@ -64,6 +70,7 @@ class StandIn(ThreadingHTTPServer):
     thinks = 0
     """The tokens that it spends before it writes."""
     takes_temperature = True
+    owner = "system"
 
     def __init__(self, **traits):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -147,7 +154,14 @@ class LlamaCppPython(OpenAI):
     def check_format(self, wanted):
         complaint = "('body', 'response_format', 'type'): Input should be 'text' or 'json_object'"
         refuse_if(wanted["type"] != "json_object", complaint, 500)
-        check_schema(wanted["schema"])
+        check_schema(wanted["schema"], refused=())
+
+
+class LlamaCpp(OpenAI):
+    owner, caps = "llamacpp", ("max_tokens", "max_completion_tokens")
+
+    def check_format(self, wanted):
+        check_schema(wanted["json_schema"]["schema"], refused=())
 
 
 class Anthropic(StandIn):

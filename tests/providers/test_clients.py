@@ -13,6 +13,7 @@ from tests.providers.standins import (
     Anthropic,
     Azure,
     Gemini,
+    LlamaCpp,
     LlamaCppPython,
     Ollama,
     OpenAI,
@@ -122,6 +123,15 @@ def test_a_format_that_is_always_refused_is_left_out_and_tried_again_later(
     assert was_refused == [True, True, True, False, False, True, False]
 
 
+@pytest.mark.parametrize(
+    ("kind", "bounded"), [(LlamaCpp, True), (LlamaCppPython, True), (OpenAI, False)]
+)
+def test_only_llama_cpp_is_sent_a_schemas_bounds(connect, kind, bounded):
+    model, server = connect(kind, "openai:tiny")
+    assert read(model) == RIGHT
+    assert ('"maxItems": 8' in json.dumps(server.requests)) == bounded
+
+
 def test_one_odd_reply_does_not_turn_structured_output_off(connect):
     model, server = connect(OpenAI, RECOMMENDED)
     server.faults = [Refusal(400, "Failed to generate JSON that matches the schema.")]
@@ -137,9 +147,14 @@ def test_one_odd_reply_does_not_turn_structured_output_off(connect):
 @pytest.mark.parametrize(("kind", "name"), EACH)
 def test_a_rate_limit_is_retried_and_a_wrong_key_is_not(connect, kind, name):
     model, server = connect(kind, name)
-    server.faults = [Refusal(429, "Slow down."), Refusal(500, "No information."), None, Refusal(401, "Key?")]
+    server.faults = [
+        Refusal(429, "Slow down."),
+        Refusal(500, "No information."),
+        None,
+        Refusal(403, "Key?"),
+    ]
     assert (read(model), len(server.requests)) == (RIGHT, 3)
-    with pytest.raises(ModelError, match=r"HTTP 401.*Key\?"):
+    with pytest.raises(ModelError, match=r"HTTP 403.*Key\?"):
         read(model)
     assert len(server.requests) == 4
 

@@ -1,6 +1,7 @@
 """Sets up a provider's LangChain client from a model's name, by what its profile allows."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,8 @@ REPLY_TOKENS = 1_500
 THINKING_TOKENS = 16_000
 """Providers count thinking against the same cap as the reply."""
 _CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict")
+_LISTING_SECONDS = 2.0
+_llama_cpp_at: dict[str, bool] = {}
 
 
 def provider(chat: "BaseChatModel") -> str | None:
@@ -27,6 +30,35 @@ def provider(chat: "BaseChatModel") -> str | None:
 
 def profile(chat: "BaseChatModel") -> Mapping[str, Any]:
     return getattr(chat, "profile", None) or {}
+
+
+def _is_compatible_server(chat: Any) -> bool:
+    """It has OpenAI's API, and is neither OpenAI nor known to serve one of its models."""
+    return (
+        chat.get_name() == "ChatOpenAI"
+        and not profile(chat)
+        and chat.root_client is not None
+        and chat.root_client.base_url.host != "api.openai.com"
+    )
+
+
+def is_llama_cpp(chat: Any) -> bool:
+    """Its list of models says so. A server is asked until it has answered once."""
+    import openai
+
+    if not _is_compatible_server(chat):
+        return False
+    address = str(chat.root_client.base_url)
+    if address not in _llama_cpp_at:
+        brief = chat.root_client.with_options(timeout=_LISTING_SECONDS, max_retries=0)
+        with suppress(openai.APIConnectionError):
+            try:
+                _llama_cpp_at[address] = '"llamacpp"' in brief.models.with_raw_response.list().text
+            except openai.APIStatusError as error:
+                # llama.cpp answers 503 while it loads the model.
+                if error.status_code != 503:
+                    _llama_cpp_at[address] = False
+    return _llama_cpp_at.get(address, False)
 
 
 @dataclass(frozen=True)
@@ -76,7 +108,7 @@ class Clients:
         names: tuple[str, ...] = ("max_tokens",)
         if provider(self._bare) == "openai":
             names = ("max_completion_tokens", "max_tokens")
-            if not able and self._is_compatible_server():
+            if _is_compatible_server(self._bare):
                 # Many of these ignore the newer name, and would have no cap at all.
                 names = names[::-1]
         return Tuning(
@@ -87,10 +119,6 @@ class Clients:
 
     def _is_capped_by_user(self) -> bool:
         return any(name in self._options for name in _CAPS)
-
-    def _is_compatible_server(self) -> bool:
-        address = getattr(getattr(self._bare, "root_client", None), "base_url", "")
-        return self._bare.get_name() == "ChatOpenAI" and "//api.openai.com/" not in str(address)
 
     def tuned(self, tuning: Tuning) -> "BaseChatModel":
         if tuning not in self._built:

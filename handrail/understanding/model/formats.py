@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from handrail.understanding.model.clients import profile, provider
+from handrail.understanding.model.clients import is_llama_cpp, profile, provider
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -16,26 +16,32 @@ Prompt = Sequence[tuple[str, str]]
 Format = Callable[["BaseChatModel", Prompt, type[BaseModel]], "AIMessage"]
 REFUSED = "(?<!in)format|schema|tool|function|json|grammar|structured|output_config"
 """What a server mentions when it refuses one of these."""
+_PORTABLE = ("type", "description", "enum")
+# llama.cpp makes a grammar of these, which keeps a small model from rambling. Azure refuses them.
+_BOUNDS = ("maxItems", "maxLength")
 
 
 @cache
-def strict(schema: type[BaseModel]) -> dict[str, Any]:
+def strict(schema: type[BaseModel], bounded: bool = False) -> dict[str, Any]:
     """Closed objects with every field required, and no keyword that some provider refuses."""
     from langchain_core.utils.json_schema import dereference_refs
 
-    return {"title": schema.__name__, **_portable(dereference_refs(schema.model_json_schema()))}
+    whole = dereference_refs(schema.model_json_schema())
+    return {"title": schema.__name__, **_closed(whole, _PORTABLE + (_BOUNDS if bounded else ()))}
 
 
-def _portable(node: dict[str, Any]) -> dict[str, Any]:
-    kept = {name: value for name, value in node.items() if name in ("type", "description", "enum")}
+def _closed(node: dict[str, Any], keywords: tuple[str, ...]) -> dict[str, Any]:
+    kept = {name: value for name, value in node.items() if name in keywords}
     if "const" in node:
         kept["enum"] = [node["const"]]
     if "items" in node:
-        kept["items"] = _portable(node["items"])
+        kept["items"] = _closed(node["items"], keywords)
     if choices := node.get("anyOf") or node.get("oneOf"):
-        kept["anyOf"] = [_portable(choice) for choice in choices]
+        kept["anyOf"] = [_closed(choice, keywords) for choice in choices]
     if node.get("type") == "object":
-        fields = {name: _portable(field) for name, field in node.get("properties", {}).items()}
+        fields = {
+            name: _closed(field, keywords) for name, field in node.get("properties", {}).items()
+        }
         kept |= {"properties": fields, "required": list(fields), "additionalProperties": False}
     return kept
 
@@ -63,13 +69,13 @@ def _openai(chat: "BaseChatModel", prompt: Prompt, **wanted: Any) -> "AIMessage"
 
 def _json_schema(chat: "BaseChatModel", prompt: Prompt, schema: type[BaseModel]) -> "AIMessage":
     # Given the class, the SDK would parse the reply itself, and raise on a code fence.
-    wanted = {"name": schema.__name__, "strict": True, "schema": strict(schema)}
+    wanted = {"name": schema.__name__, "strict": True, "schema": strict(schema, is_llama_cpp(chat))}
     return _openai(chat, prompt, type="json_schema", json_schema=wanted)
 
 
 def _json_grammar(chat: "BaseChatModel", prompt: Prompt, schema: type[BaseModel]) -> "AIMessage":
     """llama-cpp-python takes a schema only in this way."""
-    return _openai(chat, prompt, type="json_object", schema=strict(schema))
+    return _openai(chat, prompt, type="json_object", schema=strict(schema, bounded=True))
 
 
 def _json_object(chat: "BaseChatModel", prompt: Prompt, schema: type[BaseModel]) -> "AIMessage":
