@@ -35,7 +35,7 @@ def profile(chat: "BaseChatModel") -> Mapping[str, Any]:
 def _is_compatible_server(chat: Any) -> bool:
     """It has OpenAI's API, and is neither OpenAI nor known to serve one of its models."""
     return (
-        chat.get_name() == "ChatOpenAI"
+        type(chat).__name__ == "ChatOpenAI"
         and not profile(chat)
         and chat.root_client is not None
         and chat.root_client.base_url.host != "api.openai.com"
@@ -138,7 +138,7 @@ class Clients:
             # It counts attempts. Over gRPC, version 3 tries an unreachable server for ten minutes.
             has_grpc = "transport" in type(self._bare).model_fields
             settings |= {"max_retries": 1, "transport": "rest" if has_grpc else None}
-        if self._bare.get_name() == "ChatOpenAI":
+        if type(self._bare).__name__ == "ChatOpenAI":
             # Some names would switch to the Responses API, which compatible servers lack.
             settings["use_responses_api"] = tuning.responses_api
         responses_api = tuning.responses_api or self._options.get("use_responses_api")
