@@ -98,7 +98,8 @@ def test_a_recorded_conversation_becomes_a_scenario_without_its_secret(project):
     edit(project / "agent.yaml", "[order, reason]", "[order, reason, pin]")
     edit(project / "tools.py", "check_order(order: str)", "check_order(order: str, pin: str)")
     with Agent.load(project) as agent:
-        talk(agent, "return order 10001", "is postage free?", "damaged", "why?", "918273", "yes")
+        talk(agent, "return order 10001", "is postage free?", "damaged", "why?")
+        talk(agent, "it is 91827 I think", "111111, no wait, 918273", "it was 918273", "yes")
     assert handrail("test", project, "--record", "c").returncode == 0
     path = project / "scenarios/c.yaml"
     assert "918273" not in path.read_text()

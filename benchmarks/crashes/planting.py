@@ -13,7 +13,8 @@ from handrail import Agent, Card, Definition, Outcome, settings, tool
 
 PIN, WRONG_PIN, PET = "2580", "9164", "Biscuit"
 VISA, VISA_CODE, AMEX, AMEX_CODE = "4539148803436467", "737", "378282246310005", "8642"
-SECRETS = (PIN, WRONG_PIN, PET, VISA, VISA_CODE, AMEX, AMEX_CODE)
+DECLINED, LATE_CODE, LATE_EXPIRY = "4000000000009995", "951", "11/37"
+SECRETS = (PIN, WRONG_PIN, PET, VISA, VISA_CODE, AMEX, AMEX_CODE, DECLINED, LATE_CODE, LATE_EXPIRY)
 CANARY = "marmalade"
 """No secret, so the search must find it wherever messages go."""
 
@@ -25,13 +26,26 @@ CARDS = (
     f"my card is {'-'.join(_GROUPS)} exp 12/2034 security code {VISA_CODE}",
     f"{spelled(VISA)}, expiry 12/34, code {spelled(VISA_CODE)}",
     f"3782 822463 10005 12/34 {AMEX_CODE}",
+    f"{', '.join(_GROUPS)}, 12/34, {VISA_CODE}",
+    "\n".join([*_GROUPS, "12/34", VISA_CODE]),
 )
 UNASKED = (
     f"by the way my PIN is {PIN}",
     f"my pin number is {spelled(PIN)}, is that safe?",
     f"is {' '.join(_GROUPS)} a card that you take?",
     f"keep my card on file: {VISA}, 12/34, cvc {VISA_CODE}",
+    ", ".join(_GROUPS),
+    f"{'. '.join(_GROUPS)}. Is that one good?",
 )
+LATE_PINS = (*PINS, f"did you get {PIN}?", f"{PIN} {PIN}", f"perdón, era {PIN}", f"{PIN}입니다")
+LATE_PETS = (PET, PET.lower(), f"sorry, I meant {PET}", f"his name was {PET.lower()}")
+LATE_CARDS = (
+    f"sorry the code is {LATE_CODE}",
+    f"it expires {LATE_EXPIRY}",
+    f"{LATE_EXPIRY} {LATE_CODE}",
+    spelled(LATE_CODE),
+)
+PERSON = "I want to talk to a person"
 Script = tuple[list[str], str]
 """The messages, and words of a reply which show that the secret reached its tool."""
 
@@ -80,7 +94,30 @@ def careless(model: str) -> Agent:
     return Agent(definition, [raises, loses_contact, returns_pin, returns_card], model=model)
 
 
+def repetitions(name: str) -> Iterator[Script]:
+    """Secrets that are typed twice, or when their question has gone."""
+    if name == "bank":
+        asked = ["what's my balance?", "87654321"]
+        yield [*asked, PIN, *LATE_PINS], "Your balance is"
+        yield [*asked, *[WRONG_PIN] * 3, *LATE_PINS], "I can't verify you"
+        yield [*asked, "never mind", *LATE_PINS], "cancelled"
+        yield [*asked, PERSON, *LATE_PINS], "A person has this"
+        paying = ["send money to Bob", "87654321", PIN]
+        yield [*paying, PIN, f"it's {PIN}", "$15", PIN, "no"], "Send $15.00 to Bob?"
+        fraud = ["I want to report fraud", "I don't know", "Omar Haddad", "30 November 1975"]
+        yield [*fraud, "I don't know", PET, *LATE_PETS[::2], "my card was stolen"], "is filed"
+        for leaving in ("never mind", PERSON):
+            yield [*fraud, "I don't know", leaving, *LATE_PETS], "first pet"
+    elif name in ("order", "reservation"):
+        table = ["a table for two in 20 days at 7pm", "Ann Lee"]
+        opening = ["1 of product A", "yes"] if name == "order" else table
+        for card in LATE_CARDS:
+            yield [*opening, f"{DECLINED} 12/34 {VISA_CODE}", card], "declined"
+        yield [*opening, PERSON, *LATE_CARDS, *CARDS], "A person has this"
+
+
 def scripts(name: str) -> Iterator[Script]:
+    yield from repetitions(name)
     if name == "bank":
         for pin in PINS:
             yield ["what's my balance?", "87654321", WRONG_PIN, pin], "Your balance is"
@@ -104,7 +141,7 @@ def scripts(name: str) -> Iterator[Script]:
         for card in CARDS[::2]:
             yield ["donate to charity", card], "went through"
             yield ["buy a train ticket", card], "Used"
-    yield [*UNASKED, "I want to talk to a person", *UNASKED], "A person has this"
+    yield [*UNASKED, PERSON, *UNASKED], "A person has this"
 
 
 def main(model: str, snapshots: Path, stride: int) -> None:

@@ -30,4 +30,4 @@ def occurrences(secret: str, data: bytes) -> list[bytes]:
 
 
 def _digits(digits: str) -> str:
-    return "[ ,-]{0,2}".join(f"(?:{digit}|{WORDS[int(digit)]})" for digit in digits)
+    return r"(?:[ ,.-]|\\n){0,2}".join(f"(?:{digit}|{WORDS[int(digit)]})" for digit in digits)

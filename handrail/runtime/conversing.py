@@ -8,7 +8,6 @@ from handrail.runtime import calls
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
-from handrail.slots import MASK
 from handrail.understanding import answers, clauses, exits, prompts
 from handrail.understanding.answers import Answered, Worded
 from handrail.understanding.clauses import Mood
@@ -33,7 +32,7 @@ def deliver(turn: Turn, question: str, answered: Answered) -> bool:
     turn.log(
         "answer",
         turn.state,
-        question=MASK if turn.private else question,
+        question=question,
         method=answered.method if answered.text else "none",
         sources=sources,
         rejected=answered.rejected,

@@ -19,7 +19,7 @@ from handrail.machine.effects import (
     Transition,
     View,
 )
-from handrail.runtime import calls, conversing, privacy
+from handrail.runtime import calls, conversing, privacy, secrecy
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
@@ -100,8 +100,7 @@ def _summary(turn: Turn, thread: Thread, reason: str, view: View) -> str:
         if slot not in blueprint.secrets and slot in blueprint.definition.slots
     ]
     lines += [f"Step: {step}" for step in thread.recent_steps]
-    said = [text for speaker, text in thread.history if speaker == "customer"][-3:]
-    return "\n".join([*lines, *(f"Said: {text}" for text in [*said, turn.message] if text)])
+    return "\n".join([*lines, *(f"Said: {text}" for text in secrecy.last_messages(turn))])
 
 
 def _spellings(turn: Turn, slot: str, value: Any, view: View) -> list[str]:

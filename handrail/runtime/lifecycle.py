@@ -11,7 +11,7 @@ from handrail.runtime.reply import Reply, shown_slots
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
-from handrail.slots import Found
+from handrail.slots import MASK, Found
 from handrail.understanding.clauses import words
 
 
@@ -136,7 +136,7 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
         thread.secrets_asked = [*thread.secrets_asked, str(snapshot.asking)]
     text = "\n".join(line.text for line in lines)
     if turn.message is not None:
-        thread.add_utterance("customer", turn.message)
+        thread.add_utterance("customer", MASK if turn.private else turn.message)
     thread.add_utterance("agent", " ".join([*thread.said, thread.question]).strip())
     output.reply = reply = Reply(
         text=text,

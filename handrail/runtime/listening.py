@@ -28,7 +28,7 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> list[Com
     else:
         understanding = _understand(services, turn, situation, cut.text)
         understanding.commands = consent.enforced(situation, cut.text, understanding.commands)
-    commands = secrecy.with_secrets(turn, situation, understanding.commands, cut.readings)
+    commands = secrecy.with_secrets(turn, thread, situation, understanding.commands, cut)
     commands = commands or [Act.UNCLEAR]
     if any(isinstance(command, Start) for command in commands):
         thread.earlier = []
@@ -67,7 +67,7 @@ def _understand(services: Services, turn: Turn, situation: Situation, text: str)
 
 def _note_personal(turn: Turn, situation: Situation, text: str) -> None:
     """Lists how personal values were typed, valid or not, so that exports can mask them."""
-    if situation.blueprint.personal and not turn.private and (forms := _personal(situation, text)):
+    if situation.blueprint.personal and (forms := _personal(situation, text)):
         turn.log("personal", turn.state, forms=forms)
 
 

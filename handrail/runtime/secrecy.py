@@ -2,39 +2,84 @@
 
 from dataclasses import replace
 
-from handrail.machine.commands import Command, DontKnow, Question, SetSlot, Start, Talk
+from handrail.errors import InputError
+from handrail.language import in_words
+from handrail.machine.commands import Act, Command, DontKnow, Question, SetSlot, Start, Talk
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime import privacy
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
-from handrail.slots import MASK, Cut, Found, Invalid
+from handrail.slots import MASK, Cut, Exposure, Invalid
 from handrail.understanding import secret_words, values
 from handrail.understanding.situation import Situation
+
+_LAST_MESSAGES, _QUOTED = 4, 600
 
 
 def cut(turn: Turn, thread: Thread, situation: Situation, raw: str) -> tuple[Cut, Command | None]:
     """The message without its secrets, and what it means where only the raw words can tell."""
-    blueprint, asking = situation.blueprint, thread.snapshot.asking
+    blueprint, setting = situation.blueprint, situation.setting
+    asking = thread.snapshot.asking
+    is_overtaken = turn.output.follows_secret and asking not in blueprint.secrets
+    if is_overtaken:
+        # The last question that the customer saw asked for a secret.
+        asking = _last_asked(turn)
     turn.private = asking in blueprint.secrets
-    if turn.output.follows_secret and not turn.private:
-        # The last question that the customer saw asked for a secret, and nothing would
-        # recognise the answer as one now.
-        raw = MASK
+    if thread.snapshot.handoff is not None and not turn.private:
+        asking = None  # they answer a person now, so the agent's question explains nothing
     among = [*situation.among, *sorted(blueprint.secrets.difference(situation.among))]
-    found = blueprint.slots.cut_secrets(raw, among, situation.setting)
-    turn.message = MASK if turn.private else found.text
-    turn.secret_forms = list(found.raw)
-    if turn.private and (command := secret_words.instead(situation, raw, found.readings)):
-        others = tuple(reading for reading in found.readings if reading.slot != asking)
-        return replace(found, readings=others), command
-    return found, None
+    exposure = _exposure(thread, situation)
+    found = blueprint.slots.cut_secrets(raw, among, replace(setting, asking=asking), exposure)
+    turn.message, turn.secret_forms = found.legible, list(found.raw)
+    command = secret_words.instead(situation, raw, found.readings) if turn.private else None
+    if command:
+        found = replace(found, readings=tuple(r for r in found.readings if r.slot != asking))
+    typed = {reading.slot for reading in found.readings}
+    asked = typed | (blueprint.secrets & {asking})
+    thread.secrets_asked = sorted(asked.union(thread.secrets_asked))
+    thread.secrets_fresh = sorted(typed.union(thread.secrets_fresh))
+    # It is no answer to the question that stands now.
+    return (Cut(MASK, found.legible), None) if is_overtaken else (found, command)
+
+
+def _last_asked(turn: Turn) -> str | None:
+    secrets = turn.scene.blueprint.secrets
+    asked = (step.details["asking"] for step in turn.record.steps()[::-1] if step.kind == "reply")
+    return next((slot for slot in asked if slot in secrets), min(secrets, default=None))
+
+
+def _exposure(thread: Thread, situation: Situation) -> Exposure:
+    if not thread.secrets_asked:
+        return Exposure()
+    said = [text for speaker, text in thread.history if speaker != "customer"]
+    topics = [
+        text
+        for name, flow in situation.blueprint.definition.flows.items()
+        for text in (in_words(name), flow.description or "", *flow.examples)
+    ]
+    return Exposure(thread.secrets_asked, thread.secrets_fresh, said, topics)
+
+
+def last_messages(turn: Turn) -> list[str]:
+    """For a person. The thread's history goes to models, so it lacks replies to secret prompts."""
+    steps = turn.record.steps()
+    # This turn's own entries are saved only if it has claimed a write.
+    done = max((at for at, step in enumerate(steps) if step.kind == "reply"), default=0)
+    texts = [step.details["text"] for step in steps[:done] if step.kind == "message"]
+    texts += [turn.message] if turn.message else []
+    return [text[:_QUOTED] for text in texts[-_LAST_MESSAGES:]]
 
 
 def from_operator(turn: Turn, snapshot: Snapshot, text: str) -> str:
-    """What the customer gets of a person's reply."""
-    blueprint, setting = turn.scene.blueprint, turn.scene.setting(View.of(snapshot))
-    return blueprint.slots.cut_secrets(text, sorted(blueprint.secrets), setting).text
+    """A person's reply is never altered, as they would not know what the customer had read."""
+    setting = turn.scene.setting(View.of(snapshot))
+    if secret := turn.scene.blueprint.slots.stated_secret(text, setting):
+        raise InputError(
+            f"This reply was not sent, because it seems to hold a secret ({secret}), and replies "
+            "are stored. Take the value out, or say what else it is."
+        )
+    return text
 
 
 def _without_text(command: Command) -> Command:
@@ -45,14 +90,16 @@ def _without_text(command: Command) -> Command:
 
 
 def with_secrets(
-    turn: Turn,
-    situation: Situation,
-    commands: list[Command],
-    readings: tuple[Found | Invalid, ...],
+    turn: Turn, thread: Thread, situation: Situation, commands: list[Command], found: Cut
 ) -> list[Command]:
     """The machine learns that a secret was given, and never what it is."""
     commands = [_without_text(command) if turn.private else command for command in commands]
-    for reading in readings:
+    if found.notice:
+        commands = [command for command in commands if command is not Act.UNCLEAR]
+        commands.append(values.command(situation, found.notice))
+    elif not found.readings and any(map(_moves_on, commands)):
+        thread.secrets_fresh = []
+    for reading in found.readings:
         if isinstance(reading, Invalid):
             if not any(isinstance(c, Question | DontKnow | Start | SetSlot) for c in commands):
                 commands.append(values.command(situation, reading))
@@ -66,6 +113,10 @@ def with_secrets(
             if isinstance(start, Start) and _takes(situation, start.flow, reading.slot):
                 commands[index] = replace(start, values={**start.values, reading.slot: MASK})
     return commands
+
+
+def _moves_on(command: Command) -> bool:
+    return isinstance(command, SetSlot | Start) or command in (Act.AFFIRM, Act.DENY)
 
 
 def _takes(situation: Situation, flow: str, slot: str) -> bool:

@@ -4,6 +4,7 @@ from handrail.slots.definition import Option, Slot, SlotError
 from handrail.slots.readings import (
     Ambiguous,
     Cut,
+    Exposure,
     Found,
     Invalid,
     Reading,
@@ -22,6 +23,7 @@ __all__ = [
     "Ambiguous",
     "Card",
     "Cut",
+    "Exposure",
     "Found",
     "Invalid",
     "Option",

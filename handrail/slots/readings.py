@@ -70,12 +70,30 @@ Reading: TypeAlias = Found | Invalid | Ambiguous | Unplaced | Rejected
 
 
 @dataclass(frozen=True)
+class Exposure:
+    """Which secrets a customer may type again. It holds their slots, and nothing of a value."""
+
+    asked: Sequence[str] = ()
+    fresh: Sequence[str] = ()
+    """Those typed since the customer last answered anything else."""
+    said: Sequence[str] = ()
+    """What the agent has lately said, which gives nothing away when it is repeated."""
+    topics: Sequence[str] = ()
+    """The words in which the agent's flows are asked for."""
+
+
+@dataclass(frozen=True)
 class Cut:
-    """A message without its secrets. Only `text` may be stored, so the repr shows no more."""
+    """A message without its secrets. Only its texts may be stored, so the repr shows no more."""
 
     text: str
+    """To be understood."""
+    legible: str
+    """To be stored. It also keeps words that are no secret and must not be taken for an answer."""
     readings: tuple[Found | Invalid, ...] = field(default=(), repr=False)
     raw: tuple[str, ...] = field(default=(), repr=False)
+    notice: Invalid | None = None
+    """Tells the customer that a value was masked for its shape alone."""
 
 
 def overlap(one: Span, other: Span) -> bool:

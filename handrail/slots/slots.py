@@ -16,8 +16,8 @@ from handrail.slots.definition import Slot, SlotError
 from handrail.slots.lexicon import Lexicon
 from handrail.slots.message import Message
 from handrail.slots.placing import place
-from handrail.slots.readings import Ambiguous, Cut, Found, Invalid, Reading, Setting
-from handrail.slots.secrets import MASK, cut
+from handrail.slots.readings import Ambiguous, Cut, Exposure, Found, Invalid, Reading, Setting
+from handrail.slots.secrets import MASK, Search, cut, stated
 from handrail.slots.types import build
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.slots.types.catalogue import Entry, Listed
@@ -43,7 +43,6 @@ class Slots:
         }
         for name, kind in self._kinds.items():
             kind.called = naming.called(name, slots, language)
-        self._secrets = [kind for kind in self._kinds.values() if kind.slot.secret]
         for kind in self._kinds.values():
             self._check_default(kind)
 
@@ -83,11 +82,19 @@ class Slots:
                 return Found(reading.slot, " ".join(text[start:end].split()), (start, end))
         return reading
 
-    def cut_secrets(self, text: str, among: Sequence[str], setting: Setting) -> Cut:
+    def cut_secrets(
+        self, text: str, among: Sequence[str], setting: Setting, exposure: Exposure | None = None
+    ) -> Cut:
         """The message without its secrets, and the values of those that fit a slot in `among`."""
-        kinds = [self._kinds[name] for name in among]
-        context = Context(Message(text, self._lexicon), setting, kinds)
-        return cut(context, self._secrets, partial(self._settle, setting=setting))
+        return cut(self._search(text, among, setting), exposure or Exposure())
+
+    def stated_secret(self, text: str, setting: Setting) -> str | None:
+        """What a text says that one of its values is, where that is a secret: "PIN"."""
+        return stated(self._search(text, (), setting))
+
+    def _search(self, text: str, among: Sequence[str], setting: Setting) -> Search:
+        context = Context(Message(text, self._lexicon), setting, [self._kinds[n] for n in among])
+        return Search(context, list(self._kinds.values()), partial(self._settle, setting=setting))
 
     def is_bare(self, text: str, reading: Reading) -> bool:
         """Whether the message is just this value, but for punctuation and politeness."""

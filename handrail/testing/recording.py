@@ -25,7 +25,7 @@ def scenario_of(scene: Scene, steps: Sequence[Step]) -> dict[str, Any]:
         elif step.kind == "reply":
             asked = turns[-1]["asking"] if turns else None
             if given := _input(scene, steps[start:end], asked):
-                turns.append(given | _expectations(steps[start:end]))
+                turns.append(given | _expectations(steps[start:end], given))
             start = end
     if not turns:
         raise InputError("The conversation has no finished turn.")
@@ -48,18 +48,22 @@ def _restored(scene: Scene, text: str, commands: list[dict[str, Any]], asked: st
     given = [command.get("slot") for command in commands if command["do"] == "set_slot"]
     given += [slot for command in commands for slot in command.get("values", ())]
     for slot in (slot for slot in given if slot in blueprint.secrets):
-        text = text.replace(MASK, blueprint.slots.example(slot, setting), 1)
+        example = blueprint.slots.example(slot, setting)
+        # Nothing tells which of several masks was the answer.
+        is_whole = slot == asked and len(commands) == 1 and text.count(MASK) > 1
+        text = example if is_whole else text.replace(MASK, example, 1)
     if text != MASK or asked not in blueprint.secrets:
         return text
     phrases = {act.value: phrase for act, phrase in PHRASES.items()} | {"dont_know": "I don't know"}
     return phrases.get(commands[0]["do"] if commands else "", PHRASES[Act.REPEAT])
 
 
-def _expectations(steps: Sequence[Step]) -> dict[str, Any]:
+def _expectations(steps: Sequence[Step], given: dict[str, str]) -> dict[str, Any]:
     reply = steps[-1]
     expected = {"state": reply.state, "asking": reply.details["asking"]}
     expected["calls"] = [step.tool for step in steps if step.kind == "tool"]
     lost = any(step.kind == "message" and step.details["text"] == MASK for step in steps)
+    lost = lost or MASK in given.get("customer", "")
     answers = [step for step in steps if step.kind == "answer"]
     if answers and not lost:
         documents = {source["document"] for a in answers for source in a.details["sources"]}

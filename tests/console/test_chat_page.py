@@ -44,6 +44,30 @@ def test_a_secret_is_hidden_and_never_kept_even_when_sending_fails(console):
     assert PIN not in page.content() + page.evaluate("JSON.stringify(sessionStorage)")
 
 
+def test_a_secret_that_arrived_is_not_asked_for_again(console):
+    page, console.tolerated = console.page, "ERR_FAILED"
+    console.open("chat")
+    console.say("I want a refund")
+    held = []
+    page.route("**/messages", lambda route: held.append(route), times=1)
+    console.box.fill(PIN)
+    with page.expect_request("**/messages"):
+        console.box.press("Enter")
+    expect(page.locator(".pending")).to_be_visible()
+    sent = held[0].request.post_data_json
+    held[0].abort()
+    retry = page.get_by_text("Type it again to retry.")
+    expect(retry).to_be_visible()
+    # The server had the message all along, and only now finishes the turn.
+    console.post(console.only_conversation(), "messages", **sent)
+    console.poll()
+    expect(console.log).to_contain_text("How much?")
+    expect(retry).to_be_hidden()
+    console.say(PIN)
+    expect(console.log).to_contain_text("That looked like your PIN")
+    assert PIN not in page.content()
+
+
 def test_half_a_secret_does_not_show_when_a_person_steps_in_and_nothing_is_said_twice(console):
     console.open("chat")
     console.say("I want a refund")

@@ -28,13 +28,15 @@ def test_a_person_takes_over_replies_and_hands_back():
         post(client, "takeover", operator="desk 4")
         assert needing(client, "handed_off") == ["c"]
         assert "Amount: $20.00" in client.get("/conversations/c").json()["summary"]
-        post(client, "replies", text="Is card 4242 4242 4242 4242 yours?")
+        refused = post(client, "replies", text="Is card 4242 4242 4242 4242 yours?")
+        assert "a secret (card number)" in refused.json()["error"]
+        post(client, "replies", text="Is the card ending 4242 yours?")
         assert "yours?" in say(client, "yes").json()["text"]
         assert shop.calls == []
         assert post(client, "events", event="resume").json()["summary"] is None
         assert said(client)[-5:] == [
             ("agent", "I'm passing you to a person, with a summary of our conversation."),
-            ("person", "Is card [secret] yours?"),
+            ("person", "Is the card ending 4242 yours?"),
             ("customer", "yes"),
             ("agent", "A person has this conversation, and will see your message."),
             ("agent", "You're back with the assistant.\nPay $20.00?"),

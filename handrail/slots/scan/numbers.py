@@ -34,6 +34,15 @@ _NUMBER = re.compile(
     """,
     re.VERBOSE,
 )
+_GAP = r"(?:\ ?[^\w\s$€£]){0,3}\ ?(?<!\d)"
+_LOOSE_CARD = re.compile(
+    rf"""(?<!\d) (?=[3-6]|2[2-7])
+    (?: \d{{4}} (?: {_GAP} \d{{4}} ){{3}}
+      | \d{{4}} {_GAP} \d{{6}} {_GAP} \d{{4,5}}
+      | \d\d (?: ,\ \d\d ){{7}}
+    ) (?!\d)""",
+    re.VERBOSE,
+)
 
 
 # A sign or word names all the currencies that it can mean, the usual one first.
@@ -185,15 +194,24 @@ def _cents(message: Message, end: int) -> tuple[Decimal, int]:
     return Decimal(0), end
 
 
+def _card_joints(message: Message) -> set[int]:
+    """The marks inside "4242, 4242, 4242, 4242", which part numbers anywhere else."""
+    joints: set[int] = set()
+    for match in _LOOSE_CARD.finditer(message.plain):
+        if not all(group.endswith("00") for group in re.findall(r"\d+", match[0])):
+            joints.update(range(*message.indexes(message.span(match))))
+    return joints
+
+
 def runs(message: Message) -> list[Digits]:
     found = []
-    word, at = message.word, 0
+    word, at, joints = message.word, 0, _card_joints(message)
     while at < len(message.words):
         if not word(at).isdecimal():
             at += 1
             continue
         first, groups = at, [word(at)]
-        while following := _next_group(message, at):
+        while following := _next_group(message, at, joints):
             at = following
             groups.append(word(at))
         at += 1
@@ -201,10 +219,12 @@ def runs(message: Message) -> list[Digits]:
     return found
 
 
-def _next_group(message: Message, at: int) -> int | None:
+def _next_group(message: Message, at: int, joints: set[int]) -> int | None:
     word = message.word
     if word(at + 1).isdecimal():
         return at + 1
+    if at + 1 in joints:
+        return next(after for after in range(at + 2, at + 6) if word(after).isdecimal())
     if word(at + 1) == ")" and word(at + 2) == "-" and word(at + 3).isdecimal():
         return at + 3
     if not word(at + 2).isdecimal():

@@ -1,25 +1,23 @@
 """Cuts secrets out of a message before anything else sees it."""
 
-from collections.abc import Sequence
-
 from handrail.slots.message import Message
-from handrail.slots.placing import Settle
-from handrail.slots.readings import Cut, Found, Invalid, Span, overlap
+from handrail.slots.readings import Cut, Exposure, Found, Invalid, Span, overlap
 from handrail.slots.scan.numbers import runs
 from handrail.slots.secrets.answers import answer
 from handrail.slots.secrets.cards import cards
 from handrail.slots.secrets.cued import cued
-from handrail.slots.secrets.search import Search, between
+from handrail.slots.secrets.search import Search, between, shows_as_digits
+from handrail.slots.secrets.stated import stated
+from handrail.slots.secrets.strays import is_retry, strays
 from handrail.slots.secrets.uncued import uncued
-from handrail.slots.types.base import Context, SlotType
+from handrail.slots.secrets.words import possible_answers
 from handrail.slots.types.card import card_numbers
 
+__all__ = ["MASK", "Search", "cut", "stated"]
 MASK = "[secret]"
 
 
-def cut(context: Context, declared: Sequence[SlotType], settle: Settle) -> Cut:
-    """`context.among` has the slots that may be filled, and `declared` all the secret ones."""
-    search = Search(context, declared, settle)
+def cut(search: Search, exposure: Exposure) -> Cut:
     secrets = list(cards(search))
     secrets += [one for one in cued(search) if not any(overlap(one.span, s.span) for s in secrets)]
     secrets += [
@@ -37,18 +35,31 @@ def cut(context: Context, declared: Sequence[SlotType], settle: Settle) -> Cut:
         # A guess would spend one of the customer's few tries.
         if found and any(s.sure for s in offered) and all(r.value == found[0].value for r in found):
             readings.append(found[0])
-    return _masked(context.message, spans, readings)
+    message, asked = search.message, search.asked
+    late, notice = strays(search, exposure, spans)
+    spans = shown = _joined(message, spans + late)
+    if asked and not shows_as_digits(asked):
+        own = possible_answers(search, asked, readings)
+        shown = _joined(message, own + [secret.span for secret in secrets])
+    raw = _spellings(message, spans, readings) if spans else ()
+    # "Sorry, I meant [secret]" must not pass for the answer to a question that takes any words.
+    is_empty = notice and not readings and len(spans) == 1 and is_retry(message, spans[0])
+    text = MASK if is_empty else _masked(message, spans)
+    return Cut(text, _masked(message, shown), tuple(readings), raw, notice)
 
 
-def _masked(message: Message, spans: list[Span], readings: list[Found | Invalid]) -> Cut:
+def _joined(message: Message, spans: list[Span]) -> list[Span]:
     merged: list[Span] = []
     for start, end in sorted(spans):
         if merged and not message.text[merged[-1][1] : start].strip(" /-"):
             merged[-1] = merged[-1][0], max(end, merged[-1][1])
         else:
             merged.append((start, end))
-    text = MASK.join(message.said(span) for span in between(merged, len(message.text)))
-    return Cut(text, tuple(readings), _spellings(message, merged, readings) if merged else ())
+    return merged
+
+
+def _masked(message: Message, spans: list[Span]) -> str:
+    return MASK.join(message.said(span) for span in between(spans, len(message.text)))
 
 
 def _spellings(

@@ -14,6 +14,7 @@ from handrail.slots.scan.dates import MONTH
 from handrail.slots.scan.numbers import runs
 from handrail.slots.secrets.cards import CARD_WORDS
 from handrail.slots.secrets.search import Hidden, Search, between, merged, shows_as_digits
+from handrail.slots.secrets.spoken import spoken_answers
 from handrail.slots.types.base import Context, SlotType
 from handrail.slots.types.card import CardType
 from handrail.slots.types.phrases import proper_names
@@ -75,6 +76,7 @@ def _first_name(search: Search, asked: SlotType) -> Found | None:
 def _digits(search: Search) -> Iterator[Span]:
     """Every run of digits, with any letters that are attached to it."""
     message = search.message
+    yield from spoken_answers(message.text)
     for run in message.scan(runs):
         if len(run.digits) > 1 or not is_pronoun(message, message.indexes(run.span)[0]):
             yield run.span

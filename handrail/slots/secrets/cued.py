@@ -23,15 +23,15 @@ _WORD, _LINE = re.compile(r"\S+"), re.compile(r".+")
 
 
 @dataclass(frozen=True)
-class _Cue:
+class Cue:
     first: int
     end: int
     kind: SlotType | None
 
 
 def cued(search: Search) -> Iterator[Hidden]:
-    message, cues = search.message, list(_cues(search))
-    words = [Hidden(span, cue.kind) for cue in cues if (span := _word_after(search, cue))]
+    message, cues = search.message, list(cues_in(search))
+    words = [Hidden(span, cue.kind) for cue in cues if (span := word_after(search, cue))]
     yield from words
     found = [run for run in message.scan(runs) if len(run.digits) >= 3] if cues else []
     for count, run in enumerate(found):
@@ -43,7 +43,7 @@ def cued(search: Search) -> Iterator[Hidden]:
             yield secret
 
 
-def _cues(search: Search) -> Iterator[_Cue]:
+def cues_in(search: Search) -> Iterator[Cue]:
     words = search.message.words
     lists = [
         (kind, phrases((in_words(kind.name), kind.label, *kind.slot.cues)))
@@ -53,11 +53,11 @@ def _cues(search: Search) -> Iterator[_Cue]:
     for at in range(len(words)):
         for kind, names in [*lists, (None, search.message.lexicon["secrets"])]:
             if size := names.starting(words, at):
-                yield _Cue(at, at + size, kind)
+                yield Cue(at, at + size, kind)
                 break
 
 
-def _digits(search: Search, run: Digits, cues: list[_Cue]) -> Hidden | None:
+def _digits(search: Search, run: Digits, cues: list[Cue]) -> Hidden | None:
     """Hides digits that are tied to a cue, or that are near one and have no other owner."""
     message, lexicon = search.message, search.message.lexicon
     first, end = message.indexes(run.span)
@@ -66,8 +66,7 @@ def _digits(search: Search, run: Digits, cues: list[_Cue]) -> Hidden | None:
     gap = message.words[cue.end : first] if follows else message.words[end : cue.first]
     if len(gap) > _REACH or claims(message, run.span, search.setting) & {"money", "address"}:
         return None
-    is_linked = all(word in lexicon["links"] or word in _NOUNS or word == "new" for word in gap)
-    is_tied = is_linked and not {"in", "on", "at"} & set(gap[-1:]) and (follows or bool(gap))
+    is_tied = is_link(message, gap) and (follows or bool(gap))
     span = _with_letters(message, run.span, cue)
     if is_tied and (follows or not search.is_open_value(run.span)):
         return Hidden(span, cue.kind)
@@ -76,6 +75,13 @@ def _digits(search: Search, run: Digits, cues: list[_Cue]) -> Hidden | None:
         return None
     is_near = follows and all(not w.isalpha() or lexicon.is_plain(w) or w in _NOUNS for w in gap)
     return Hidden(span, cue.kind, sure=is_near)
+
+
+def is_link(message: Message, gap: tuple[str, ...]) -> bool:
+    """Whether these words make what stands on one side of them the value of the other."""
+    links = message.lexicon["links"]
+    is_linked = all(word in links or word in _NOUNS or word == "new" for word in gap)
+    return is_linked and not {"in", "on", "at"} & set(gap[-1:])
 
 
 def _has_other_owner(search: Search, run: Digits) -> bool:
@@ -104,7 +110,7 @@ def _has_other_owner(search: Search, run: Digits) -> bool:
     )
 
 
-def _with_letters(message: Message, span: Span, cue: _Cue) -> Span:
+def _with_letters(message: Message, span: Span, cue: Cue) -> Span:
     """Widens digits to the code that they are part of."""
     first, end = message.indexes(span)
     while message.is_glued(first) and message.word(first - 1).isalnum() and first != cue.end:
@@ -114,7 +120,7 @@ def _with_letters(message: Message, span: Span, cue: _Cue) -> Span:
     return message.cover(first, end)
 
 
-def _word_after(search: Search, cue: _Cue) -> Span | None:
+def word_after(search: Search, cue: Cue) -> Span | None:
     """The "hunter2" of "password is hunter2", but not the "wrong" of "password is wrong"."""
     message, lexicon = search.message, search.message.lexicon
     is_password = message.words[cue.first] in ("password", "passphrase", "pwd")
@@ -132,8 +138,8 @@ def _word_after(search: Search, cue: _Cue) -> Span | None:
     )
     is_ordinary = (
         lexicon.is_plain(word) or word in lexicon["not_names"] or word.endswith(("ing", "ed"))
-    )
-    is_ordinary = is_ordinary and text.isalpha() and not message.is_proper(at)
+    ) or word in lexicon["ordinary"]
+    is_ordinary = is_ordinary and text.replace("-", "").isalpha() and not message.is_proper(at)
     is_stated = _COPULAS.intersection(message.words[cue.end : at]) and not is_ordinary
     if not any(map(str.isalnum, text)) or not (is_stated or any(map(str.isdecimal, text))):
         return None

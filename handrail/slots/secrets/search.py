@@ -43,7 +43,11 @@ def merged(spans: Sequence[Span]) -> list[Span]:
 
 
 class Search:
-    def __init__(self, context: Context, declared: Sequence[SlotType], settle: Settle) -> None:
+    """`context.among` has the slots that may be filled, and `kinds` all of the agent's."""
+
+    def __init__(self, context: Context, kinds: Sequence[SlotType], settle: Settle) -> None:
+        declared = [kind for kind in kinds if kind.slot.secret]
+        self.public = [kind for kind in kinds if not kind.slot.secret]
         self.message, self.setting, self.settle = context.message, context.setting, settle
         self.fillable = [kind for kind in context.among if kind.slot.secret]
         self.open = [kind for kind in context.among if not kind.slot.secret]

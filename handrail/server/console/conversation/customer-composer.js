@@ -33,15 +33,20 @@ export function customerComposer(agent, live, thread) {
   live.watch(({ conversation, utterances, error, paused }) => {
     if (error || paused) return;
     ask(conversation?.asking ?? null);
+    // Only the reply was lost. Typed again, the secret would answer the next question.
+    if (failed?.secret && conversation?.turns !== failed.turns) {
+      failed = null;
+      alert.show(null);
+    }
     seen = utterances.findLast((each) => each.speaker !== "customer")?.text ?? null;
   });
 
   async function say(text) {
     // Until the conversation has loaded, nobody knows whether a secret is being asked for.
     if (live.paused || !text.trim() || (live.started && !live.conversation)) return;
-    const secret = isSecret();
+    const [secret, turns] = [isSecret(), live.conversation?.turns];
     // A secret is not kept even to recognise a retry, so the turn that it answers stands for it.
-    const attempt = JSON.stringify(secret ? [live.conversation.turns] : text);
+    const attempt = JSON.stringify(secret ? [turns] : text);
     const message_id = failed?.attempt === attempt ? failed.message_id : randomId();
     [live.paused, send.ariaDisabled, input.value, failed] = [true, "true", "", null];
     alert.show(null);
@@ -57,7 +62,7 @@ export function customerComposer(agent, live, thread) {
       seen = reply.text || seen;
       ask(reply.asking);
     } catch (error) {
-      failed = { attempt, message_id };
+      failed = { attempt, message_id, secret, turns };
       thread.abandon();
       if (!secret) input.value ||= text;
       alert.show(
