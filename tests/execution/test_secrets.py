@@ -44,14 +44,14 @@ def guarded(tmp_path, secret, then="{type: text, ask: 'Any note?'}"):
         name: gate
         slots:
           key: {{{secret}, secret: true, ask: "Your key?"}}
-          note: {then}
+          extra: {then}
         flows:
           enter:
             examples: [let me in]
             states:
               ASK: {{collect: [key], call: check, on: {{ok: NEXT}}}}
-              NEXT: {{collect: [note], next: DONE}}
-              DONE: {{say: "Got {{note}}.", end: done}}
+              NEXT: {{collect: [extra], next: DONE}}
+              DONE: {{say: "Got {{extra}}.", end: done}}
     """
     tools = "@tool(read_only=True)\ndef check(key) -> None: ..."
     return Agent.load(write_agent(tmp_path / "gate", yaml, tools), model="")

@@ -40,6 +40,8 @@ def strays(
     search: Search, exposure: Exposure, hidden: Sequence[Span]
 ) -> tuple[list[Span], Invalid | None]:
     """What to mask besides `hidden`, and what to tell the customer about it."""
+    if not exposure.asked:
+        return [], None
     owners, spans, notice = _Owners(search, exposure), [], None
     for kind in search.declared:
         if kind.name not in exposure.asked or kind is search.asked:
@@ -90,7 +92,8 @@ class _Owners:
     """The ordinary slots that a value could be meant for."""
 
     def __init__(self, search: Search, exposure: Exposure) -> None:
-        self._search, self._message, self._said = search, search.message, exposure.said
+        self._search, self._message = search, search.message
+        self._said = set(re.findall(r"\w+", " ".join(exposure.said)))
         self._kinds = {kind.name: kind for kind in search.public}
 
     def _read(self, kinds: Sequence[SlotType], setting: Setting) -> list[Reading]:
@@ -135,8 +138,7 @@ class _Owners:
             for kind, reading in self._owners(self._prompted, span)
         ):
             return True
-        quoted = re.compile(rf"(?<!\w){re.escape(message.said(span))}(?!\w)")
-        return not is_alone and any(map(quoted.search, self._said))
+        return not is_alone and message.said(span) in self._said
 
     def _takers(self, span: Span) -> Iterator[SlotType]:
         """The slots that take the span as their value, and not as part of a story."""
