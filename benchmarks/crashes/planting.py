@@ -111,8 +111,9 @@ def repetitions(name: str) -> Iterator[Script]:
     elif name in ("order", "reservation"):
         table = ["a table for two in 20 days at 7pm", "Ann Lee"]
         opening = ["1 of product A", "yes"] if name == "order" else table
+        refusal = "declined" if name == "order" else "The deposit was not"
         for card in LATE_CARDS:
-            yield [*opening, f"{DECLINED} 12/34 {VISA_CODE}", card], "declined"
+            yield [*opening, f"{DECLINED} 12/34 {VISA_CODE}", card], refusal
         yield [*opening, PERSON, *LATE_CARDS, *CARDS], "A person has this"
 
 

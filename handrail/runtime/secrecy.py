@@ -27,7 +27,8 @@ def cut(turn: Turn, thread: Thread, situation: Situation, raw: str) -> tuple[Cut
         asking = _last_asked(turn)
     turn.private = asking in blueprint.secrets
     if thread.snapshot.handoff is not None and not turn.private:
-        asking = None  # they answer a person now, so the agent's question explains nothing
+        # They write to a person now, so nothing is an answer or a correction for the agent.
+        asking, setting = None, replace(setting, values={})
     among = [*situation.among, *sorted(blueprint.secrets.difference(situation.among))]
     exposure = _exposure(thread, situation)
     found = blueprint.slots.cut_secrets(raw, among, replace(setting, asking=asking), exposure)
@@ -38,7 +39,9 @@ def cut(turn: Turn, thread: Thread, situation: Situation, raw: str) -> tuple[Cut
     typed = {reading.slot for reading in found.readings}
     asked = typed | (blueprint.secrets & {asking})
     thread.secrets_asked = sorted(asked.union(thread.secrets_asked))
-    thread.secrets_fresh = sorted(typed.union(thread.secrets_fresh))
+    # "Oh wait, it's 4321" may follow "I don't know". A name that follows is likelier their own.
+    fresh = typed if situation.asks_for_words else asked
+    thread.secrets_fresh = sorted(fresh.union(thread.secrets_fresh))
     # It is no answer to the question that stands now.
     return (Cut(MASK, found.legible), None) if is_overtaken else (found, command)
 

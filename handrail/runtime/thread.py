@@ -39,7 +39,7 @@ class Thread:
     secrets_asked: list[str] = field(default_factory=list)
     """The secret slots that this conversation has ever asked for."""
     secrets_fresh: list[str] = field(default_factory=list)
-    """Those that were typed since the customer last answered anything else."""
+    """Those that came up since the customer last answered anything else."""
 
     def add_utterance(self, speaker: str, text: str) -> None:
         self.history = [*self.history, (speaker, text[:600])][-HISTORY:]

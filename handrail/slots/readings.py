@@ -75,7 +75,7 @@ class Exposure:
 
     asked: Sequence[str] = ()
     fresh: Sequence[str] = ()
-    """Those typed since the customer last answered anything else."""
+    """Those that came up since the customer last answered anything else."""
     said: Sequence[str] = ()
     """What the agent has lately said, which gives nothing away when it is repeated."""
     topics: Sequence[str] = ()

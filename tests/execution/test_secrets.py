@@ -136,6 +136,21 @@ def test_a_card_is_taken_however_its_groups_are_parted(gap):
         assert "charged $12.00" in talk(agent, *DECLINED[:2], card).text
 
 
+def test_an_expiry_is_no_date_for_a_table():
+    with Agent.load("reservation", model="") as agent:
+        talk(agent, "a table for two tomorrow at 7pm", "Ann Lee", DECLINED[-1])
+        assert_stored(agent, ["{11/37 951}", "the date is {11/37}"])
+
+
+@pytest.mark.parametrize(
+    ("opening", "late"),
+    [(("send Bob 20 dollars", "12345678"), "sorry, {4321}"), (AT_NAME, "sorry, I meant {Cooper}")],
+)
+def test_a_secret_told_to_a_person_is_no_correction(bank, opening, late):
+    talk(bank, *opening, PERSON)
+    assert_stored(bank, [late])
+
+
 def test_a_name_typed_again_is_masked_and_is_no_report(bank):
     talk(bank, *AT_NAME, "Cooper")
     assert_stored(bank, ["{Cooper}", "sorry, I meant {cooper}"])

@@ -120,24 +120,30 @@ class _Owners:
 
     def explain(self, secret: SlotType, span: Span, is_fresh: bool) -> bool:
         message = self._message
-        first = message.indexes(span)[0]
-        is_alone, is_card = is_retry(message, span), isinstance(secret, CardType)
+        first, is_card = message.indexes(span)[0], isinstance(secret, CardType)
         lead = message.clause_before(first)
         is_anothers = secret.shapeless and message.lexicon["not_own"].within(lead)
         if not is_anothers and any(k.cues.announcing(message, first) for k in self._takers(span)):
-            return not is_card or not self._is_card_talk(first, by_name=True)
-        if is_card and self._is_card_talk(first, by_name=False):
+            # A slot's own name outweighs "code", as in "zip code".
+            return not (is_card and _CARD_TALK.intersection(lead) - {"code"})
+        if is_card and not _CARD_TALK.isdisjoint(message.words):
             return False
-        for kind, _ in self._owners(self._unprompted, span):
+        is_alone = is_retry(message, span) or not any(
+            message.words[at].isalpha() for at in message.scan(_telling)
+        )
+        for kind, reading in self._owners(self._unprompted, span):
             # Any name or code fits its slot, so only naming the slot says whose it is.
-            if not (is_alone or kind.shapeless or kind.slot.type == "pattern"):
+            is_vague = kind.shapeless or kind.slot.type == "pattern"
+            is_no_date = kind.slot.type == "date" and isinstance(reading, Invalid)
+            if not (is_alone or is_vague or is_no_date):
                 return True
-        # A card is typed again whole, and not as three digits that answer another question.
-        if any(
-            self._is_answer(kind, reading, span, is_fresh and not is_card, is_fresh)
-            for kind, reading in self._owners(self._prompted, span)
-        ):
-            return True
+        for kind, reading in self._owners(self._prompted, span):
+            if kind.name != self._search.setting.asking:
+                if self._is_correction(reading, is_fresh or secret.shapeless):
+                    return True
+            # A card is typed again whole, and not as three digits that answer another question.
+            elif self._is_answer(kind, span, is_fresh and not is_card):
+                return True
         return not is_alone and message.said(span) in self._said
 
     def _takers(self, span: Span) -> Iterator[SlotType]:
@@ -147,21 +153,16 @@ class _Owners:
             if not isinstance(reading, Invalid) and not is_story:
                 yield kind
 
-    def _is_card_talk(self, first: int, by_name: bool) -> bool:
-        """A slot's own name outweighs a word such as "code", as in "zip code"."""
-        said = _CARD_TALK.intersection(self._message.clause_before(first))
-        return bool(said - {"code"} if by_name else said)
-
-    def _is_answer(
-        self, kind: SlotType, reading: Reading, span: Span, is_doubted: bool, is_fresh: bool
-    ) -> bool:
+    def _is_correction(self, reading: Reading, is_doubted: bool) -> bool:
+        """Whether a value replaces another. A mere "sorry" may as well bring in the secret."""
         message = self._message
-        if isinstance(reading, Rejected):
-            return True
-        if kind.name != self._search.setting.asking:
-            is_mending = message.has("repairs") or message.has("no") or "instead" in message.words
-            return message.has("changes") or (is_mending and not is_fresh)
-        if isinstance(reading, Invalid) or kind not in self._takers(span):
+        is_mending = message.has("repairs") or message.has("no") or "instead" in message.words
+        is_plain = isinstance(reading, Rejected) or message.has("changes")
+        return is_plain or (is_mending and not is_doubted)
+
+    def _is_answer(self, kind: SlotType, span: Span, is_doubted: bool) -> bool:
+        message = self._message
+        if kind not in self._takers(span):
             return False
         if kind.shapeless:
             size = len(message.text.split())
