@@ -13,7 +13,7 @@ from handrail import Agent, Card, Definition, Outcome, settings, tool
 
 PIN, WRONG_PIN, PET = "2580", "9164", "Biscuit"
 VISA, VISA_CODE, AMEX, AMEX_CODE = "4539148803436467", "737", "378282246310005", "8642"
-DECLINED, LATE_CODE, LATE_EXPIRY = "4000000000009995", "951", "11/37"
+DECLINED, LATE_CODE, LATE_EXPIRY = "4916338526109995", "951", "11/37"
 SECRETS = (PIN, WRONG_PIN, PET, VISA, VISA_CODE, AMEX, AMEX_CODE, DECLINED, LATE_CODE, LATE_EXPIRY)
 CANARY = "marmalade"
 """No secret, so the search must find it wherever messages go."""
@@ -100,7 +100,7 @@ def repetitions(name: str) -> Iterator[Script]:
         asked = ["what's my balance?", "87654321"]
         yield [*asked, PIN, *LATE_PINS], "Your balance is"
         yield [*asked, *[WRONG_PIN] * 3, *LATE_PINS], "I can't verify you"
-        yield [*asked, "never mind", *LATE_PINS], "cancelled"
+        yield [*asked, "never mind", *LATE_PINS], "All right"
         yield [*asked, PERSON, *LATE_PINS], "A person has this"
         paying = ["send money to Bob", "87654321", PIN]
         yield [*paying, PIN, f"it's {PIN}", "$15", PIN, "no"], "Send $15.00 to Bob?"

@@ -23,7 +23,7 @@ def stated(search: Search) -> str | None:
             if len(run.digits) > 2 and abs(message.indexes(run.span)[0] - cue.end) <= _REACH
         )
         if word_after(search, cue) or any(_is_value(search, cue, run) for run in near):
-            return cue.kind.label if cue.kind else message.said(message.cover(cue.first, cue.end))
+            return cue.kind.called if cue.kind else message.said(message.cover(cue.first, cue.end))
     return None
 
 
