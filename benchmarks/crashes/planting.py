@@ -13,8 +13,8 @@ from handrail import Agent, Card, Definition, Outcome, settings, tool
 
 PIN, WRONG_PIN, PET = "2580", "9164", "Biscuit"
 VISA, VISA_CODE, AMEX, AMEX_CODE = "4539148803436467", "737", "378282246310005", "8642"
-DECLINED, LATE_CODE, LATE_EXPIRY = "4916338526109995", "951", "11/37"
-SECRETS = (PIN, WRONG_PIN, PET, VISA, VISA_CODE, AMEX, AMEX_CODE, DECLINED, LATE_CODE, LATE_EXPIRY)
+DECLINED, LATE_EXPIRY = "4916338526109995", "11/37"
+SECRETS = (PIN, WRONG_PIN, PET, VISA, VISA_CODE, AMEX, AMEX_CODE, DECLINED, LATE_EXPIRY)
 CANARY = "marmalade"
 """No secret, so the search must find it wherever messages go."""
 
@@ -40,10 +40,10 @@ UNASKED = (
 LATE_PINS = (*PINS, f"did you get {PIN}?", f"{PIN} {PIN}", f"perdón, era {PIN}", f"{PIN}입니다")
 LATE_PETS = (PET, PET.lower(), f"sorry, I meant {PET}", f"his name was {PET.lower()}")
 LATE_CARDS = (
-    f"sorry the code is {LATE_CODE}",
+    f"sorry the code is {VISA_CODE}",
     f"it expires {LATE_EXPIRY}",
-    f"{LATE_EXPIRY} {LATE_CODE}",
-    spelled(LATE_CODE),
+    f"{LATE_EXPIRY} {VISA_CODE}",
+    spelled(VISA_CODE),
 )
 PERSON = "I want to talk to a person"
 Script = tuple[list[str], str]
