@@ -1,13 +1,11 @@
 """Default sentences and word lists, as data that an agent can override."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
-from pathlib import Path
-from typing import Any
+from functools import cached_property, lru_cache
 
+from handrail.language.packs import ENGLISH, pack
 from handrail.language.phrases import Grammar, literal
 
 OPEN_LISTS = (
@@ -25,25 +23,12 @@ _REPLACED_WITH = {"ended": "done", "stopped": "unhandled_cancel"}
 """An agent that words the second is taken to have worded the first."""
 
 
-@cache
-def _defaults(folder: str) -> dict[str, Any]:
-    merged: dict[str, Any] = {}
-    for path in sorted((Path(__file__).parent / folder).glob("*.toml")):
-        merged |= tomllib.loads(path.read_text(encoding="utf-8"))
-    return merged
-
-
-@cache
-def _assent() -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "en/assent.toml").read_text(encoding="utf-8"))
-
-
 def default_sentences() -> Mapping[str, str]:
-    return _defaults("sentences")
+    return pack(ENGLISH).sentences
 
 
 def default_words() -> Mapping[str, Sequence[str]]:
-    return _defaults("words")
+    return pack(ENGLISH).words
 
 
 def offered_fields(name: str) -> set[str]:
@@ -67,18 +52,23 @@ def fields_of(sentence: str) -> set[str]:
 
 
 class Language:
-    """The defaults with one agent's `sentences` and `words` laid over them."""
+    """A pack, with one agent's `sentences` and `words` laid over it. English fills any gaps."""
 
     def __init__(
         self,
         sentences: Mapping[str, str] | None = None,
         added: Mapping[str, Sequence[str]] | None = None,
         removed: Mapping[str, Sequence[str]] | None = None,
+        code: str = ENGLISH,
     ) -> None:
+        self.code, self._pack = code, pack(code)
         own = dict(sentences or {})
         self._own = {name: own[like] for name, like in _REPLACED_WITH.items() if like in own} | own
-        self._sentences = {**default_sentences(), **self._own}
+        self._sentences = {**default_sentences(), **self._pack.sentences, **self._own}
         self._words, self._changes = dict(default_words()), (added or {}, removed or {})
+        for name, phrases in self._pack.words.items() if not self.is_english else ():
+            for each in (name, *_TWINS.get(name, ())):
+                self._words[each] = [*self._words[each], *phrases]
         self._removed = {name: _compiled(_tidy(gone)) for name, gone in (removed or {}).items()}
         for name, gone in self._removed.items():
             for each in (name, *_TWINS.get(name, ())):
@@ -102,17 +92,15 @@ class Language:
 
     @property
     def is_english(self) -> bool:
-        return True
+        return self._pack is pack(ENGLISH)
 
     @property
     def signs(self) -> Mapping[str, Sequence[str]]:
-        signs: Mapping[str, Sequence[str]] = _assent()["signs"]
-        return signs
+        return self._pack.signs
 
     @cached_property
     def grammar(self) -> Grammar:
         """Of a yes, with the agent's own changes to its words."""
-        lists = {name: each for name, each in _assent().items() if isinstance(each, list)}
         added, removed = self._changes
         blocking = ("no", "hedges", "conditions")
         changes = {
@@ -124,7 +112,7 @@ class Language:
             "courtesy": [phrase for name in blocking for phrase in removed.get(name, ())],
         }
         own = {part: map(literal, texts) for part, texts in changes.items()}
-        return Grammar(lists | _assent()["parts"]).extended(own)
+        return Grammar(self._pack.assent).extended(own)
 
     def template(self, name: str) -> str:
         return self._sentences[name]

@@ -2,7 +2,7 @@
 
 from handrail.machine import entering, runs, trail
 from handrail.machine.draft import Draft
-from handrail.machine.effects import Ask
+from handrail.machine.effects import Ask, Inferred
 from handrail.machine.snapshot import Phase
 
 REPHRASE_AT = 4
@@ -53,7 +53,7 @@ def _grant(draft: Draft, slot: str) -> None:
         draft.remark("wish_unmatched", text=wish)
     else:
         trail.cover(run, slot, needs_a_yes=True)
-        draft.remark("taken_as", slot=slot)
+        draft.emit(Inferred(slot, draft.view))
 
 
 def gather(draft: Draft) -> str | None:

@@ -78,6 +78,14 @@ class Wish:
 
 
 @dataclass(frozen=True)
+class Inferred:
+    """A value that the customer did not give in so many words. It must be said back."""
+
+    slot: str
+    view: View
+
+
+@dataclass(frozen=True)
 class Answer:
     question: str
     view: View
@@ -155,9 +163,8 @@ class Converse:
 STAY = ""
 
 Need = Call | Converse
-Effect = (
-    Say | Ask | Remark | Answer | Repeat | Transition | Decision | Note | Consent | Handoff | Need
-)
+Told = Say | Ask | Remark | Inferred | Answer | Repeat
+Effect = Told | Transition | Decision | Note | Consent | Handoff | Need
 
 
 @dataclass(frozen=True)

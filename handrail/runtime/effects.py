@@ -16,6 +16,7 @@ from handrail.machine.effects import (
     Remark,
     Repeat,
     Say,
+    Told,
     Transition,
     View,
 )
@@ -53,7 +54,7 @@ def _apply(
     services: Services,
     turn: Turn,
     thread: Thread,
-    effect: Say | Ask | Remark | Answer | Repeat | Decision | Note | Consent | Handoff,
+    effect: Told | Decision | Note | Consent | Handoff,
 ) -> None:
     scene, wording = turn.scene, turn.wording
     match effect:

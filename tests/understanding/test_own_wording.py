@@ -54,9 +54,9 @@ def test_a_removed_phrase_counts_neither_as_written_nor_by_meaning(name, phrase,
 
 
 def test_an_added_hedge_keeps_a_message_from_being_a_yes():
-    words = {"hedges": {"add": ["pretty much"]}}
-    assert last_reply("3", "yes, pretty much").text == "Sent."
-    assert last_reply("3", "yes, pretty much", words=words).state == "send.CONFIRM"
+    words = {"hedges": {"add": ["indeed"]}}
+    assert last_reply("3", "yes, indeed").text == "Sent."
+    assert last_reply("3", "yes, indeed", words=words).state == "send.CONFIRM"
 
 
 def test_every_open_list_exists_and_the_others_are_refused():
