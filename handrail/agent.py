@@ -89,12 +89,15 @@ class Agent:
         choice: str | Sequence[str] | None = None,
         user: str | None = None,
         message_id: str | None = None,
+        language: str | None = None,
     ) -> Reply:
         """Takes one turn, on a text or on the id of one of the last reply's `choices`.
 
-        A `message_id` that was seen before gets the stored reply.
+        A `message_id` that was seen before gets the stored reply. `language` holds from now on.
         """
-        return self._engine.send(Message(conversation, text, user, message_id, choice=choice))
+        return self._engine.send(
+            Message(conversation, text, user, message_id, None, choice, language)
+        )
 
     async def asend(
         self,
@@ -104,9 +107,10 @@ class Agent:
         choice: str | Sequence[str] | None = None,
         user: str | None = None,
         message_id: str | None = None,
+        language: str | None = None,
     ) -> Reply:
         # asyncio's own executor has a few threads for each core, and a turn mostly waits.
-        message = Message(conversation, text, user, message_id, choice=choice)
+        message = Message(conversation, text, user, message_id, None, choice, language)
         turn = background.start(partial(copy_context().run, self._engine.send, message), {})
         reply: Reply = await asyncio.wrap_future(turn)
         return reply

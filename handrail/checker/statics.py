@@ -7,12 +7,13 @@ from handrail.checker import writes
 from handrail.checker.analysis import Analysis, onward
 from handrail.checker.symbols import closed_values
 from handrail.definition.blueprint import OTHERWISE, Blueprint, Node
+from handrail.definition.languages import UNTRANSLATED, gaps
 from handrail.definition.source import Place, Problem
 from handrail.definition.template import references
 from handrail.errors import suggest
 
 Problems = Iterator[Problem]
-WARNINGS = ("unguarded-write", "open-ended-branch", "ask-again", *writes.WARNINGS)
+WARNINGS = ("unguarded-write", "open-ended-branch", "ask-again", UNTRANSLATED, *writes.WARNINGS)
 
 
 def find(analysis: Analysis) -> Problems:
@@ -35,6 +36,7 @@ def find(analysis: Analysis) -> Problems:
     yield from writes.find(blueprint)
     yield from _traps(blueprint)
     yield from _scopes(blueprint)
+    yield from gaps(blueprint.definition)
 
 
 def _traps(blueprint: Blueprint) -> Problems:

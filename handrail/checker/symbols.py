@@ -62,7 +62,7 @@ class Symbols:
     def match(self, slot: str, wish: Any, view: View) -> Any:
         return wish
 
-    def fill(self, text: str, view: View) -> str:
+    def compose(self, text: str, view: View) -> str:
         return template(text).fill(lambda reference: str(view.read(reference)))
 
     def equal(self, one: Any, other: Any) -> bool:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from handrail.runtime.engine import Engine
 
 MAX_LINE_BYTES = 1_000_000
-FIELDS = ("conversation", "text", "choice", "event", "request", "user", "message_id")
+FIELDS = ("conversation", "text", "choice", "event", "request", "user", "message_id", "language")
 
 
 def claim_stdout() -> IO[str]:
@@ -73,7 +73,8 @@ def serve(engine: "Engine", replies: IO[str], conversation: str | None, user: st
                 reply = engine.act(name, action, message_id=request.get("message_id"))
             else:
                 text, choice, number = map(request.get, ("text", "choice", "message_id"))
-                reply = engine.send(Message(name, text, request["user"], number, choice=choice))
+                user_id, language = request["user"], request.get("language")
+                reply = engine.send(Message(name, text, user_id, number, None, choice, language))
             answer = reply.to_json()
         except HandrailError as error:
             answer = {"error": str(error)}

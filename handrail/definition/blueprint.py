@@ -167,8 +167,14 @@ class Blueprint:
     servers: Mapping[str, McpServer]
     slots: Slots
     language: Language
+    translations: dict[str, "Blueprint"] = field(default_factory=dict)
+    """The same agent in each of its languages, the default first. They share one version."""
     _covered: dict[Frames, frozenset[str]] = field(default_factory=dict)
     _askable: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def default(self) -> "Blueprint":
+        return next(iter(self.translations.values()))
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
@@ -294,7 +300,7 @@ class Blueprint:
 
     def reverses(self, flow: str) -> bool:
         """Whether a flow may be about cancelling, ending or changing something that exists."""
-        body = self.definition.flows[flow]
+        body = self.default.definition.flows[flow]
         tools = [node.state.call or "" for node in self.reach(flow) if node.writes]
         about = " . ".join([*map(in_words, [flow, *tools]), body.description or "", *body.examples])
         return self.language.has(about, "reversing", "cancel", "change")

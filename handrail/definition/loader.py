@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from handrail import settings
-from handrail.definition import validation, yaml_file
+from handrail.definition import languages, validation, yaml_file
 from handrail.definition.blueprint import Blueprint, digest
 from handrail.definition.models import Definition
 from handrail.definition.source import LocatedError, Problem, Source
 from handrail.definition.toolbox import Toolbox
 from handrail.errors import DefinitionError, suggest
 from handrail.language import Language
+from handrail.language.translated import chosen
 from handrail.slots import SlotError, Slots
 from handrail.tools.foreign import is_langchain_tool
 from handrail.tools.tool import tool
@@ -64,26 +65,26 @@ def build(
         if found := list(dict.fromkeys(problems)):
             raise LocatedError(source, found)
 
-    refuse(validation.settings(definition))
+    refuse(languages.faults(definition))
+    worded = {name: chosen(definition, name, *definition.spoken) for name in definition.spoken}
+    refuse(problem for each in worded.values() for problem in validation.settings(each))
     if definition.knowledge and not (folder / definition.knowledge).is_dir():
         refuse([Problem(("knowledge",), f"There is no folder {folder / definition.knowledge}.")])
-    language = Language(
-        definition.sentences,
-        {name: phrases.add for name, phrases in definition.words.items()},
-        {name: phrases.remove for name, phrases in definition.words.items()},
-    )
-    try:
-        slots = Slots(definition.slots, language, code, definition.locale.replace("-", "_"))
-    except SlotError as error:
-        place = ("slots", error.slot, error.field) if error.field else ("slots", error.slot)
-        raise LocatedError(source, [Problem(place, error.message)]) from None
-    box = Toolbox(definition, code, folder)
-    refuse(box.problems)
-    blueprint = Blueprint(
-        definition, source, folder, box.tools, box.predicates, box.servers, slots, language
-    )
-    refuse(validation.structure(blueprint))
-    return blueprint
+    added = {name: phrases.add for name, phrases in definition.words.items()}
+    removed = {name: phrases.remove for name, phrases in definition.words.items()}
+    box, translations = Toolbox(definition, code, folder), dict[str, Blueprint]()
+    for name, each in worded.items():
+        language = Language(each.sentences, added, removed, name)
+        try:
+            slots = Slots(each.slots, language, code, definition.locale.replace("-", "_"))
+        except SlotError as error:
+            place = ("slots", error.slot, error.field) if error.field else ("slots", error.slot)
+            raise LocatedError(source, [Problem(place, error.message)]) from None
+        refuse(box.problems)
+        parts = (box.tools, box.predicates, box.servers, slots, language, translations)
+        translations[name] = Blueprint(each, source, folder, *parts)
+        refuse(validation.structure(translations[name]))
+    return translations[definition.spoken[0]]
 
 
 def _import_code(folder: Path) -> dict[str, Any]:

@@ -14,6 +14,8 @@ from pydantic import (
     model_validator,
 )
 
+from handrail.language.packs import ENGLISH
+from handrail.language.translated import Text
 from handrail.slots import Slot
 
 FORMAT = 1
@@ -61,7 +63,7 @@ class Limit(_Model):
 
 
 class Exit(_Model):
-    when: str
+    when: Text
     """What the customer says or wants, in words."""
     examples: list[str] = []
     """Messages that take this exit."""
@@ -69,20 +71,20 @@ class Exit(_Model):
 
 
 class State(_Model):
-    label: str | None = None
+    label: Text | None = None
     """What built-in sentences call it, as in "at the payment step"."""
     limit: Limit | None = None
-    say: str | None = None
+    say: Text | None = None
     """Said verbatim on entry."""
     clear: Names = []
     """Slots emptied on entry."""
     set: dict[str, Any] = {}
     """Slots filled on entry, with constants or templates."""
-    note: str | None = None
+    note: Text | None = None
     """Written to the ledger on entry, such as why a step is skipped."""
     collect: Names | dict[str, Names] | None = None
     """Slots to ask for, or named alternatives of which one must be complete."""
-    confirm: str | None = None
+    confirm: Text | None = None
     """Asked verbatim, for an explicit yes or no."""
     call: str | None = None
     """The tool to run."""
@@ -90,13 +92,13 @@ class State(_Model):
     """A slot, a `{tool.field}` or a Python predicate that picks the event."""
     run: str | None = None
     """The flow to run and return from."""
-    open: str | None = None
+    open: Text | None = None
     """The goal that a model converses toward."""
     tools: Names = []
     """Read-only tools that an open state may use."""
     wait: str | None = None
     """How long to pause for an outside event: a duration such as `24h`, or `forever`."""
-    handoff: str | Literal[True] | None = None
+    handoff: Text | Literal[True] | None = None
     """Passes the conversation to a person, for this reason."""
     end: str | None = None
     """Ends the flow under this name."""
@@ -154,7 +156,7 @@ class Rule(_Model):
 
 
 class Flow(_Model):
-    description: str | None = None
+    description: Text | None = None
     """What the flow does for the customer, as an imperative: "Send money to a saved payee"."""
     examples: list[str] = []
     """Messages that start it. With none, only other flows do."""
@@ -220,10 +222,12 @@ class Definition(_Model):
     """Conversations are stored under this name."""
     knowledge: Path | None = None
     """The folder of manuals."""
-    disclosure: str | None = None
+    disclosure: Text | None = None
     """Said first, once."""
-    test_data: str | None = None
+    test_data: Text | None = None
     """Shown by `handrail chat` and the console to someone trying the agent."""
+    languages: list[str] = []
+    """Those that it speaks, such as `[en, es]`. The first is the default. With none, English."""
     locale: str = "en_US"
     timezone: str | None = None
     """An IANA name. With none, the clock's own zone."""
@@ -235,10 +239,14 @@ class Definition(_Model):
     """Rules about a tool, wherever it is called."""
     servers: dict[str, Server] = {}
     tools: dict[str, ToolOptions] = {}
-    sentences: dict[str, str] = {}
+    sentences: dict[str, Text] = {}
     """Replacements for the built-in sentences."""
     words: dict[str, Phrases] = {}
     """Changes to the built-in phrases for a yes, a repair or small talk."""
+
+    @property
+    def spoken(self) -> list[str]:
+        return list(dict.fromkeys(self.languages)) or [ENGLISH]
 
     @field_validator("format")
     @classmethod

@@ -28,6 +28,12 @@ def base(code: str) -> str:
     return re.split("[-_]", code)[0].lower()
 
 
+def among(code: str, spoken: Sequence[str]) -> str | None:
+    """The language itself, or else another variety of it."""
+    same = (each for each in spoken if each.lower() == code.lower().replace("_", "-"))
+    return next(same, None) or next((each for each in spoken if base(each) == base(code)), None)
+
+
 def pack(code: str) -> Pack:
     return _load(base(code))
 

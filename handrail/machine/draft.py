@@ -23,8 +23,8 @@ class World(Protocol):
     def match(self, slot: str, wish: Any, view: View) -> Any:
         """The option that the customer asked for before it was loaded. Raises ValueError."""
 
-    def fill(self, text: str, view: View) -> str:
-        """A template with its values in it."""
+    def compose(self, text: str, view: View) -> str:
+        """The template of a `set`, with its values in it."""
 
     def equal(self, one: Any, other: Any) -> bool: ...
 

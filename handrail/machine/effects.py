@@ -155,7 +155,8 @@ class Converse:
     state: str
     message: str | None
     view: View
-    tools: tuple[Tool, ...]
+    tools: Mapping[Tool, tuple[str, ...]]
+    """Each with the slots among whose options the model may choose an argument."""
     exits: tuple[str, ...]
     arriving: bool
 

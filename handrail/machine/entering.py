@@ -74,7 +74,7 @@ def evaluate(draft: Draft, value: Any) -> Any:
     parsed, view = template(value), draft.view
     if parsed.sole_reference:
         return view.read(parsed.sole_reference)
-    return draft.world.fill(value, view)
+    return draft.world.compose(value, view)
 
 
 def _is_frozen(draft: Draft, slot: str) -> bool:

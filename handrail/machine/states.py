@@ -1,9 +1,9 @@
 """What each kind of state does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from handrail.definition.blueprint import flow_of
+from handrail.definition.blueprint import Requirement, flow_of
 from handrail.definition.models import Kind
 from handrail.machine import (
     asking,
@@ -137,7 +137,7 @@ def _request(draft: Draft, arriving: bool) -> None:
         values = {slot: run.slots[slot] for slot in node.tool.slots if slot in run.slots}
         draft.emit(Call(node.id, node.tool, values, run.serial))
         return
-    allowed = []
+    allowed = {}
     for tool in (blueprint.tools[name] for name in node.state.tools):
         rules = blueprint.rules_about(tool)
         broken = guard.check(draft, rules, tool.slots)
@@ -145,10 +145,24 @@ def _request(draft: Draft, arriving: bool) -> None:
             return
         for rule, reason in broken.items():
             draft.decide("blocked", reason, rule)
-        if not broken and all(slot in run.slots for slot, needed in tool.slots.items() if needed):
-            allowed.append(tool)
+        free = tuple(slot for slot in tool.slots if _is_free(draft, slot, rules))
+        needed = [slot for slot, is_required in tool.slots.items() if is_required]
+        if not broken and all(slot in run.slots or slot in free for slot in needed):
+            allowed[tool] = free
     exits = node.events if run.may_exit and run.request is not None else ()
-    draft.emit(Converse(node.id, run.request, draft.view, tuple(allowed), exits, arriving))
+    draft.emit(Converse(node.id, run.request, draft.view, allowed, exits, arriving))
+
+
+def _is_free(draft: Draft, slot: str, rules: Sequence[Requirement]) -> bool:
+    """Whether any option would do. It would not for what a flow has set, kept or checked."""
+    run, blueprint = draft.run, draft.blueprint
+    spec, required = blueprint.definition.slots.get(slot), {f for r in rules for f in r.facts}
+    if spec is None or spec.type != "choice" or slot in draft.snapshot.frozen:
+        return False
+    facts = (*run.trail, *(fact for end in draft.snapshot.kept.values() for fact in end.facts))
+    is_checked = any(slot in {*f.given, *f.rests} for f in facts if f.name in required)
+    is_set = any(slot in node.state.set for node in blueprint.reach(run.flow))
+    return runs.has_options(draft, run, slot) and not (is_checked or is_set)
 
 
 def _branch(draft: Draft, arriving: bool) -> None:

@@ -113,7 +113,7 @@ def abandon(turn: Turn) -> None:
 
 
 def _recount(thread: Thread, step: Step) -> None:
-    """Adds a call to the recent steps, which prompts and a handoff's summary show."""
+    """Adds a call to the recent steps, which a handoff's summary shows."""
     given, returned = privacy.brief(step.input, 200), privacy.brief(step.output, 300)
     summary = f"{step.tool}({given}) -> {step.details['outcome']} {returned}"
     thread.recent_steps = [*thread.recent_steps, summary][-RECENT_STEPS:]

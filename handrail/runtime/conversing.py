@@ -1,26 +1,37 @@
 """An open state's turn: a bounded loop of a model and read-only tools, or a quotation."""
 
-import json
+from typing import Any
 
-from handrail.machine.effects import STAY, Call, Converse, View
+from pydantic import Field
+
+from handrail.machine.effects import STAY, Call, Converse
 from handrail.machine.snapshot import Result
 from handrail.runtime import calls
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
-from handrail.understanding import answers, clauses, exits, prompts
-from handrail.understanding.answers import Answered, Worded
+from handrail.slots import Found
+from handrail.tools.tool import Tool
+from handrail.understanding import answers, clauses, exits, grounding, prompts
+from handrail.understanding.answers import Answered
 from handrail.understanding.clauses import Mood
 from handrail.understanding.model import ModelError
+from handrail.understanding.schemas import Lenient, Short, Worded
 from handrail.understanding.situation import Situation
 from retrieval import RetrievalError
 
 MAX_TOOL_CALLS = 4
 
 
+class Argument(Lenient):
+    name: Short = ""
+    value: Short = ""
+
+
 class OpenMove(Worded):
-    tool: str
-    exit: str
+    tool: Short = ""
+    arguments: list[Argument] = Field([], json_schema_extra={"maxItems": 8})
+    exit: Short = ""
 
 
 def deliver(turn: Turn, question: str, answered: Answered) -> bool:
@@ -74,35 +85,49 @@ def _say(turn: Turn, situation: Situation, need: Converse, answered: Answered, a
 
 
 def _with_model(services: Services, turn: Turn, thread: Thread, need: Converse) -> str:
-    node = services.blueprint.nodes[need.state]
-    goal = turn.scene.fill(str(node.state.open), need.view)
-    unused = {tool.name: tool for tool in need.tools}
-    results = dict(need.view.results)
-    for _ in range(MAX_TOOL_CALLS + 1):
+    node = turn.scene.blueprint.nodes[need.state]
+    goal, made = turn.scene.fill(str(node.state.open), need.view), list[Call]()
+    for tries in range(MAX_TOOL_CALLS + 1):
         situation = services.situation(turn, thread)
         excerpts = situation.look_up(need.message or goal).excerpts
-        offered = unused if len(need.tools) - len(unused) < MAX_TOOL_CALLS else {}
-        tools = [f"{name}: {tool.description}" for name, tool in offered.items()]
-        ways = [f"{event}: {node.exits[event][0]}" for event in need.exits]
-        view = View(need.view.slots, results)
-        prompt = prompts.converse(situation, view, excerpts, need.message, goal, tools, ways)
+        # With no argument to choose, a second call could only give the same result.
+        unused = {
+            t: free for t, free in need.tools.items() if free or t not in [c.tool for c in made]
+        }
+        offered = unused if tries < MAX_TOOL_CALLS else {}
+        prompt = prompts.converse(situation, excerpts, need.message, goal, offered, need.exits)
         move = services.consult(turn, "converse", prompt, OpenMove)
-        if move.tool not in offered:
+        tool = next((tool for tool in offered if tool.name == move.tool), None)
+        given = _arguments(situation, need, tool, move.arguments) if tool else None
+        if tool is None or given is None or (call := Call(node.id, tool, given, 0)) in made:
             break
-        # Its arguments come from slots, so a second call could only give the same result.
-        tool = unused.pop(move.tool)
-        given = {slot: view.slots[slot] for slot in tool.slots if slot in view.slots}
-        results.pop(tool.name, None)
-        results[tool.name] = calls.perform(turn, thread, Call(node.id, tool, given, 0))
+        made.append(call)
+        calls.perform(turn, thread, call)
     for kind, name, allowed in (("tool", move.tool, ()), ("exit", move.exit, need.exits)):
         if name and name not in allowed:
-            reason = f"The model named the {kind} {name[:100]!r}, which is not open to it here."
+            reason = (
+                f"The model named the {kind} {name[:100]!r}, which is not open to it like that."
+            )
             turn.log("decision", node.id, code="refused", reason=reason)
     if move.exit in need.exits:
         return move.exit
-    known = [view.slots, [result.fields for result in results.values()]]
-    facts = [goal, json.dumps(known, ensure_ascii=False), *thread.recent_steps]
-    facts += [f"{m.at:%Y-%m-%d} {m.text}" for m in situation.recall(need.message or goal)]
-    answered = answers.held_to(situation, need.message or "", move, excerpts, facts, False)
+    answered = answers.held_to(situation, need.message or "", move, excerpts, goal)
     _say(turn, situation, need, answered, need.message is not None)
     return STAY
+
+
+def _arguments(
+    situation: Situation, need: Converse, tool: Tool, chosen: list[Argument]
+) -> dict[str, Any] | None:
+    """None where the model has chosen what it may not, or has left out what it must choose."""
+    given = {slot: need.view.slots[slot] for slot in tool.slots if slot in need.view.slots}
+    for argument in chosen:
+        if argument.name not in need.tools[tool]:
+            if str(given.get(argument.name)) == argument.value:
+                continue
+            return None
+        reading = grounding.value(situation, argument.name, argument.value, situation.setting)
+        if not isinstance(reading, Found):
+            return None
+        given[argument.name] = reading.value
+    return given if all(slot in given for slot, needed in tool.slots.items() if needed) else None

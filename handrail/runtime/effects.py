@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from handrail.definition.template import references
 from handrail.machine.effects import (
     Answer,
     Ask,
@@ -11,6 +12,7 @@ from handrail.machine.effects import (
     Converse,
     Decision,
     Handoff,
+    Inferred,
     Move,
     Note,
     Remark,
@@ -20,7 +22,7 @@ from handrail.machine.effects import (
     Transition,
     View,
 )
-from handrail.runtime import calls, conversing, privacy, secrecy
+from handrail.runtime import calls, conversing, privacy, saying_back, secrecy
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
@@ -60,6 +62,9 @@ def _apply(
     match effect:
         case Say(text, view, consent):
             turn.say(scene.fill(text, view), question=consent)
+            saying_back.shown(turn, (reference.name for reference in references(text)))
+        case Inferred(slot, view):
+            saying_back.note(turn, slot, view)
         case Ask():
             turn.say(wording.ask(effect), question=True)
         case Remark():
@@ -67,10 +72,10 @@ def _apply(
         case Repeat():
             for text in thread.said:
                 turn.say(text)
-        case Answer(question, view):
+        case Answer(question):
             situation = services.situation(turn, thread, turn.heard)
             consult = partial(services.consult, turn) if services.may_consult(turn) else None
-            answered = answers.answer(situation, view, question, consult)
+            answered = answers.answer(situation, question, turn.message or question, consult)
             if not conversing.deliver(turn, question, answered):
                 turn.say(wording.sentence("no_answer" if turn.state else "no_answer_idle"))
         case Decision(code, reason, state):

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from handrail.definition.blueprint import flow_of
-from handrail.errors import HandrailError, InputError, NoConversationError, StoreError
+from handrail.errors import HandrailError, InputError, NoConversationError, StoreError, suggest
+from handrail.language import packs
 from handrail.runtime import actions, privacy, telemetry
 from handrail.runtime import thread as threads
 from handrail.runtime.actions import Action
@@ -119,6 +120,7 @@ class Engine:
 
     def send(self, message: Message, listener: Callable[[str], None] | None = None) -> Reply:
         """`listener` gets each opening part of the reply's text as soon as it is certain."""
+        language = message.language and self._language(message.language)
         with self._open(message.conversation, create=True) as record:
             if message.user is not None and record.user not in (None, message.user):
                 raise InputError(
@@ -135,8 +137,14 @@ class Engine:
             turn.raw, turn.message_id = message.text or "", message.message_id
             turn.request, turn.seen, turn.listener = request, message.seen, listener
             turn.pressed = () if message.choice is None else message.pressed
-            turn.history = message.history
+            turn.history, turn.language = message.history, language
             return self._run(turn, delivered=True)
+
+    def _language(self, code: str) -> str:
+        spoken = self.services.blueprint.definition.spoken
+        if (found := packs.among(code, spoken)) is None:
+            raise InputError(f"This agent does not speak {code!r}. {suggest(code, spoken)}")
+        return found
 
     def act(
         self,

@@ -47,6 +47,7 @@ class Message:
     seen: str | None = None
     """The last words of the agent's that the customer was shown, where the caller knows them."""
     choice: str | Sequence[str] | None = None
+    language: str | None = None
     history: Sequence[Speech] = ()
     """The conversation as the caller has it, ending in `text`."""
 
@@ -66,6 +67,6 @@ class Message:
             for each in ids:
                 identifier("choice", each)
         identifier("conversation", self.conversation)
-        for what, value in (("user", self.user), ("message_id", self.message_id)):
-            if value is not None:
+        for what in ("user", "message_id", "language"):
+            if (value := getattr(self, what)) is not None:
                 identifier(what, value)

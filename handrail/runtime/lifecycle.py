@@ -3,7 +3,7 @@
 from handrail.machine.commands import Act, SetSlot
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase
-from handrail.runtime import bursts, calls, choices, listening, requests
+from handrail.runtime import bursts, calls, choices, listening, requests, saying_back
 from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
 from handrail.runtime.output import Line, bare
@@ -35,10 +35,20 @@ def _migrate(turn: Turn, thread: Thread) -> None:
 
 
 def prepare(services: Services, turn: Turn, thread: Thread) -> None:
+    turn.speak(thread, turn.language or thread.language)
     if thread.snapshot.version != services.blueprint.version:
         carry_out(services, turn, thread, turn.machine.upgrade(thread.snapshot))
     turn.state = thread.snapshot.run.state if thread.snapshot.run else None
-    disclosure = services.blueprint.definition.disclosure
+    if turn.language:
+        thread.is_language_given = True
+    may_change = services.model and len(services.blueprint.translations) > 1
+    if thread.is_language_given or not may_change or turn.raw is None:
+        _disclose(turn, thread)
+
+
+def _disclose(turn: Turn, thread: Thread) -> None:
+    """As soon as the language is settled."""
+    disclosure = turn.scene.blueprint.definition.disclosure
     if disclosure and not thread.disclosed:
         turn.output.lines.insert(0, Line(disclosure, disclosure=True))
         thread.disclosed = True
@@ -84,11 +94,13 @@ def begin(services: Services, turn: Turn, thread: Thread) -> None:
     else:
         raw, turn.raw = str(turn.raw), None
         if pressed:
-            commands = listening.note_press(turn, pressed)
+            understanding = listening.note_press(turn, pressed)
         else:
             raw = bursts.unheard(turn.history, thread.history) if turn.history else raw
-            commands = listening.listen(services, turn, thread, raw)
-        move = turn.machine.hear(thread.snapshot, commands)
+            understanding = listening.listen(services, turn, thread, raw)
+        _disclose(turn, thread)
+        move = turn.machine.hear(thread.snapshot, understanding.commands)
+        saying_back.note_taken(turn, thread.snapshot, move.snapshot, understanding.inferred)
     carry_out(services, turn, thread, move)
 
 
@@ -109,6 +121,8 @@ def reread_request(services: Services, turn: Turn, thread: Thread) -> None:
     run, slot = thread.snapshot.run, thread.snapshot.asking
     if not (run and run.phase is Phase.ASK and run.opening and thread.snapshot.clarifying is None):
         return
+    if services.may_consult(turn):
+        return  # the model has read it, and what it chose has waited for the options
     if slot not in services.blueprint.dynamic_slots or f"{run.id}:{slot}" in thread.reread:
         return
     thread.reread = [*thread.reread[-20:], f"{run.id}:{slot}"]
@@ -121,12 +135,14 @@ def reread_request(services: Services, turn: Turn, thread: Thread) -> None:
         ):
             turn.output.lines = [line for line in turn.output.lines if not line.question]
             move = turn.machine.hear(thread.snapshot, [SetSlot(reading.slot, reading.value)])
+            saying_back.note_taken(turn, thread.snapshot, move.snapshot, [reading.slot])
             carry_out(services, turn, thread, move)
 
 
 def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
     """Words the reply and records it. Whoever holds the record saves it."""
     snapshot, output, record = thread.snapshot, turn.output, turn.record
+    saying_back.say(turn)
     lines = output.spoken()
     thread.said = [line.text for line in lines if not line.question and not line.disclosure]
     question = next((line.text for line in reversed(lines) if line.question), "")
@@ -149,6 +165,7 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
         model_calls=output.model_calls,
         conversation=record.conversation,
         summary=output.summary if snapshot.handoff is not None else None,
+        language=thread.language,
         choices=choices.offer(services.situation(turn, thread), thread, turn.has_moved),
         waiting=requests.listed(turn.machine, thread),
     )

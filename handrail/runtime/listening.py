@@ -1,6 +1,8 @@
 """From a customer's raw message to commands. Secrets are cut out before anything else reads it."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from handrail.machine.commands import Act, Command, Start
@@ -9,60 +11,61 @@ from handrail.runtime.choices import Pressed
 from handrail.runtime.services import Services
 from handrail.runtime.thread import EARLIER, Thread
 from handrail.runtime.turn import Turn
-from handrail.slots import MASK, Unplaced
-from handrail.understanding import clauses, consent, embedded, modelled
-from handrail.understanding.embedded import Understanding
+from handrail.slots import Unplaced
+from handrail.understanding import consent, embedded, shortcut
+from handrail.understanding.embedded import EmbeddedReader
 from handrail.understanding.model import ModelError
+from handrail.understanding.model_reader import ModelReader
+from handrail.understanding.reader import Reader, Understanding
 from handrail.understanding.situation import Situation
 
 
-def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> list[Command]:
+def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> Understanding:
     situation = services.situation(turn, thread)
     cut, instead = secrecy.cut(turn, thread, situation, raw)
     turn.log("message", turn.state, text=turn.message, message_id=turn.message_id)
     _note_personal(turn, situation, cut.text)
     if thread.snapshot.handoff is not None:
-        return []
-    if instead:
-        understanding = Understanding([instead])
-    else:
-        understanding = _understand(services, turn, situation, cut.text)
-        understanding.commands = consent.enforced(situation, cut.text, understanding.commands)
-    commands = secrecy.with_secrets(turn, thread, situation, understanding.commands, cut)
-    commands = commands or [Act.UNCLEAR]
+        return Understanding([])
+    read = Understanding([instead]) if instead else _read(services, turn, situation, cut.text)
+    if read.language:
+        turn.speak(thread, read.language)
+        situation = services.situation(turn, thread)
+    commands = consent.enforced(situation, cut.text, read.commands)
+    commands = secrecy.with_secrets(turn, thread, situation, commands, cut) or [Act.UNCLEAR]
     if any(isinstance(command, Start) for command in commands):
         thread.earlier = []
-    elif understanding.stated.strip():
-        said = (turn.scene.now.isoformat(), understanding.stated[:1000])
+    elif read.stated.strip():
+        said = (turn.scene.now.isoformat(), read.stated[:1000])
         thread.earlier = [*thread.earlier, said][-EARLIER:]
     described = [_describe(command, turn.private) for command in commands]
-    turn.log("understood", turn.state, commands=described, reason=understanding.reason)
-    return commands
+    turn.log("understood", turn.state, commands=described, reason=read.reason)
+    return replace(read, commands=commands)
 
 
-def note_press(turn: Turn, pressed: Pressed) -> list[Command]:
+def note_press(turn: Turn, pressed: Pressed) -> Understanding:
     turn.message = pressed.text
     turn.log(
         "message", turn.state, text=pressed.text, message_id=turn.message_id, choice=turn.pressed
     )
     turn.log("understood", turn.state, commands=[_describe(pressed.command, False)], reason=None)
-    return [pressed.command]
+    return Understanding([pressed.command])
 
 
-def _understand(services: Services, turn: Turn, situation: Situation, text: str) -> Understanding:
-    if not clauses.words(text.replace(MASK, "")) and MASK in text:
-        return Understanding([])
-    if bare := embedded.bare(situation, text):
-        return bare
+def _read(services: Services, turn: Turn, situation: Situation, text: str) -> Understanding:
+    has_model = services.may_consult(turn)
+    if (commands := shortcut.read(situation, text, has_model)) is not None:
+        return Understanding(commands)
     turn.memorable = not turn.private
-    local = embedded.read(situation, services.intents, text)
-    if not services.may_consult(turn):
-        return local
-    try:
+    readers: list[Reader] = [EmbeddedReader(services.intents)]
+    if has_model:
         consult = partial(services.consult, turn)
-        return modelled.understand(situation, services.intents, consult, text, local)
-    except ModelError:
-        return local
+        readers.insert(0, ModelReader(consult, services.intents))
+    for reader in readers:
+        with suppress(ModelError):
+            if (understanding := reader.read(situation, text)).commands:
+                return understanding
+    return Understanding([])
 
 
 def _note_personal(turn: Turn, situation: Situation, text: str) -> None:

@@ -32,6 +32,8 @@ class Output:
     lines: list[Line] = field(default_factory=list)
     sources: list[Excerpt] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
+    inferred: list[list[str]] = field(default_factory=list)
+    """Each slot whose value is still to be said back, with the words for that."""
     model_calls: int = 0
     summary: str | None = None
     reply: Reply | None = None

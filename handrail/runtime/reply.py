@@ -31,6 +31,7 @@ class Reply:
     conversation: str = ""
     summary: str | None = None
     """For the person who takes over, in the turn that hands off."""
+    language: str = "en"
     choices: list[dict[str, Any]] = field(default_factory=list)
     """The answers that can be pressed, each with its `id`, `label` and `value`."""
     waiting: list[dict[str, Any]] = field(default_factory=list)

@@ -16,7 +16,7 @@ from handrail import settings
 from handrail.definition.blueprint import Blueprint
 from handrail.language import Language, in_words
 from handrail.machine.snapshot import Snapshot
-from handrail.runtime import telemetry
+from handrail.runtime import results, telemetry
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.store.record import Record
@@ -118,9 +118,11 @@ class Services:
             thread.history,
             thread.earlier,
             thread.question,
-            thread.recent_steps,
+            cache(lambda: results.returned(turn, thread.snapshot)),
             recall,
             turn.lookups,
+            self.model.context if self.model else 0,
+            thread.is_language_given,
         )
 
     def remember(self, turn: Turn) -> None:

@@ -10,7 +10,7 @@ from handrail.machine.snapshot import Snapshot
 
 FORMAT = 2
 """Format 1 has no times or values in its facts. `lifecycle.load` gives it those."""
-HISTORY = 8
+HISTORY = 20
 EARLIER = 6
 RECENT_STEPS = 5
 
@@ -22,6 +22,10 @@ class Thread:
     nonce: str = field(default_factory=lambda: secrets.token_hex(12))
     """In every idempotency key, so that a reused conversation id never reuses a key."""
     turns: int = 0
+    language: str = ""
+    """Empty for the agent's default."""
+    is_language_given: bool = False
+    """The caller has named it, so no model changes it."""
     disclosed: bool = False
     history: list[tuple[str, str]] = field(default_factory=list)
     """The last utterances, each with its speaker."""
@@ -42,7 +46,7 @@ class Thread:
     """Those that came up since the customer last answered anything else."""
 
     def add_utterance(self, speaker: str, text: str) -> None:
-        self.history = [*self.history, (speaker, text[:600])][-HISTORY:]
+        self.history = [*self.history, (speaker, text[:1000])][-HISTORY:]
 
 
 _adapter = TypeAdapter(Thread)

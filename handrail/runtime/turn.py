@@ -29,12 +29,12 @@ class Turn:
         self, scene: Scene, record: Record, clock: Callable[[], datetime], execute: Executor
     ) -> None:
         self.scene, self.record, self.clock, self.execute = scene, record, clock, execute
-        self.machine = Machine(scene.blueprint, scene)
-        self.wording = Wording(scene)
         self._started = time.perf_counter()
 
         # What the turn is about: a message, or something from outside.
         self.raw: str | None = None
+        self.language: str | None = None
+        """As the caller names it."""
         self.pressed: Sequence[str] = ()
         self.history: Sequence[Speech] = ()
         self.message_id: str | None = None
@@ -70,6 +70,18 @@ class Turn:
 
     def __repr__(self) -> str:
         return "Turn()"
+
+    @property
+    def machine(self) -> Machine:
+        return Machine(self.scene.blueprint, self.scene)
+
+    @property
+    def wording(self) -> Wording:
+        return Wording(self.scene)
+
+    def speak(self, thread: Thread, language: str) -> None:
+        self.scene = self.scene.in_language(language)
+        thread.language = self.scene.blueprint.language.code
 
     @property
     def elapsed(self) -> float:

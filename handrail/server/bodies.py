@@ -20,6 +20,7 @@ class CustomerMessage(_Request):
     choice: Name | list[Name] | None = Field(None, description="In place of `text`: an id, or ids.")
     user: Name | None = None
     message_id: Name | None = Field(None, description="A repeated id gets the stored reply.")
+    language: Name | None = Field(None, description="One of the agent's. It holds from now on.")
     seen: str | None = Field(None, description="The last text that the customer was shown.")
 
 
@@ -72,6 +73,7 @@ class Reply(BaseModel):
     model_calls: int
     conversation: str
     summary: str | None
+    language: str
     choices: list[Choice]
     waiting: list[WaitingRequest] = Field(description="Empty for a customer's token.")
 

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
 
 from handrail.errors import DefinitionError
+from handrail.language.translated import Text
 
 
 class SlotError(DefinitionError):
@@ -25,7 +26,7 @@ class Option(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     value: str | int | float = Field(description="What the slot holds and tools receive.")
-    label: str | None = Field(default=None, description="What the customer sees.")
+    label: Text | None = Field(default=None, description="What the customer sees.")
     aliases: list[str] = Field(default=[], description="Other things that customers call it.")
 
 
@@ -37,11 +38,13 @@ class Slot(BaseModel):
     )
 
     type: str = Field(description="A built-in type, or the name of a function in tools.py.")
-    ask: str | None = Field(default=None, description="The question. Without it, only `set` fills.")
-    rephrase: str | None = Field(default=None, description="The question in other words.")
-    why: str | None = Field(default=None, description="The answer to 'why do you need that?'.")
-    description: str | None = Field(default=None, description="What the value means.")
-    label: str | None = Field(default=None, description="What to call the slot in sentences.")
+    ask: Text | None = Field(
+        default=None, description="The question. Without it, only `set` fills."
+    )
+    rephrase: Text | None = Field(default=None, description="The question in other words.")
+    why: Text | None = Field(default=None, description="The answer to 'why do you need that?'.")
+    description: Text | None = Field(default=None, description="What the value means.")
+    label: Text | None = Field(default=None, description="What to call the slot in sentences.")
     cues: list[str] = Field(default=[], description="Extra words that announce the value.")
     secret: bool = Field(default=False, description="Lives for one turn and is never stored.")
     personal: bool = Field(default=False, description="Masked in exports and logs.")

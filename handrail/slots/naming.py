@@ -26,8 +26,9 @@ def called(name: str, slots: Mapping[str, Slot], language: Language) -> str:
 def _reads_as_a_noun(name: str, slot: Slot, language: Language) -> bool:
     """One ordinary word does, and so do words that the author has put to the customer."""
     words = in_words(name).split()
+    is_plain = language.is_english and len(words) == 1 and _PLAIN_WORD.fullmatch(words[0])
     if slot.type == "boolean" or language.opens(" ".join(words), "prepositions", "question_verbs"):
         return False
     said = " ".join(filter(None, (slot.ask, slot.rephrase, slot.why, slot.description)))
     is_said = set(words) <= set(re.findall(r"\w+", said.casefold()))
-    return is_said or (len(words) == 1 and bool(_PLAIN_WORD.fullmatch(words[0])))
+    return is_said or bool(is_plain)

@@ -20,6 +20,8 @@ class Setting:
     values: Mapping[str, Json] = field(default_factory=dict)
     options: Mapping[str, list[Json]] = field(default_factory=dict)
     wanted: Sequence[str] = ()
+    home: str | None = None
+    """The business's own locale, where the customer's is another. It sets the currency."""
 
 
 @dataclass(frozen=True)

@@ -226,6 +226,10 @@ class Slots:
         kind = self._kinds[slot]
         return kind.catalogue(setting).entries if isinstance(kind, Listed) else []
 
+    def is_option(self, slot: str, value: Json, setting: Setting) -> bool:
+        kind = self._kinds[slot]
+        return isinstance(kind, Listed) and kind.catalogue(setting).get(value) is not None
+
     def only_item(self, slot: str, text: str, setting: Setting) -> str | None:
         """The label of the one option that a text names."""
         kind, message = self._kinds[slot], Message(text, self._lexicon)

@@ -52,6 +52,10 @@ class Record:
         self._sealed = not self.exists or row.seal == self._seal(row.length, row.head)
         self._unsaved: list[Entry] = []
 
+    @property
+    def length(self) -> int:
+        return self._length
+
     def _link(self, previous: str, number: int, body: bytes) -> str:
         return self._cipher.digest(f"{self.id} {number} {previous} ".encode() + body)
 

@@ -1,30 +1,18 @@
-"""Answers from the manuals: a quotation, or a model's wording that is held to its excerpts."""
+"""Answers: a quotation from the manuals, or a model's wording, held to what it was given."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pydantic import BaseModel
-
-from handrail.machine.effects import View
-from handrail.slots.tokens import tokenize
-from handrail.understanding import prompts
+from handrail.understanding import figures, prompts
 from handrail.understanding.clauses import leftover
 from handrail.understanding.manuals import Lookup
 from handrail.understanding.model import ModelError
-from handrail.understanding.modelled import Consult
+from handrail.understanding.schemas import Consult, Worded
 from handrail.understanding.situation import Situation
 from retrieval import Excerpt, Recollection
 
 MAX_ANSWER_CHARACTERS = 1200
 _SHARED_WORDS = 2
-_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
-_LINK = re.compile(r"(?:https?://|www\.)\S*\w|[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-
-
-class Worded(BaseModel):
-    answer: str
-    excerpts: list[int]
 
 
 @dataclass(frozen=True)
@@ -37,26 +25,26 @@ class Answered:
     """Why a model's wording was replaced."""
 
 
-def _figures(text: str) -> set[str]:
-    numbers = (re.sub(r"\.0+$", "", found.replace(",", "")) for found in _FIGURE.findall(text))
-    # "One" is as often a pronoun.
-    spelled = {t.text for t in tokenize(text) if t.spelled and t.text.isdecimal()} - {"1"}
-    return {*(number.lstrip("0") or "0" for number in numbers), *spelled, *_LINK.findall(text)}
-
-
 def _cited(situation: Situation, text: str, sources: Sequence[Excerpt]) -> str:
     citations = "; ".join(dict.fromkeys(excerpt.citation for excerpt in sources))
     return situation.wording.sentence("answer", text=text, sources=citations) if sources else text
 
 
+def _content(situation: Situation, text: str) -> set[str]:
+    return {word[:5] for word in leftover(situation.language, text, "value_grammar")}
+
+
+def _is_in_the_manuals_language(situation: Situation) -> bool:
+    return situation.language.is_english and situation.blueprint is situation.blueprint.default
+
+
 def _drawn_on(situation: Situation, text: str, cited: Sequence[Excerpt]) -> tuple[Excerpt, ...]:
     """Small models cite all that they are given. An excerpt stays if it adds to the others."""
 
-    def content(said: str) -> set[str]:
-        return {word[:5] for word in leftover(situation.language, said, "value_grammar")}
-
-    left, kept = content(text), []
-    shared = [left & content(f"{excerpt.section} {excerpt.text}") for excerpt in cited]
+    if not _is_in_the_manuals_language(situation):
+        return tuple(cited)
+    left, kept = _content(situation, text), []
+    shared = [left & _content(situation, f"{excerpt.section} {excerpt.text}") for excerpt in cited]
     least = min(_SHARED_WORDS, len(left))
     for index in sorted(range(len(cited)), key=lambda index: -len(shared[index])):
         if len(shared[index] & left) >= least:
@@ -96,36 +84,44 @@ def held_to(
     question: str,
     worded: Worded,
     excerpts: Sequence[Excerpt],
-    facts: Iterable[str],
-    needs_source: bool,
+    goal: str | None = None,
 ) -> Answered:
-    """The model's answer if it is borne out by what it was given, or else the quotation."""
+    """The model's answer if it is borne out by what it was given, or else the quotation.
+
+    Toward a `goal` it may also just talk.
+    """
     text, given = worded.answer.strip(), range(1, len(excerpts) + 1)
-    cited = [excerpts[n - 1] for n in dict.fromkeys(worded.excerpts) if n in given]
-    sources = _drawn_on(situation, text, cited)
-    known = " ".join([*facts, *(f"{e.section} {e.text}" for e in excerpts)])
     if not text:
-        return quoted(situation, question)
-    if invented := _figures(text) - _figures(known):
-        return quoted(situation, question, f"No excerpt has {', '.join(sorted(invented))}.")
+        return Answered(method="model")
+    cited = [excerpts[n - 1] for n in dict.fromkeys(worded.excerpts) if n in given]
+    sources, facts = _drawn_on(situation, text, cited), prompts.facts(situation, question)
+    passages = [goal or "", *(f"{e.section} {e.text}" for e in excerpts)]
+    if invented := figures.unfounded(text, [*facts, *passages], question, worded.sums):
+        return quoted(situation, question, f"Nothing that it was given has {', '.join(invented)}.")
     if len(text) > MAX_ANSWER_CHARACTERS:
         return quoted(situation, question, "It is too long.")
-    if any(number not in given for number in worded.excerpts) or (needs_source and not sources):
-        return quoted(situation, question, "It rests on no excerpt that it was given.")
+    rests = sources or goal is not None or _rests_on(situation, text, facts)
+    if any(number not in given for number in worded.excerpts) or not rests:
+        return quoted(situation, question, "It rests on no excerpt or result that it was given.")
     return Answered(_cited(situation, text, sources), sources, "model")
 
 
+def _rests_on(situation: Situation, text: str, facts: Sequence[object]) -> bool:
+    """Its figures are known by now to be borne out."""
+    if not facts or figures.has_any(text) or not _is_in_the_manuals_language(situation):
+        return bool(facts)
+    return bool(_content(situation, text) & _content(situation, str(facts)))
+
+
 def answer(
-    situation: Situation, view: View, question: str, consult: Consult[Worded] | None
+    situation: Situation, question: str, message: str, consult: Consult[Worded] | None
 ) -> Answered:
-    memories, lookup = _remembered(situation, question)
-    if consult is None or not (lookup.excerpts or memories):
+    """`question` is what is looked up, and `message` all that the customer wrote."""
+    _, lookup = _remembered(situation, question)
+    if consult is None or not (lookup.excerpts or prompts.facts(situation, question)):
         return quoted(situation, question)
+    prompt = prompts.answer(situation, lookup.excerpts, question, message)
     try:
-        worded = consult(
-            "answer", prompts.answer(situation, view, lookup.excerpts, question), Worded
-        )
+        return held_to(situation, question, consult("answer", prompt, Worded), lookup.excerpts)
     except ModelError:
         return quoted(situation, question)
-    facts = [f"{found.at:%Y-%m-%d} {found.text}" for found in memories]
-    return held_to(situation, question, worded, lookup.excerpts, facts, not memories)

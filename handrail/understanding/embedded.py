@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from handrail.machine.commands import Act, Command, Question, SmallTalk, Start, Talk
 from handrail.slots import MASK
-from handrail.understanding import consent, repairs, values
+from handrail.understanding import consent, repairs
 from handrail.understanding.assent import Assent
-from handrail.understanding.clauses import blank, words
+from handrail.understanding.clauses import blank
 from handrail.understanding.intents import Intents
+from handrail.understanding.reader import Understanding
 from handrail.understanding.situation import Situation
 from handrail.understanding.stages import (
     agreeing,
@@ -28,68 +29,27 @@ from handrail.understanding.stages.sheet import Sheet
 from retrieval import RetrievalError
 
 log = logging.getLogger("handrail")
-_LONGEST_BARE = 200
-_LONG_TEXT = 25
-"""Words from which an answer to a free-text question is nothing but that answer."""
 _HEAD, _TAIL = 700, 300
-"""The characters that are read of any other message. Requests stand at a letter's ends."""
+"""The characters that are read of a long message. Requests stand at a letter's ends."""
 _MARKS = 20
 """The punctuation marks at each end. Each makes a part that is read by itself."""
 _MARK = re.compile(r"[,.;!?\n]+")
 
 
-@dataclass
-class Understanding:
-    commands: list[Command]
-    stated: str = ""
-    """What the customer told us that no flow has taken."""
-    reason: str | None = None
+@dataclass(frozen=True)
+class EmbeddedReader:
+    intents: Intents
 
-
-def bare(situation: Situation, text: str) -> Understanding | None:
-    """For a message that is exactly a yes, a no or a value, which no model need read."""
-    language, slots = situation.language, situation.blueprint.slots
-    if situation.asked_type == "text" and len(words(text)) >= _LONG_TEXT:
-        among = situation.among if abridged(text) == text else [str(situation.snapshot.asking)]
-        readings = slots.read(text, among, situation.setting)
-        return Understanding([values.command(situation, r) for r in readings] or [Act.UNCLEAR])
-    if len(text) > _LONGEST_BARE or situation.in_open_state:
-        return None
-    if consent.given(situation, text) == Assent():
-        return Understanding([Act.AFFIRM])
-    if situation.confirming and consent.is_plain_no(language, text):
-        return Understanding([Act.DENY])
-    if situation.confirming and language.has(text, "yes"):
-        return None
-    if not situation.active:
-        return None
-    readings = slots.read(text, situation.among, situation.setting)
-    if len(readings) != 1 or not slots.is_bare(text, readings[0]):
-        return None
-    if situation.snapshot.clarifying or repairs.small_talk(language, text):
-        return None
-    if situation.asks_for_words and _is_a_move(situation, text):
-        return None
-    return Understanding([values.command(situation, readings[0])])
-
-
-def _is_a_move(situation: Situation, text: str) -> bool:
-    """Any few words could be a name, even "start over"."""
-    language = situation.language
-    lists = ("skip", "dont_know", "no", "change", "cancel")
-    return bool(repairs.repair(language, text, ())) or language.has(text, *lists)
-
-
-def read(situation: Situation, intents: Intents, text: str) -> Understanding:
-    try:
-        if yes := consent.given(situation, text):
-            return _beside_a_yes(situation, intents, text, yes)
-        if commands := pasted.request(situation, intents, text):
-            return Understanding(commands)
-        return _read(Sheet(situation, intents, abridged(text)))
-    except RetrievalError as error:
-        log.warning("%s", error)
-        return Understanding([SmallTalk("encoder_unavailable")])
+    def read(self, situation: Situation, text: str) -> Understanding:
+        try:
+            if yes := consent.given(situation, text):
+                return _beside_a_yes(situation, self.intents, text, yes)
+            if commands := pasted.request(situation, self.intents, text):
+                return Understanding(commands)
+            return _read(Sheet(situation, self.intents, abridged(text)))
+        except RetrievalError as error:
+            log.warning("%s", error)
+            return Understanding([SmallTalk("encoder_unavailable")])
 
 
 def _beside_a_yes(situation: Situation, intents: Intents, text: str, yes: Assent) -> Understanding:

@@ -13,7 +13,7 @@ from handrail.understanding.intents import Vector
 
 # Each is named after its word list. Earlier ones win: "go back to the start" restarts.
 _ACTS = (Act.RESTART, Act.REDO, Act.UNDO, Act.CANCEL, Act.BACK, Act.REPEAT)
-_SMALL_TALK = ("identity", "wellbeing", "hold_on", "goodbye", "thanks", "capabilities", "greeting")
+SMALL_TALK = ("identity", "wellbeing", "hold_on", "goodbye", "thanks", "capabilities", "greeting")
 _LIKENESSES = ("cancel", "restart", "back", "repeat", "why", "dont_know", "person")
 _LIKE_A_REPAIR, _LONGEST_REPAIR = 0.66, 16
 
@@ -62,9 +62,9 @@ def repair(language: Language, text: str, known: Collection[str]) -> Act | None:
 
 
 def small_talk(language: Language, text: str) -> SmallTalk | None:
-    if leftover(language, text, *_SMALL_TALK):
+    if leftover(language, text, *SMALL_TALK):
         return None
-    return next((SmallTalk(name) for name in _SMALL_TALK if language.has(text, name)), None)
+    return next((SmallTalk(name) for name in SMALL_TALK if language.has(text, name)), None)
 
 
 @lru_cache(maxsize=8)
@@ -78,7 +78,7 @@ def by_meaning(language: Language, text: str) -> Command | None:
         return None
     meanings: dict[str, Command] = {act.value: act for act in _ACTS if act is not Act.REDO}
     meanings |= {"why": Act.WHY, "dont_know": DontKnow()}
-    meanings |= {name: SmallTalk(name) for name in _SMALL_TALK}
+    meanings |= {name: SmallTalk(name) for name in SMALL_TALK}
     phrases = [(name, p) for name in meanings for p in language.words(name) if " " in p]
     meanings["person"] = Act.PERSON
     phrases += [(name, p) for name in _LIKENESSES for p in language.words(f"like_{name}")]

@@ -1,13 +1,14 @@
 """The clock and locale of one turn, applied to values."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from typing import Any
 
 from babel import dates, lists
 
 from handrail.definition.blueprint import Blueprint
+from handrail.definition.languages import locale_of
 from handrail.definition.template import Reference, references, template
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase, Snapshot
@@ -27,7 +28,16 @@ class Scene:
 
     @property
     def locale(self) -> str:
-        return self.blueprint.definition.locale.replace("-", "_")
+        return locale_of(self.blueprint.definition, self.blueprint.language.code)
+
+    def in_language(self, code: str) -> "Scene":
+        return replace(
+            self, blueprint=self.blueprint.translations.get(code, self.blueprint.default)
+        )
+
+    def compose(self, text: str, view: View) -> str:
+        """What a tool gets must not depend on the customer's language."""
+        return replace(self, blueprint=self.blueprint.default).fill(text, view)
 
     def accept(self, slot: str, value: Any, view: View) -> Any:
         return self.blueprint.slots.accept(slot, value, self.setting(view))
@@ -58,7 +68,8 @@ class Scene:
             options[name] = found if isinstance(found, list) else [found]
         secrets = self.blueprint.secrets
         values = {s: v for s, v in view.slots.items() if v is not None and s not in secrets}
-        return Setting(self.now, self.locale, asking, values, options, wanted)
+        home = self.blueprint.definition.locale.replace("-", "_")
+        return Setting(self.now, self.locale, asking, values, options, wanted, home)
 
     def setting_of(self, snapshot: Snapshot) -> Setting:
         """How the customer's next message is to be read."""

@@ -1,9 +1,9 @@
 """All that a message is understood against."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from handrail.definition.blueprint import Blueprint, Node
 from handrail.language import Language
@@ -16,7 +16,17 @@ from handrail.understanding.wording import Wording
 if TYPE_CHECKING:
     from retrieval import Recollection
 
+_SEARCHED = 8
+"""The utterances that a follow-up question may lean on."""
 LookupKey = tuple[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Returned:
+    tool: str
+    arguments: Mapping[str, Any]
+    outcome: str
+    fields: Mapping[str, Any]
 
 
 @dataclass
@@ -27,10 +37,14 @@ class Situation:
     history: Sequence[tuple[str, str]] = ()
     earlier: Sequence[tuple[str, str]] = ()
     question: str = ""
-    recent_steps: Sequence[str] = ()
+    results: Callable[[], Sequence[Returned]] = tuple
+    """What this conversation's tools have returned, oldest first."""
     recall: "Callable[[str], Sequence[Recollection]]" = lambda query: ()
     lookups: dict[LookupKey, Lookup] = field(default_factory=dict)
     """A turn looks a question up to decide what it is, and again to answer it."""
+    budget: int = 0
+    """Of a prompt, in tokens."""
+    is_language_given: bool = False
 
     @property
     def blueprint(self) -> Blueprint:
@@ -89,6 +103,6 @@ class Situation:
     def look_up(self, question: str) -> Lookup:
         scope = self.node.scope if self.node else ()
         if (question, scope) not in self.lookups:
-            history = [text for _, text in self.history]
+            history = [text for _, text in self.history[-_SEARCHED:]]
             self.lookups[question, scope] = self.manuals.look_up(question, scope, history)
         return self.lookups[question, scope]

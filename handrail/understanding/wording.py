@@ -80,7 +80,7 @@ class Wording:
         if "tools" in fields:
             labels = [self._label(tool) or in_words(tool) * is_own for tool in fields["tools"]]
             fields["tools"] = self.scene.listed(labels) if all(labels) else ""
-        if isinstance(fields.get("text"), list):
+        if isinstance(fields.get("text"), list | dict):
             fields["text"] = self.scene.listed(map(str, fields["text"]))
         if "wish" in fields:
             fields["wish"] = self._wish(fields["wish"], remark.view)

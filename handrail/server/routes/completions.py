@@ -68,6 +68,7 @@ def _message(body: ChatRequest, caller: Caller, named: str | None, key: str | No
         caller.speaking_as(body.user or None),
         metadata.get("message_id") or key,
         answers[-1] if answers else None,
+        language=metadata.get("language"),
         history=[("customer" if each.role == "user" else "agent", each.text) for each in spoken],
     )
     caller.reach(message.conversation)

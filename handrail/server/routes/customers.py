@@ -44,7 +44,9 @@ async def send_message(
 ) -> Response:
     """Takes a turn. With `Accept: text/event-stream`, `text` events come before the `reply`."""
     user = caller.speaking_as(body.user)
-    message = Message(conversation, body.text, user, body.message_id, body.seen, body.choice)
+    message = Message(
+        conversation, body.text, user, body.message_id, body.seen, body.choice, body.language
+    )
     if responses.EVENTS not in request.headers.get("accept", ""):
         return responses.as_json(_shown(await dispatcher.send(message), caller))
     items = await dispatcher.stream(message)

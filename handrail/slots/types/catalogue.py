@@ -1,8 +1,8 @@
 """The options of a `choice` or `items` slot, and finding them in a message."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from handrail.slots.definition import Option, Slot
@@ -13,7 +13,7 @@ from handrail.slots.tokens import is_typo, singular, words_of
 from handrail.slots.types.base import SlotType
 from handrail.slots.values import Json
 
-_LISTED = 12  # more options than this would bury a sentence or a prompt
+_LISTED = 12  # more options than this would bury a sentence
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Entry:
     value: str | int | float
     label: str
     aliases: tuple[str, ...] = ()
+    fields: Mapping[str, Json] = field(default_factory=dict, compare=False)
+    """The rest of its record."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Hit:
 
 def _entry(option: "Json | Option") -> Entry:
     if isinstance(option, Option):
-        option = option.model_dump()
+        option = dict(option)
     if not isinstance(option, dict):
         option = {"value": option}
     value = option.get("value", option.get("id", option.get("label", option.get("name"))))
@@ -44,6 +46,7 @@ def _entry(option: "Json | Option") -> Entry:
         value if isinstance(value, str | int | float) else str(value),
         str(option.get("label") or option.get("name") or str(value).replace("_", " ")),
         tuple(map(str, aliases)) if isinstance(aliases, list) else (),
+        {name: item for name, item in option.items() if name not in ("value", "label", "aliases")},
     )
 
 
@@ -202,8 +205,3 @@ class Listed(SlotType):
         return (
             self.sentence("hint_options", options=self.join(labels, "shown_or")) if labels else ""
         )
-
-    def listing(self, setting: Setting) -> str:
-        """The options, for a prompt."""
-        labels = [entry.label for entry in self.catalogue(setting).entries]
-        return " | ".join(labels[:_LISTED] + ["…"] * (len(labels) > _LISTED))

@@ -214,7 +214,7 @@ class Choice(Listed):
         return self.join([self.label_of(one, setting) for one in values])
 
     def describe(self, setting: Setting) -> str:
-        return f"{'any' if self.slot.many else 'one'} of: {self.listing(setting)}"
+        return "a JSON array of all the wanted options' values" if self.slot.many else "one option"
 
     def examples(self, setting: Setting) -> list[str]:
         return [entry.label for entry in self.catalogue(setting).entries]

@@ -179,7 +179,7 @@ class Items(Listed):
         return self.join([f"{count} × {self.label_of(name, setting)}" for name, count in lines])
 
     def describe(self, setting: Setting) -> str:
-        return f"{{item: quantity}} of: {self.listing(setting)}"
+        return 'the whole basket, as a JSON object {"option value": quantity}'
 
     def examples(self, setting: Setting) -> list[str]:
         entries = self.catalogue(setting).entries[:3]

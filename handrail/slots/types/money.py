@@ -50,7 +50,7 @@ class Money(Ranged):
         super().__init__(name, slot, lexicon)
 
     def _currency(self, setting: Setting) -> str:
-        return self.slot.currency or _local_currency(setting.locale)
+        return self.slot.currency or _local_currency(setting.home or setting.locale)
 
     def find(self, context: Context) -> Iterator[Mention]:
         message, setting = context.message, context.setting
@@ -118,7 +118,7 @@ class Money(Ranged):
         return plain_spaces(format_currency(self.python(value), currency, locale=setting.locale))
 
     def describe(self, setting: Setting) -> str:
-        return f"amount in {self._currency(setting)}{self.limits(setting)}"
+        return f"amount in {self._currency(setting)}, as 20.50{self.limits(setting)}"
 
     def examples(self, setting: Setting) -> list[str]:
         low, currency = int(to_decimal(self.slot.min or 0)), self._currency(setting)

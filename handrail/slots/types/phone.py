@@ -11,7 +11,7 @@ from handrail.slots.values import Json
 
 
 def _region(setting: Setting) -> str:
-    parts = setting.locale.replace("-", "_").split("_")
+    parts = (setting.home or setting.locale).replace("-", "_").split("_")
     return next((part.upper() for part in parts[1:] if len(part) == 2), "US")
 
 
@@ -65,7 +65,7 @@ class Phone(SlotType):
         )
 
     def describe(self, setting: Setting) -> str:
-        return "phone number"
+        return f"phone number, of {_region(setting)} unless it begins with +"
 
     def examples(self, setting: Setting) -> list[str]:
         # These ranges are set aside for fiction.

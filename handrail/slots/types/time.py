@@ -150,7 +150,7 @@ class Time(Ranged):
         return plain_spaces(format_time(self.python(value), "short", locale=setting.locale))
 
     def describe(self, setting: Setting) -> str:
-        return f"time HH:MM{self.limits(setting)}"
+        return f"time as 24-hour HH:MM{self.limits(setting)}"
 
     def examples(self, setting: Setting) -> list[str]:
         usual: list[Json] = ["19:00", "18:30", "20:00", "14:00", "10:30", "11:00", "09:00"]

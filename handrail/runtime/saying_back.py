@@ -1,0 +1,44 @@
+"""Says back the values that were inferred, unless the reply shows them anyway."""
+
+from collections.abc import Iterable
+
+from handrail.machine.effects import View
+from handrail.machine.snapshot import Snapshot
+from handrail.runtime.output import Line
+from handrail.runtime.turn import Turn
+
+
+def note(turn: Turn, slot: str, view: View) -> None:
+    value = turn.scene.show(slot, view.slots[slot], view)
+    called = turn.scene.blueprint.slots.called(slot)
+    turn.output.inferred.append(
+        [slot, turn.wording.sentence("taken_value", slot=called, value=value)]
+    )
+
+
+def note_taken(turn: Turn, before: Snapshot, after: Snapshot, slots: Iterable[str]) -> None:
+    """Of the slots whose values a reader inferred, those that the machine has accepted."""
+    held = {run.id: run.slots for run in before.runs}
+    for run in reversed(after.runs):
+        for slot in slots:
+            was = held.get(run.id, before.frozen).get(slot)
+            if was is None and run.slots.get(slot) is not None:
+                note(turn, slot, View(run.slots, run.results))
+
+
+def shown(turn: Turn, slots: Iterable[str]) -> None:
+    """One showing stands for one value, as two requests may each have given the slot one."""
+    for slot in set(slots):
+        if first := next((each for each in turn.output.inferred if each[0] == slot), None):
+            turn.output.inferred.remove(first)
+
+
+def say(turn: Turn) -> None:
+    """Just before the question, since what stands before that may have been streamed."""
+    output = turn.output
+    if parts := [part for _, part in output.inferred]:
+        at = next((n for n, line in enumerate(output.lines) if line.question), len(output.lines))
+        output.lines.insert(
+            at, Line(turn.wording.sentence("taken", values=turn.scene.listed(parts)))
+        )
+    output.inferred = []
