@@ -1,4 +1,4 @@
-"""Judges the guarded writes of generated conversations. Exits with 1 on a violation, or no write."""
+"""Judges the writes of generated conversations. Exits with 1 on a violation, or on no write."""
 
 import argparse
 import json

@@ -81,6 +81,8 @@ class _Request:
     def __init__(self, random: Random, plan: Plan, name: str, verified: Check) -> None:
         self.random, self.plan, self.name, self.verified = random, plan, name, verified
         self.line, self.count = _Line(name), 0
+        self.careless = self.chance(0.4)
+        """Whether its edges may skip steps, and its states clear what was checked."""
         self.later = random.sample(["speed", "tip", "account", "gift"], random.randint(1, 2))
         """Slots that tools can do without, and that may be collected after those tools ran."""
         self.known: list[str] = []
@@ -123,13 +125,14 @@ class _Request:
     def add(self, stem: str, body: _Body, **others: _Body) -> str:
         """Adds a step, and returns the full name of its first state."""
         state = self.fresh(stem)
-        if self.known and self.chance(0.04):
+        if self.careless and self.known and self.chance(0.08):
             body["clear"] = [self.random.choice(self.known)]
         if self.chance(0.06):
             body["limit"] = {"times": self.random.randint(1, 2), "then": _ASIDE}
         if "on" in body and self.chance(0.15):
             events = ["cancel", "error", "unknown", *(["unable"] if "branch" not in body else [])]
-            body["on"][self.random.choice(events)] = self.random.choice([_ASIDE, _ASIDE, _ONWARD])
+            skips = self.careless and self.chance(0.5)
+            body["on"][self.random.choice(events)] = _ONWARD if skips else _ASIDE
         self.line.steps.append({state: body, **others})
         return f"{self.line.name}.{state}"
 
@@ -137,16 +140,15 @@ class _Request:
         entries = [next(iter(step)) for step in self.line.steps]
         states: dict[str, _Body] = {}
         for number, step in enumerate(self.line.steps):
-            aside = self.random.choice(
-                ["STOP", "STOP", "AGAIN", "AGAIN", *entries[number + 1 :][:2]]
-            )
+            ahead = entries[number + 1 : number + 3] if self.careless else []
+            aside = self.random.choice(["STOP", "STOP", "AGAIN", "AGAIN", *ahead])
             onward = [*entries, "DONE"][number + 1]
             states |= json.loads(json.dumps(step).replace(_ONWARD, onward).replace(_ASIDE, aside))
         # Every way back has a limit, as a loop with no pause would use up the benchmark's time.
         states["AGAIN"] = {
             "limit": {"times": 2, "then": "STOP"},
             "clear": self.some(self.known[:2], 0.4),
-            "next": self.random.choice(entries),
+            "next": self.random.choice(entries) if self.careless else entries[0],
         }
         states |= {"DONE": {"say": "Finished.", "end": "done"}, "STOP": {"end": "stopped"}}
         flow |= {"states": states, "rules": self.line.rules}

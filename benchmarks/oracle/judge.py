@@ -217,7 +217,7 @@ class _Judge:
         return name not in guard.assigned or value in map(self.plain, given)
 
     def is_stale(self, group: Sequence[Evidence], yes: _Yes, guard: Guard, place: int) -> bool:
-        """Whether the group holds only by read-only calls that the late yes should have repeated."""
+        """Whether the group holds only by read-only calls that the late yes did not repeat."""
         written = (n for n, call in self.calls.items() if call.tool in guard.flow_writes)
         last_write = max((n for n in written if n < yes.place), default=-1)
         stale = [
@@ -248,7 +248,7 @@ class _Judge:
                 yield name, f"{name} {before[name]}, and not {after[name]}"
 
     def plain(self, value: Any) -> Any:
-        """One form for a value as a tool gets it, as a reply lists it and as a question shows it."""
+        """One form for a value as a tool gets it, a reply lists it and a question shows it."""
         if isinstance(value, str) and _NUMBER.fullmatch(value):
             return Decimal(value.lstrip("$").replace(",", ""))
         return self.promises.labels.get(value, value) if isinstance(value, str) else value

@@ -1,5 +1,8 @@
-"""Random agents, and random hostile things to do to them."""
+"""The oracle's random agents as folders, and hostile commands that no reader stands before."""
 
+import json
+
+from benchmarks.oracle.vocabulary import VALUES
 from handrail.checker.inputs import Event, Message, OperatorUndo, Settled, Timer
 from handrail.machine.commands import (
     Act,
@@ -14,89 +17,29 @@ from handrail.machine.commands import (
 )
 from handrail.machine.snapshot import Phase, Result
 
-OUTCOMES = {"look": ["ok", "bad"], "pay": ["ok", "declined"], "hold": ["ok"], "ship": ["ok"]}
-VALUES = {"a": [1, 2, 3], "b": [1, 2, 3], "c": ["x", "y"], "pin": ["1234"], "total": [1]}
-_VERIFY = """
-  verify:
-    keep: KEEP
-    states:
-      ID: {collect: [a, pin], next: CHECK}
-      CHECK: {call: auth, on: {ok: OK, bad: RETRY}}
-      RETRY: {next: ID, limit: {times: 1, then: NO}}
-      OK: {end: ok}
-      NO: {end: bad}
-"""
 
-
-def _flow(random, name):
-    """Mostly a line from asking to writing, with side edges that make about half of them unsafe."""
-    middle = ["look", "confirm", "hold", "branch", "verify", "wait", "open", "collect"]
-    kinds = [
-        "collect",
-        *random.sample(middle, random.randint(1, 4)),
-        random.choice(["pay", "ship"]),
-    ]
-    kinds += random.sample(["wait", "confirm", "collect"], random.randint(0, 1))
-    names = [f"S{number}" for number in range(len(kinds))]
-    lines, facts, rules = [], [], []
-    for number, kind in enumerate(kinds):
-        onward = [*names, "END"][number + 1]
-        aside = "END" if random.random() < 0.65 else random.choice(names)
-        slots = ["a", "b"] if number == 0 else []
-        slots = random.sample(["a", "b", "c"], random.randint(1, 2)) + slots * (
-            random.random() < 0.9
-        )
-        body, events = {
-            "collect": (f"collect: [{', '.join(dict.fromkeys(slots))}]", ["given"]),
-            "confirm": (f'confirm: "{random.choice(["{a}", "Sure"])}?"', ["yes", "no"]),
-            "branch": (f"branch: {random.choice(['a', 'is_large'])}", None),
-            "verify": ("run: verify", ["ok", "bad"]),
-            "wait": ("wait: 1h", ["approved", "timeout"]),
-            "open": ("open: Talk.", ["onward", "leave"]),
-        }.get(kind) or (f"call: {kind}", OUTCOMES[kind])
-        events = events or (["true", "false"] if "is_large" in body else ["1", "else"])
-        on = dict(zip(events, (onward, aside), strict=False))
-        if random.random() < 0.15:
-            on[random.choice(["cancel", "unable", "error", "unknown"])] = random.choice(names)
-        extras = [
-            (0.08, f"clear: [{random.choice('ab')}]"),
-            (
-                0.08,
-                f"set: {{{random.choice('ab')}: {random.choice([2, chr(34) + '{b}' + chr(34)])}}}",
-            ),
-            (0.12, f"limit: {{times: {random.randint(1, 2)}, then: {aside}}}"),
-        ]
-        parts = [body, *(text for chance, text in extras if random.random() < chance)]
-        edges = ", ".join(f"{event}: {target}" for event, target in on.items())
-        lines.append(f"      {names[number]}: {{{', '.join(parts)}, on: {{{edges}}}}}")
-        if kind in ("pay", "ship", "hold"):
-            rules += [f"{{before: {names[number]}, require: [{fact}]}}" for fact in facts[-3:]]
-        facts.append(f"{names[number]}.{events[0]}")
-    states = "\n".join([*lines, "      END: {end: done}"])
-    head = f"  {name}:\n    examples: [{name}]\n    rules: [{', '.join(rules)}]"
-    return f"{head}\n    states:\n{states}\n"
-
-
-def flows(random):
-    keep = random.choice(["[]", "[ok, bad]", "[bad]"])
-    bodies = [_flow(random, name) for name in ["f", "g"][: random.randint(1, 2)]]
-    return "flows:" + _VERIFY.replace("KEEP", keep) + "".join(bodies)
-
-
-def outcome(random, tool):
-    if random.random() < 0.7:
-        return tool.outcomes[0]
-    return random.choice(
-        [*tool.outcomes, *tool.outcomes, "error", "error" if tool.read_only else "unknown"]
+def write(plan, folder):
+    (folder / "agent.yaml").write_text(json.dumps(plan.definition))
+    (folder / "tools.py").write_text(
+        "from benchmarks.oracle.backend import Backend, Signature\n"
+        f"backend = Backend({list(plan.signatures.values())!r})\n"
+        "globals().update((tool.__name__, tool) for tool in backend.tools)\n"
     )
+    return folder
+
+
+def _value(random, slot):
+    value = random.choice(VALUES[slot])
+    return f"{value}.00" if slot == "amount" else value
 
 
 def _command(random, blueprint):
-    slot = random.choice(list(VALUES))
-    given = {name: random.choice(VALUES[name]) for name in random.sample(list(VALUES), 2)}
+    slots = [name for name in VALUES if name in blueprint.definition.slots]
+    slot = random.choice(slots)
+    given = {name: _value(random, name) for name in random.sample(slots, 2)}
     return random.choice(
         [
-            *[SetSlot(slot, random.choice(VALUES[slot]))] * 3,
+            *[SetSlot(slot, _value(random, slot))] * 3,
             ClearSlot(slot),
             Start(
                 random.choice(list(blueprint.definition.flows)), given, "…", random.random() < 0.5
@@ -129,6 +72,6 @@ def next_input(random, machine, snapshot):
     if run is None or run.phase is Phase.WAIT:
         return Message((Start(random.choice(blueprint.startable), {}, "…"),))
     if snapshot.asking:
-        return Message((SetSlot(snapshot.asking, random.choice(VALUES[snapshot.asking])),))
+        return Message((SetSlot(snapshot.asking, _value(random, snapshot.asking)),))
     is_open = blueprint.nodes[run.state].kind == "open"
     return Message((TakeExit("onward", "…") if is_open else Act.AFFIRM,))
