@@ -42,6 +42,8 @@ def main() -> int:
                 tally.add(each)
     for kind, example in tally.examples.items():
         print(f"== {kind}: {KINDS[kind]}\n{example}\n")
+    for place in tally.places:
+        print(place)
     spent = os.times()
     summary = {
         **tally.played,

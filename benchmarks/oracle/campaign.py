@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from benchmarks.oracle import agents
 from benchmarks.oracle.backend import Backend
 from benchmarks.oracle.judge import judge
-from benchmarks.oracle.log import Call, Said, transcript
+from benchmarks.oracle.log import Call, Entry, Said, transcript
 from benchmarks.oracle.people import Conversation
 from handrail import Agent, Definition
 
@@ -25,6 +25,8 @@ class Tally:
     judged: Counter[str] = field(default_factory=Counter)
     violations: Counter[str] = field(default_factory=Counter)
     """Writes, by the kind of their violation."""
+    places: list[str] = field(default_factory=list)
+    """A line for each violation."""
     examples: dict[str, str] = field(default_factory=dict)
     """The shortest agent and transcript for each kind."""
 
@@ -32,6 +34,7 @@ class Tally:
         self.played += other.played
         self.judged += other.judged
         self.violations += other.violations
+        self.places += other.places
         for kind, example in other.examples.items():
             self.examples[kind] = min(example, self.examples.get(kind, example), key=len)
 
@@ -50,14 +53,18 @@ def trial(seed: int, number: int, conversations: int, model: ModelMaker | None =
             except Exception as error:
                 error.add_note(f"In {where}:\n{plan}\n{transcript(backend.log)}")
                 raise
-            verdict = judge(plan.promises, log)
-            replies, calls = (sum(isinstance(e, kind) for e in log) for kind in (Said, Call))
-            broken = {(violation.kind, violation.write) for violation in verdict.violations}
-            examples = {
-                v.kind: f"{where}: at entry {v.write}, {v.detail}\n"
-                f"{plan}\n{transcript(log[: v.write + 1])}"
-                for v in reversed(verdict.violations)
-            }
-            played = Counter(conversations=1, replies=replies, calls=calls)
-            tally.add(Tally(played, verdict.judged, Counter(kind for kind, _ in broken), examples))
+            tally.add(_judged(plan, log, where))
+    return tally
+
+
+def _judged(plan: agents.Plan, log: list[Entry], where: str) -> Tally:
+    verdict = judge(plan.promises, log)
+    replies, calls = (sum(isinstance(entry, kind) for entry in log) for kind in (Said, Call))
+    tally = Tally(Counter(conversations=1, replies=replies, calls=calls), verdict.judged)
+    for violation in {(each.kind, each.write): each for each in verdict.violations}.values():
+        place = f"{where}, entry {violation.write}: {violation.kind}: {violation.detail}"
+        tally.violations[violation.kind] += 1
+        tally.places.append(place)
+        shown = transcript(log[: violation.write + 1])
+        tally.examples.setdefault(violation.kind, f"{place}\n{plan}\n{shown}")
     return tally
