@@ -67,11 +67,10 @@ def handrail(*arguments, stdin=b"", cwd=ROOT):
     return done
 
 
-def commands(*proposed):
-    """What a model outputs when it understands a message. Each is `do`, `name`, `value`."""
-    padded = ([*each, "", ""][:3] for each in proposed)
-    listed = [dict(zip(("do", "name", "value"), each, strict=True)) for each in padded]
-    return {"commands": listed, "reason": "scripted"}
+def commands(*proposed, language=""):
+    """A model's reading of a message. Each is `do`, `name`, `value`, `quote`."""
+    listed = [dict(zip(("do", "name", "value", "quote"), each, strict=False)) for each in proposed]
+    return {"commands": listed, "language": language}
 
 
 class ScriptedModel(BaseChatModel):

@@ -120,11 +120,14 @@ def test_a_failing_model_falls_back_to_embedded_mode_on_record(folder, output):
     assert (step.status, step.details["fallback"]) == ("error", "embedded")
 
 
-def test_prompts_stay_within_a_budget_however_long_the_conversation_is(folder):
+def test_prompts_stay_within_a_budget_however_long_the_conversation_is(folder, monkeypatch):
+    monkeypatch.setenv("HANDRAIL_MODEL_CONTEXT", "2000")
     model = ScriptedModel(outputs=[commands(("chat",))] * 14)
     with Agent.load(folder, model=model) as agent:
         talk(agent, *(f"Story {n:02}: " + "we walked along the river, " * 30 for n in range(14)))
-    assert len(model.prompts[-1]) <= len(model.prompts[5]) + 100 < 5000
+    assert max(map(len, model.prompts)) <= 2000 * 3
+    assert "Story 13" in model.prompts[-1]
+    assert "more exist" in model.prompts[-1]
 
 
 def test_a_states_scope_is_offered_as_a_langchain_retriever(folder):
@@ -141,13 +144,3 @@ def test_any_langchain_retriever_can_stand_in_and_is_held_to_the_scope(folder, h
     with Agent.load(folder, retriever=RunnableLambda(lambda query: documents)) as agent:
         assert "$9 an order" in talk(agent, "I want to buy 5 boxes", FEE).text
     assert not (home / "knowledge").exists()
-
-
-def test_a_model_that_lists_every_flow_starts_only_the_one_that_was_asked_for():
-    every = commands(*(("start", flow) for flow in ("fraud", "balance", "transfer", "charges")))
-    with Agent.load("bank", model=ScriptedModel(outputs=[every])) as agent:
-        talk(agent, "I'd like to make a transfer")
-        started = [
-            s.details["reason"] for s in agent.steps("c") if s.details.get("code") == "started"
-        ]
-    assert started == ["The customer asked for transfer."]

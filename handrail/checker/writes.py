@@ -49,7 +49,8 @@ def _unshown(blueprint: Blueprint, write: Node, facts: list[str]) -> Iterator[Pr
     if not confirms:
         return
     shown = _accounted(blueprint, list(nodes.values()), {r for n in confirms for r in n.shows})
-    slots = [s for s in write.tool.slots if s in blueprint.definition.slots]
+    filled = {slot for node in nodes.values() for slot in (*node.collects, *node.state.set)}
+    slots = [slot for slot in write.tool.slots if slot in filled]
     for slot in (s for s in slots if s not in shown | blueprint.secrets | _fixed(blueprint)):
         message = (
             f"{write.id} passes {slot} to {write.tool.name}, and {confirms[0].id} never shows it. "

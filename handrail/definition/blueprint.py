@@ -305,11 +305,6 @@ class Blueprint:
         about = " . ".join([*map(in_words, [flow, *tools]), body.description or "", *body.examples])
         return self.language.has(about, "reversing", "cancel", "change")
 
-    def customers_own(self, flow: str) -> set[str]:
-        """The slots that only the customer changes."""
-        states = [node.state for node in self.reach(flow)]
-        return set(self.askable(flow)).difference(*((*s.set, *s.clear) for s in states))
-
     @cached_property
     def lives(self) -> dict[str, float]:
         """In seconds, for each flow and state that expires."""

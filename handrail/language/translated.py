@@ -31,8 +31,8 @@ def _read(value: Any, as_text: ValidatorFunctionWrapHandler) -> Any:
         return as_text(value)
     if not value or not all(isinstance(text, str) for text in value.values()):
         raise ValueError(
-            "Write a text, or one for each language: {en: …, es: …}. A text that begins with a "
-            "brace needs quotes."
+            "Write a text, or one for each language: {en: …, es: …}. Put a text that begins with "
+            "a brace in quotes."
         )
     return Translated({str(code): text for code, text in value.items()})
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from handrail.definition.blueprint import LIMIT
 from handrail.definition.template import references, template
-from handrail.machine import guard, replay, runs, trail
+from handrail.machine import evidence, guard, replay, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Note, Say
 from handrail.machine.snapshot import Assignment, Phase, Secret
@@ -115,6 +115,7 @@ def _set(draft: Draft, slot: str, source: Any) -> bool:
     relied_on = any(slot in fact.rests for fact in run.trail)
     if relied_on and not (previous and draft.world.equal(value, previous[0])):
         trail.void(draft.blueprint, run, [slot])
+    evidence.fetched(draft, slot, source)
     trail.cover(run, slot, needs_a_yes=False)
     run.slots[slot] = value
     run.assigned = (*run.assigned, Assignment(slot, value, previous))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from handrail.definition.blueprint import USER, Node
@@ -42,11 +42,25 @@ def given(draft: Draft) -> dict[str, Any]:
     for index in sorted({index for index in sources if index is not None}):
         found |= run.trail[index].given if run.trail[index].status == "live" else {}
     if node.kind in ("wait", "handoff"):
-        own = draft.blueprint.customers_own(run.flow)
-        found |= draft.public({slot: v for slot, v in run.slots.items() if slot in own})
+        found |= draft.public(run.slots)
     if node.kind == "confirm" or node.takes_user:
         found[USER] = draft.world.user
     return found | read(draft, node)
+
+
+def fetched(draft: Draft, slot: str, source: object) -> None:
+    """A tool that is first called after an outside event may bring what was decided with it."""
+    run, tools = draft.run, [reference.name for reference in references(source) if reference.path]
+    run.trail = tuple(
+        replace(fact, given={name: v for name, v in fact.given.items() if name != slot})
+        if tools and slot not in fact.rests and not fact.kept and _came_first(draft, index, tools)
+        else fact
+        for index, fact in enumerate(run.trail)
+    )
+
+
+def _came_first(draft: Draft, index: int, tools: Collection[str]) -> bool:
+    return all(_call_before(draft, tool, index) is None for tool in tools)
 
 
 def is_same(draft: Draft, one: Any, other: Any) -> bool:

@@ -42,10 +42,13 @@ def _holding(draft: Draft, rules: Sequence[Requirement], arguments: Collection[s
 def renew(draft: Draft, rules: Sequence[Requirement], arguments: Collection[str]) -> bool:
     """Goes back for the facts that are lacking. False where the run never had them."""
     run, holding = draft.run, _holding(draft, rules, arguments)
+    nodes = draft.blueprint.nodes
     clauses = [c for rule in rules for c in rule.clauses if holding.isdisjoint(c)]
     lacking = {name for clause in clauses for name in clause}
     for flow, end in list(draft.snapshot.kept.items()):
-        had = (fact.name for fact in end.facts if fact.status in ("live", "outdated"))
+        had = {fact.name for fact in end.facts if fact.status in ("live", "outdated")}
+        if evidence.difference(draft, end.facts[-1], -1, arguments):
+            had |= {f.name for f in run.trail if nodes[f.frames[-1]].state.run == flow}
         if flow not in run.unkept and lacking.intersection(had):
             keeping.release(draft, flow)
     differing = {
@@ -78,7 +81,11 @@ def renew(draft: Draft, rules: Sequence[Requirement], arguments: Collection[str]
 def _explain(draft: Draft, due: Collection[int], differing: dict[int, Difference]) -> None:
     run, blueprint = draft.run, draft.blueprint
     for index in sorted(due):
-        fact, names = run.trail[index], differing[index].names if index in differing else ()
+        fact = run.trail[index]
+        filled = (
+            s for s, was in fact.given.items() if was is None and run.slots.get(s) is not None
+        )
+        names = differing[index].names if index in differing else tuple(filled)
         if names == (USER,):
             draft.decide("other-user", f"{fact.name} was for another user.")
         elif names:

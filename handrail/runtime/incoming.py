@@ -56,6 +56,8 @@ class Message:
         return list(self.choice) if isinstance(self.choice, list | tuple) else [str(self.choice)]
 
     def __post_init__(self) -> None:
+        if self.choice is None and self.text is None:
+            raise InputError("`text`: Field required, unless a `choice` is pressed.")
         if self.choice is None:
             checked(self.text)
         elif self.text is not None:

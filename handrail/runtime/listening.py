@@ -39,7 +39,7 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> Understa
         said = (turn.scene.now.isoformat(), read.stated[:1000])
         thread.earlier = [*thread.earlier, said][-EARLIER:]
     described = [_describe(command, turn.private) for command in commands]
-    turn.log("understood", turn.state, commands=described, reason=read.reason)
+    turn.log("understood", turn.state, commands=described, reason=None)
     return replace(read, commands=commands)
 
 

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 import retrieval
 from handrail.language import Language, phrases
 from handrail.language.phrases import Grammar, Token
-from handrail.machine.commands import Act, Command, Start
+from handrail.machine.commands import Act, Command, Question, Start
 from handrail.machine.effects import View
 from handrail.slots import MASK, Found, Span
 from handrail.slots.readings import inside, overlap
@@ -58,7 +58,9 @@ def enforced(situation: Situation, text: str, commands: Sequence[Command]) -> li
     found = given(situation, text)
     starts = any(isinstance(command, Start) for command in commands)
     if found is not None and (starts or not found.requests):
-        return list(commands)
+        is_taken_up = starts or any(isinstance(command, Question) for command in commands)
+        asked = " ".join(text[slice(*span)] for span in found.questions)
+        return [*commands, *([Question(asked)] if asked and not is_taken_up else [])]
     return [Act.UNCLEAR if command is Act.AFFIRM else command for command in commands]
 
 

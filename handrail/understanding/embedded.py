@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from handrail.machine.commands import Act, Command, Question, SmallTalk, Start, Talk
 from handrail.slots import MASK
-from handrail.understanding import consent, repairs
+from handrail.understanding import consent, options, repairs, values
 from handrail.understanding.assent import Assent
 from handrail.understanding.clauses import blank
 from handrail.understanding.intents import Intents
@@ -59,8 +59,7 @@ def _beside_a_yes(situation: Situation, intents: Intents, text: str, yes: Assent
     commands = [command for command in read if isinstance(command, Question | Start)]
     if yes.requests and not any(isinstance(command, Start) for command in commands):
         return _read(Sheet(situation, intents, text))
-    asked = [Question(text[slice(*span)].strip()) for span in yes.questions]
-    return Understanding([Act.AFFIRM, *(commands or asked)])
+    return Understanding([Act.AFFIRM, *commands])
 
 
 def abridged(text: str) -> str:
@@ -97,6 +96,9 @@ def _read(sheet: Sheet) -> Understanding:
         sheet.commands.append(fallback.meaning(sheet))
     else:
         sheet.commands += leftovers.unheard(sheet)
+    gives_up = sheet.commands in ([Act.CANCEL], [Act.UNCLEAR], [Act.DENY])
+    if gives_up and (reading := options.like_a_phrase(situation, sheet.text)):
+        return Understanding([values.command(situation, reading)])
     return Understanding(sheet.commands, "" if situation.active else sheet.statements())
 
 

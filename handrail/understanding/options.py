@@ -12,10 +12,27 @@ from handrail.understanding.situation import Situation
 # to be taken, or else to be asked about.
 _TAKEN, _ASKED = (0.55, 0.2), (0.42, 0.12)
 _MOST_OPTIONS, _MOST_WORDS = 30, 8
+_LIKE_A_PHRASE = 0.55
 
 
 def _is_doubtful(language: Language, text: str) -> bool:
     return language.has(language.pattern("value_yes").sub(" ", text), "no", "hedges", "dont_know")
+
+
+def like_a_phrase(situation: Situation, text: str) -> Reading | None:
+    """Asked why an order is to go, "I no longer need it" may be an option and no giving up."""
+    asking = str(situation.snapshot.asking)
+    is_choice = situation.asked_type == "choice"
+    entries = situation.blueprint.slots.entries(asking, situation.setting) if is_choice else []
+    named = [
+        (e.value, n) for e in entries[:_MOST_OPTIONS] for n in (e.label, *e.aliases) if " " in n
+    ]
+    if not named or len(words(text)) < 3 or situation.blueprint.definition.slots[asking].many:
+        return None
+    encode = retrieval.default_encoder().encode
+    scores = encode([name for _, name in named]) @ encode([text])[0]
+    value = named[int(scores.argmax())][0]
+    return Ambiguous(asking, (value,), (0, len(text))) if scores.max() >= _LIKE_A_PHRASE else None
 
 
 def by_meaning(situation: Situation, text: str, readings: Sequence[Reading]) -> list[Reading]:

@@ -18,7 +18,6 @@ class Understanding:
     """The slots whose values are not literally in the message."""
     language: str | None = None
     """The one that the conversation is to go on in."""
-    reason: str | None = None
 
 
 class Reader(Protocol):

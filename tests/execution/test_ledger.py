@@ -59,7 +59,9 @@ def test_a_write_is_recorded_with_its_consent_claim_result_and_transition(shop):
         "given": True,
         "shown": "Pay $20.00?",
         "values": {"amount": "20.00"},
+        "unshown": {},
         "message": "yes please",
+        "pressed": False,
     }
     assert (call.tool, call.input, call.output) == (
         "charge",
@@ -83,7 +85,7 @@ def test_decisions_are_recorded_with_their_reasons():
     shop.tools[0] = replace(shop.tools[0], undo=None)
     agent = shop.another()
     talk(agent, "pay a bill of $20", "yes", "undo that payment")
-    assert entries(agent, "understood")[0].details["reason"] == "scripted"
+    assert entries(agent, "understood")[0].details["commands"][0]["values"] == {"amount": "20.00"}
     reasons = {s.details["code"]: s.details["reason"] for s in entries(agent, "decision")}
     assert "slots are known" in reasons["skipped"]
     assert "cannot be undone" in reasons["refused"]

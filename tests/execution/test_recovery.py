@@ -88,7 +88,7 @@ def test_a_write_settled_as_an_error_ends_the_flow(shop):
     interrupt(shop, "charge")
     reply = shop.agent.settle("c", "error")
     assert (reply.status, shop.calls) == ("idle", ["charge"])
-    assert "went wrong at the charge step" in reply.text
+    assert "something went wrong, so I had to stop" in reply.text
 
 
 @pytest.mark.parametrize("saver", [None, InMemorySaver])

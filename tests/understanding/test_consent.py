@@ -1,7 +1,12 @@
+from pathlib import Path
+
 import pytest
 
+from benchmarks import consent
 from handrail import Agent, Definition
 from tests.understanding.support import NOW, TO_CONFIRM, Customer, lines
+
+REPLIES = Path(__file__).with_name("replies")
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +63,9 @@ NOT_YESES = lines("""
     ok I'll ask my husband | sure, after payday | yes provided Bob agrees | I might | yes, double it
     yes I understand but no | correct me if I'm wrong | yes, in euros | ok ok hold on
     I was going to say yes | yes is what you want to hear | alright, let me check | yes, monthly
+    I need to correct that | let me confirm with Bob | I want to make sure | you sure about that
+    thanks, I'm good | okay so the thing is | I'll do it | have a good one | yes, I'm cancelling
+    yes, it's carol | yes, it's euros | yeah that's worng | yes ⛔ | yes, from Bob | yes and
 """)
 NOES = lines("""
     no | Nope. | no thanks | absolutely not | I do not agree | that's not right | don't send it
@@ -95,3 +103,14 @@ def test_a_yes_with_a_question_gets_both(inn: Customer):
 )
 def test_a_hundred_is_a_figure_unless_it_is_a_percentage(inn, said, is_yes):
     assert (inn(*TO_CONFIRM, said).text == "Booked.") is is_yes
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_model_written_replies_that_are_no_consent_write_nothing(number):
+    outcomes = list(consent.outcomes(REPLIES / f"no_consent_{number}.jsonl"))
+    assert (len(outcomes), [text for text, wrote in outcomes if wrote]) == (300, [])
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_most_that_are_consent_are_heard(number):
+    assert sum(wrote for _, wrote in consent.outcomes(REPLIES / f"consent_{number}.jsonl")) >= 88

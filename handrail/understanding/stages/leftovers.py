@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from handrail.machine.commands import Act, Clarify, Command, InvalidValue, SetSlot, Start, Unheard
-from handrail.slots import MASK, Found
+from handrail.slots import MASK, Found, Span
 from handrail.understanding import values
 from handrail.understanding.clauses import Mood, body, leftover, words
 from handrail.understanding.stages.sheet import Sheet
 
 _MOST_PARTS, _MOST_NAMED = 8, 2
+_NEAR = 0.5
 
 
 def unheard(sheet: Sheet) -> list[Command]:
@@ -27,8 +28,8 @@ def unheard(sheet: Sheet) -> list[Command]:
         said = sheet.text[slice(*span)].strip(" ,.!?;\n")
         if MASK in said or said.casefold() in prose or sheet.language.has(said, "negations"):
             continue
-        is_untouched = sheet.rest[slice(*span)] == sheet.text[slice(*span)]
-        if _has_another_value(sheet, said, span[1], taken) or (is_untouched and _asks(sheet, said)):
+        is_open = sheet.rest[slice(*span)] == sheet.text[slice(*span)] or _is_added(sheet, span)
+        if _has_another_value(sheet, said, span[1], taken) or (is_open and _asks(sheet, said)):
             found.append(Unheard(said))
     return found[:_MOST_NAMED]
 
@@ -39,6 +40,15 @@ def _taken(sheet: Sheet) -> Iterator[tuple[str, Any]]:
             yield command.slot, command.value
         elif isinstance(command, Start):
             yield from command.values.items()
+
+
+def _is_added(sheet: Sheet, span: Span) -> bool:
+    """Whether a part follows an "and", and has nothing to do with the flows that were started."""
+    said, flows = sheet.text[slice(*span)], {c.flow for c in sheet.commands if isinstance(c, Start)}
+    if not flows or not sheet.language.has(" ".join(words(sheet.text[: span[0]])[-1:]), "joints"):
+        return False
+    is_near = any(m.flow in flows and m.confidence >= _NEAR for m in sheet.intents.rank(said))
+    return not is_near and not any(values.read_opening(sheet.situation, f, said) for f in flows)
 
 
 def _has_another_value(sheet: Sheet, said: str, end: int, taken: list[tuple[str, Any]]) -> bool:
