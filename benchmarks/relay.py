@@ -1,7 +1,7 @@
 """A chat model that is answered through files, so that anything can stand in for a provider.
 
 A prompt with no reply yet is written to `pending-N.md`, and its turn fails. Whoever answers puts
-{"id": "…", "reply": …} lines into any `replies*.jsonl` of the folder, and the benchmark is run again.
+{"id": "…", "reply": …} lines into any `replies*.jsonl` of the folder, and runs it again.
 """
 
 import hashlib

@@ -30,7 +30,8 @@ flows:
 TOOLS = """
 @tool(read_only=True)
 def list_things() -> Outcome[Literal["ok"]]:
-    return Outcome("ok", things=[{"value": "11:2", "label": "lamp"}, {"value": "12:1", "label": "mug"}])
+    things = [{"value": "11:2", "label": "lamp"}, {"value": "12:1", "label": "mug"}]
+    return Outcome("ok", things=things)
 @tool(read_only=True)
 def explode_now() -> Literal["ok"]: raise ValueError
 """

@@ -6,11 +6,11 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from langchain_core.language_models import FakeListChatModel
 
 import handrail
 from benchmarks import oracle
 from benchmarks.oracle import agents
+from benchmarks.oracle.babbler import babbler
 from benchmarks.oracle.campaign import trial
 from benchmarks.oracle.guards import Approval, Check, Confirmation, Guard, Promises
 from benchmarks.oracle.judge import KINDS, judge
@@ -147,8 +147,8 @@ def test_a_trial_plays_the_same_again():
     assert trial(1, 3, conversations=2) == trial(1, 3, conversations=2)
 
 
-def test_a_trial_can_have_a_model():
-    model = FakeListChatModel(responses=['{"commands": []}'] * 1000)
-    tally = trial(1, 3, conversations=3, model=lambda random: model)
-    assert model.i > 0
-    assert tally.played["conversations"] == 3
+@pytest.mark.parametrize("number", [3, 4, 5])
+def test_a_model_that_answers_at_random_breaks_no_rule(number):
+    tally = trial(1, number, conversations=12, model=babbler)
+    assert tally.judged["writes"] > 0
+    assert not tally.violations, tally.examples

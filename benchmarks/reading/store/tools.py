@@ -50,13 +50,13 @@ ORDERS = (
 @tool(read_only=True)
 def list_products() -> Outcome[Literal["ok"]]:
     """The products on sale."""
-    return Outcome("ok", products=[dict(zip(PRODUCT_FIELDS, row)) for row in PRODUCTS])
+    return Outcome("ok", products=[dict(zip(PRODUCT_FIELDS, row, strict=False)) for row in PRODUCTS])
 
 
 @tool(read_only=True)
 def list_orders() -> Outcome[Literal["ok"]]:
     """The customer's open orders, oldest first."""
-    return Outcome("ok", orders=[dict(zip(ORDER_FIELDS, row)) for row in ORDERS])
+    return Outcome("ok", orders=[dict(zip(ORDER_FIELDS, row, strict=False)) for row in ORDERS])
 
 
 @tool
