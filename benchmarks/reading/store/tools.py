@@ -50,7 +50,9 @@ ORDERS = (
 @tool(read_only=True)
 def list_products() -> Outcome[Literal["ok"]]:
     """The products on sale."""
-    return Outcome("ok", products=[dict(zip(PRODUCT_FIELDS, row, strict=False)) for row in PRODUCTS])
+    return Outcome(
+        "ok", products=[dict(zip(PRODUCT_FIELDS, row, strict=False)) for row in PRODUCTS]
+    )
 
 
 @tool(read_only=True)
