@@ -39,17 +39,19 @@ def cards(search: Search) -> Iterator[Hidden]:
 def _beside(search: Search, number: Digits, others: Sequence[Digits]) -> Iterator[Digits]:
     """The expiry and code next to a card's number, going outward."""
     message, last = search.message, number
+    talk, grammar = message.lexicon["card_talk"], message.lexicon["grammar"]
     for run in others:
         gap = [word for word in message.between(*sorted((last.span, run.span))) if word.isalpha()]
         is_card_talk = len(gap) <= 6 and all(
-            word in CARD_WORDS or word in message.lexicon["grammar"] or re.fullmatch(MONTH, word)
+            word in CARD_WORDS or word in talk or word in grammar or re.fullmatch(MONTH, word)
             for word in gap
         )
         is_date_part = "/" in (message.word_after(run.span), message.word_before(run.span))
         is_part = is_date_part or 2 <= len(run.digits) <= 10
         is_other = claims(message, run.span, search.setting) & {"money", "time", "address"}
         unit = unit_after(message, run.span)
-        is_counted = len(run.digits) < 3 and unit and message.words[unit[0]] not in CARD_WORDS
+        counts = message.words[unit[0]] if unit and len(run.digits) < 3 else ""
+        is_counted = counts and counts not in CARD_WORDS and counts not in talk
         if not (is_card_talk and is_part) or is_other or (is_counted and not is_date_part):
             return
         if search.is_open_value(run.span):

@@ -15,7 +15,6 @@ from handrail.slots.tokens import word_set
 from handrail.slots.types.base import SlotType
 from handrail.slots.types.card import CardType
 
-_COPULAS = word_set("is was : = its to be")
 _NOUNS = word_set("number code digits")
 _REACH = 30  # tokens; digits further from a cue than this are about something else
 _MOST_READ = 12  # values that are checked against slots; any further ones are just hidden
@@ -123,11 +122,11 @@ def _with_letters(message: Message, span: Span, cue: Cue) -> Span:
 def word_after(search: Search, cue: Cue) -> Span | None:
     """The "hunter2" of "password is hunter2", but not the "wrong" of "password is wrong"."""
     message, lexicon = search.message, search.message.lexicon
-    is_password = message.words[cue.first] in ("password", "passphrase", "pwd")
+    is_password = lexicon["passwords"].starting(message.words, cue.first)
     if not (is_password or (cue.kind and not shows_as_digits(cue.kind))):
         return None
-    at = cue.end
-    while at < cue.end + 3 and message.word(at) in (*_COPULAS, "should", "now", ",", "it", "name"):
+    at, copulas, asides = cue.end, lexicon["copulas"], ("should", "now", ",", "it", "name")
+    while at < cue.end + 3 and (message.word(at) in copulas or message.word(at) in asides):
         at += 1
     if at >= len(message.words):
         return None
@@ -140,7 +139,7 @@ def word_after(search: Search, cue: Cue) -> Span | None:
         lexicon.is_plain(word) or word in lexicon["not_names"] or word.endswith(("ing", "ed"))
     ) or word in lexicon["ordinary"]
     is_ordinary = is_ordinary and text.replace("-", "").isalpha() and not message.is_proper(at)
-    is_stated = _COPULAS.intersection(message.words[cue.end : at]) and not is_ordinary
+    is_stated = copulas.within(message.words[cue.end : at]) and not is_ordinary
     if not any(map(str.isalnum, text)) or not (is_stated or any(map(str.isdecimal, text))):
         return None
     if lexicon.is_plain(word) and message.word(at + 1).isalpha():
