@@ -2,7 +2,8 @@
 
 A phrase is a row of terms. A term is a word, a stem such as `cancel*`, a `<part>`, or several of
 these with `|` between them, and a `?` after it makes it optional. `*` is any word, and `_` any run
-of words. Case, accents and apostrophes do not count.
+of words. `+` joins the pieces of one word, as in `<deed>+<ending>`. Case, accents and apostrophes
+do not count.
 """
 
 import re
@@ -11,8 +12,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-_TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+(?:['’][^\W\d_]+)*|[:;]-?[)D](?!\w)|\.{2,}|\S|\n")
+# Korean writes its particles on to a name in any script: "Bob에게".
+_LETTERS = r"[^\W\d_가-힣]+"
+_WORD = rf"[가-힣]+|{_LETTERS}(?:['’]{_LETTERS})*"
+_TOKEN = re.compile(rf"\d+(?:[.,:]\d+)*|{_WORD}|[:;]-?[)D](?!\w)|\.\.+|\S|\n")
 _DECORATION = re.compile("[\ufe0f\u200d\U0001f3fb-\U0001f3ff'’]")
+_LONGEST_WORD = 24
 Term = tuple[tuple[str, ...], bool]
 
 
@@ -53,7 +58,7 @@ def _terms(phrase: str) -> tuple[Term, ...]:
 
 def literal(text: str) -> str:
     """A phrase that stands for just these words."""
-    return " ".join(t.text for t in tokenize(text) if t.text.strip("<>|?*_-,.!\n"))
+    return " ".join(t.text for t in tokenize(text) if t.text.strip("<>|?*+_-,.!\n"))
 
 
 class Grammar:
@@ -79,6 +84,10 @@ class Grammar:
     def on(self, words: Sequence[str]) -> "Matcher":
         return Matcher(self, words)
 
+    def spells(self, option: str, word: str) -> bool:
+        """Whether one alternative of a term stands for just this word."""
+        return 1 in self.on([word]).fits(option, 0)
+
 
 def _is_part(option: str) -> bool:
     return len(option) > 2 and option[0] == "<"
@@ -86,7 +95,7 @@ def _is_part(option: str) -> bool:
 
 class Matcher:
     def __init__(self, grammar: Grammar, words: Sequence[str]) -> None:
-        self._parts, self.words = grammar.parts, words
+        self._grammar, self._parts, self.words = grammar, grammar.parts, words
         self._ends: dict[tuple[str, int], Collection[int]] = {}
 
     def ends(self, part: str, start: int) -> Collection[int]:
@@ -101,17 +110,23 @@ class Matcher:
     def _phrase(self, terms: Sequence[Term], start: int) -> set[int]:
         places = {start}
         for options, is_optional in terms:
-            onward = {end for at in places for option in options for end in self._one(option, at)}
+            onward = {end for at in places for option in options for end in self.fits(option, at)}
             if not (places := onward | places if is_optional else onward):
                 break
         return places
 
-    def _one(self, option: str, at: int) -> Collection[int]:
+    def fits(self, option: str, at: int) -> Collection[int]:
+        """Each place at which one alternative of a term can end."""
+        word = self.words[at] if at < len(self.words) else ""
+        head, _, tail = option.partition("+")
+        if head and tail:
+            spells, cuts = self._grammar.spells, range(1, min(len(word), _LONGEST_WORD))
+            is_made = any(spells(head, word[:cut]) and spells(tail, word[cut:]) for cut in cuts)
+            return (at + 1,) * is_made
         if option == "_":
             return range(at, len(self.words) + 1)
         if _is_part(option):
             return self.ends(option[1:-1], at)
-        word = self.words[at] if at < len(self.words) else ""
         fits = word.startswith(option[:-1]) if option[-1:] == "*" else word == option
         return (at + 1,) if word and fits else ()
 

@@ -91,7 +91,9 @@ def _aside(matcher: Matcher, start: int, marks: str, goes_on: Assent | None) -> 
 
 def judge(grammar: Grammar, tokens: Sequence[Token]) -> Assent | None:
     words = [token.text for token in tokens if token.text not in _PAUSES | _STOPS]
-    if grammar.on(words).has("overruled"):
+    # A phrase there may name marks, and a full stop also stands for the start of the message.
+    marked = [".", *(token.text for token in tokens)]
+    if any(grammar.on(said).has("overruled") for said in (words, marked)):
         return None
     assent, strength, needs_firm, was_aside = Assent(), 0, False, False
     for stretch, marks in _stretches(tokens):

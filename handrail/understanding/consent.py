@@ -14,7 +14,7 @@ from handrail.machine.commands import Act, Command, Start
 from handrail.machine.effects import View
 from handrail.slots import MASK, Found, Span
 from handrail.slots.readings import inside, overlap
-from handrail.understanding import assent
+from handrail.understanding import assent, verbs
 from handrail.understanding.assent import VALUE, Assent
 from handrail.understanding.situation import Situation
 
@@ -67,18 +67,22 @@ def _grammar(situation: Situation) -> Grammar:
     language, flow = situation.language, situation.flow
     grammar, is_undo = language.grammar, situation.snapshot.retreat is not None
     about = [situation.wording.flow(flow)] if flow and not is_undo else []
-    sentences = [*re.findall(r"[^.?!\n]+\?", situation.question)[-1:], *about]
-    verbs = {verb for sentence in sentences for verb in _verb(grammar, sentence)}
+    asked = re.findall(r"[^.?!\n]+\?", situation.question)[-1:]
+    firsts = {verb for sentence in (*asked, *about) for verb in _verb(grammar, sentence)}
     reversing = grammar.vocabulary("reversing")
     said = [t.text for t in phrases.tokenize(" ".join([situation.question, *about]))]
     shown = {token.text for value in _shown(situation) for token in phrases.tokenize(value)}
     own = {word for word in said if word.isalpha()} - shown - reversing
     own = {w for w in own - grammar.vocabulary("yes", "i") if not grammar.on([w]).has("doubt")}
     own |= {w for sign, names in language.signs.items() if sign in said for w in (sign, *names)}
-    deeds = [] if verbs & reversing or is_undo else ["<deeds>"]
-    deeds += (verbs & own) - grammar.vocabulary("is", "will", "asking", "lead")
-    undoing = {*verbs, *(said if is_undo else ())} & reversing
+    deeds = [] if firsts & reversing or is_undo else ["<deeds>"]
+    deeds += (firsts & own) - grammar.vocabulary("is", "will", "asking", "lead")
+    undoing = {*firsts, *(said if is_undo else ())} & reversing
     parts = {"word": own, "deed": deeds, "undoing": undoing, "value": [VALUE]}
+    if verbs.inflects(grammar):
+        question = asked[0] if asked and not is_undo else situation.question
+        parts = {"word": verbs.neutral(grammar, question, own), "value": [VALUE]}
+        parts |= verbs.sayable(grammar, question, " ".join(about), is_undo)
     return grammar.extended(parts | {"courtesy": [f"<words_for_secret>? {phrases.literal(MASK)}"]})
 
 
@@ -124,7 +128,8 @@ def _literally(
     for value in _shown(situation):
         whole = [token.text for token in phrases.tokenize(value)]
         figures = [word for word in whole if word[0].isdecimal()]
-        is_a_sum = len(figures) == 1 and not any(word.isalpha() for word in whole)
+        has_sign = not situation.language.signs.keys().isdisjoint(whole)
+        is_a_sum = len(figures) == 1 and (has_sign or not any(word.isalpha() for word in whole))
         for form in (whole, figures) if is_a_sum else (whole,):
             places = range(after, len(words) if form else 0)
             if (at := next((n for n in places if words[n : n + len(form)] == form), -1)) >= 0:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from handrail.definition.template import references
-from handrail.language import fields_of, in_words
+from handrail.language import fields_of, in_words, packs
 from handrail.machine.effects import VERBATIM, Ask, Remark, View, Wish
 from handrail.understanding.clauses import words
 from handrail.understanding.scene import Scene
@@ -28,8 +28,9 @@ class Wording:
 
     def flow(self, name: str) -> str:
         text = self.scene.blueprint.definition.flows[name].description or in_words(name)
-        is_acronym = text[:2].isupper()
-        return (text if is_acronym else text[0].lower() + text[1:]).rstrip(". ")
+        # An acronym keeps its capitals, and so does a German noun.
+        keeps_case = text[:2].isupper() or packs.base(self.scene.blueprint.language.code) == "de"
+        return (text if keeps_case else text[0].lower() + text[1:]).rstrip(". ")
 
     def _offer(self) -> str:
         blueprint = self.scene.blueprint
