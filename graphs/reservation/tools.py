@@ -63,7 +63,8 @@ def hold_seats(
     with _bookings() as db:
         if not db.execute("SELECT 1 FROM bookings WHERE reference = ?", (hold,)).fetchone():
             if (left := _free_seats(db, day, minute)) < party_size:
-                return Outcome("too_few", left=left, advice=_advice(db, day, minute, party_size))
+                nearest = _nearest(db, day, minute, party_size)
+                return Outcome("too_few", left=left, nearest=nearest, advice=_advice(nearest))
             db.execute(
                 "INSERT INTO bookings (reference, name, guests, day, minute, status) "
                 "VALUES (?, ?, ?, ?, ?, 'held')",
@@ -72,12 +73,16 @@ def hold_seats(
     return Outcome("seats_secured", hold=hold, deposit=DEPOSIT_A_GUEST * party_size)
 
 
-def _advice(db: sqlite3.Connection, day: str, minute: int, guests: int) -> str:
+def _nearest(db: sqlite3.Connection, day: str, minute: int, guests: int) -> datetime.time | None:
     free = [m for m in range(12 * 60, 22 * 60 + 1, 30) if _free_seats(db, day, m) >= guests]
-    if not free:
+    return datetime.time(*divmod(min(free, key=lambda m: abs(m - minute)), 60)) if free else None
+
+
+def _advice(nearest: datetime.time | None) -> str:
+    """For the English sentence only. The agent words `nearest` in any other language."""
+    if nearest is None:
         return "That day is full, but you can give me another."
-    hour, past = divmod(min(free, key=lambda m: abs(m - minute)), 60)
-    return f"The nearest time with room is {hour % 12 or 12}:{past:02} PM."
+    return f"The nearest time with room is {nearest.hour % 12 or 12}:{nearest.minute:02} PM."
 
 
 @tool(idempotent=True)
