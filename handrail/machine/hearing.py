@@ -331,15 +331,19 @@ class Hearing:
                 chosen.append(runs.new_run(draft, start.flow, values, start.request))
         if not chosen:
             return
-        self.moved, snapshot.clarifying = True, None
+        # Whoever may have meant a yes must not think that it was taken.
+        is_in_doubt = self.asked and not self.moved and Act.UNCLEAR in self.commands
+        is_in_doubt = is_in_doubt and draft.node.kind == "confirm"
+        self.moved, snapshot.clarifying = not is_in_doubt, None
         # An answer, a secret or a pending undo belongs to the current run, which then goes first.
         busy = current is not None and (
-            current.phase is Phase.LEAVE
+            is_in_doubt
+            or current.phase is Phase.LEAVE
             or snapshot.retreat is not None
             or Secret.GIVEN in (current.slots.get(slot) for slot in draft.blueprint.secrets)
         )
         position = len(snapshot.runs) - busy
-        if snapshot.retreat and not snapshot.undoing:
+        if is_in_doubt or (snapshot.retreat and not snapshot.undoing):
             draft.remark("later", flow=chosen[0].flow)
         snapshot.runs[position:position] = reversed(chosen)
         for run in snapshot.runs[:-1]:

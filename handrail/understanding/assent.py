@@ -73,7 +73,9 @@ def _rank(account: _Account) -> tuple[int, bool]:
     return account.strength, not account.needs_firm
 
 
-def _aside(matcher: Matcher, start: int, marks: str, goes_on: Assent | None) -> str | None:
+def _aside(
+    matcher: Matcher, start: int, marks: str, goes_on: Assent | None, any_opening: bool
+) -> str | None:
     """What the rest of a stretch is. `goes_on` is set where the one before it was an aside."""
     if matcher.has("doubt", start, but_for="harmless"):
         return None
@@ -81,7 +83,8 @@ def _aside(matcher: Matcher, start: int, marks: str, goes_on: Assent | None) -> 
     if goes_on and goes_on.requests:
         return "requests"
     is_further = goes_on and start == 0 and ("?" in marks or matcher.ends("further", 0))
-    if any(end < size or size - start > 1 for end in matcher.ends("question", start)) or is_further:
+    opens = any(end < size or size - start > 1 for end in matcher.ends("question", start))
+    if opens or is_further or (any_opening and start == 0 and size > 1 and "?" in marks):
         has_figure = any(word[0].isdecimal() for word in matcher.words[start:])
         if not has_figure and not matcher.has("doubt_in_a_question", start, but_for="harmless"):
             return "questions"
@@ -89,7 +92,7 @@ def _aside(matcher: Matcher, start: int, marks: str, goes_on: Assent | None) -> 
     return "requests" if any(end < size for end in matcher.ends("request", start)) else None
 
 
-def judge(grammar: Grammar, tokens: Sequence[Token]) -> Assent | None:
+def judge(grammar: Grammar, tokens: Sequence[Token], any_opening: bool = False) -> Assent | None:
     words = [token.text for token in tokens if token.text not in _PAUSES | _STOPS]
     # A phrase there may name marks, and a full stop also stands for the start of the message.
     marked = [".", *(token.text for token in tokens)]
@@ -98,14 +101,14 @@ def judge(grammar: Grammar, tokens: Sequence[Token]) -> Assent | None:
     assent, strength, needs_firm, was_aside = Assent(), 0, False, False
     for stretch, marks in _stretches(tokens):
         matcher = grammar.on([token.text for token in stretch])
-        reached, size = _accounts(matcher), len(stretch)
+        reached, size, goes_on = _accounts(matcher), len(stretch), assent if was_aside else None
         end = size if size in reached and "?" not in marks else None
         if end is None and _only_leads_in(matcher, marks):
             needs_firm = True
             continue
         for start in sorted(reached.keys() - {size}, reverse=True) if end is None else ():
             has_yes = max(strength, reached[start].strength) == _FIRM
-            if has_yes and (kind := _aside(matcher, start, marks, assent if was_aside else None)):
+            if has_yes and (kind := _aside(matcher, start, marks, goes_on, any_opening)):
                 getattr(assent, kind).append(
                     (stretch[start].start, stretch[-1].end + len(marks[:1]))
                 )

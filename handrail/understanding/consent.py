@@ -34,8 +34,11 @@ def is_plain_no(language: Language, text: str) -> bool:
     return language.pattern("no").fullmatch(core) is not None
 
 
-def given(situation: Situation, text: str) -> Assent | None:
-    """The yes that a message is, with the questions and requests that come with it."""
+def given(situation: Situation, text: str, has_question: bool = False) -> Assent | None:
+    """The yes that a message is, with the questions and requests that come with it.
+
+    With `has_question`, a sentence that ends in a question mark need not open as the grammar's do.
+    """
     if not situation.confirming or len(text) > _LONGEST:
         return None
     grammar, tokens = _grammar(situation), phrases.tokenize(text)
@@ -43,7 +46,7 @@ def given(situation: Situation, text: str) -> Assent | None:
         return found
     restated, others = _mentions(situation, text)
     tokens = list(_marked(tokens, [*restated, *_literally(situation, tokens, restated)]))
-    found = assent.judge(grammar, tokens)
+    found = assent.judge(grammar, tokens, has_question)
     if found is None and situation.language.is_english:
         with suppress(retrieval.RetrievalError):
             found = assent.judge(grammar, _mended(grammar, tokens))
@@ -55,12 +58,13 @@ def enforced(situation: Situation, text: str, commands: Sequence[Command]) -> li
     """A reader can withhold a yes, and never give one."""
     if Act.AFFIRM not in commands or not situation.confirming:
         return list(commands)
-    found = given(situation, text)
+    asks = any(isinstance(command, Question) for command in commands)
+    # Other languages' grammars know few openings. There, only a model finds both in a message.
+    found = given(situation, text, asks and not situation.language.is_english)
     starts = any(isinstance(command, Start) for command in commands)
     if found is not None and (starts or not found.requests):
-        is_taken_up = starts or any(isinstance(command, Question) for command in commands)
         asked = " ".join(text[slice(*span)] for span in found.questions)
-        return [*commands, *([Question(asked)] if asked and not is_taken_up else [])]
+        return [*commands, *([Question(asked)] if asked and not (starts or asks) else [])]
     return [Act.UNCLEAR if command is Act.AFFIRM else command for command in commands]
 
 
@@ -111,13 +115,17 @@ def _mentions(situation: Situation, text: str) -> tuple[list[Span], list[Span]]:
     held = {**setting.values, **(retreat.values if retreat else {})}
     among = [slot for slot in situation.among if slot in held] * situation.language.is_english
     # Any words may be read as free text, and words that ask for it are unaccounted for anyway.
-    shapeless = [s for s in among if situation.blueprint.definition.slots[s].type == "text"]
+    types = {slot: situation.blueprint.definition.slots[slot].type for slot in among}
     restated: dict[str, Span] = {}
     others: list[Span] = []
     for reading in situation.blueprint.slots.read(text, among, setting) if among else ():
         if isinstance(reading, Found) and reading.value == held[reading.slot]:
+            if reading.value is False or is_plain_yes(
+                situation.language, text[slice(*reading.span)]
+            ):
+                continue
             restated.setdefault(reading.slot, reading.span)
-        elif getattr(reading, "slot", None) not in shapeless:
+        elif types.get(getattr(reading, "slot", "")) != "text":
             others.append(reading.span)
     return list(restated.values()), others
 
@@ -127,8 +135,11 @@ def _literally(
 ) -> Iterator[Span]:
     """Values in the question's own words and order, so that two cannot change places."""
     words, after = [token.text for token in tokens], 0
+    grammar = situation.language.grammar
     for value in _shown(situation):
         whole = [token.text for token in phrases.tokenize(value)]
+        if grammar.on(whole).has("doubt") or is_plain_yes(situation.language, value):
+            continue  # a "no" that is shown as a value is still a no when it is said
         figures = [word for word in whole if word[0].isdecimal()]
         has_sign = not situation.language.signs.keys().isdisjoint(whole)
         is_a_sum = len(figures) == 1 and (has_sign or not any(word.isalpha() for word in whole))

@@ -182,6 +182,14 @@ def test_a_yes_and_a_request_get_both(shop):
     assert (tools_run(shop.agent), reply.state) == (["catalogue", "pay", "catalogue"], "buy.ASK")
 
 
+def test_a_yes_that_is_withheld_is_asked_for_before_the_request_beside_it(shop):
+    shop.confirm()
+    reply = shop("knock yourself out, then my orders", ("yes",), ("start", "orders"))
+    assert reply.state == "buy.SURE"
+    assert "other request" in reply.text
+    assert "clear yes or no" in reply.text
+
+
 def test_a_part_that_no_flow_covers_is_mentioned(shop):
     shop.start()
     reply = shop("3, and walk my dog", ("set", "count", "3", "3"), ("other", "", "", "walk my dog"))
