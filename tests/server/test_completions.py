@@ -71,3 +71,32 @@ def test_errors_and_the_list_of_models_are_in_openais_form(shop):
     shop.agent.send("c", "hi", user="ann")
     with pytest.raises(openai.BadRequestError, match="another user"):
         complete(shop, ["hi"], stream=True, user="bo", metadata={"conversation": "c"})
+
+
+def burst(shop, *history):
+    """Each is `user: …` or `assistant: …`."""
+    messages = [
+        dict(zip(("role", "content"), each.split(": ", 1), strict=True)) for each in history
+    ]
+    answer = shop.client.chat.completions.create(model="x", messages=messages, user="ann")
+    return answer.choices[0].message.content
+
+
+@pytest.mark.parametrize("was_heard", [False, True])
+def test_an_okay_does_not_outrun_the_correction_before_it(shop, was_heard):
+    history = ["user: pay a bill of $20"]
+    history += [f"assistant: {burst(shop, *history)}", "user: No wait, make it thirty."]
+    if was_heard:
+        burst(shop, *history)
+    assert burst(shop, *history, "user: Okay.").endswith("Pay $30.00?")
+    heard = [
+        step.details["text"] for step in shop.agent.steps("user:ann") if step.kind == "message"
+    ]
+    assert "\n".join(heard[1:]) == "No wait, make it thirty.\nOkay."
+    assert not [step for step in shop.agent.steps("user:ann") if step.kind == "claim"]
+
+
+def test_a_message_before_a_front_ends_own_words_is_heard_too(shop):
+    history = ["user: pay a bill of $20"]
+    history += [f"assistant: {burst(shop, *history)}", "user: make it thirty"]
+    assert burst(shop, *history, "assistant: One moment.", "user: ok").endswith("Pay $30.00?")
