@@ -84,4 +84,4 @@ def _play(leading: Agent, measured: Agent, perfect: Perfect, name: str, case: Ca
     known, perfect.prompts = len(leading.steps(name)), []
     reply = measured.send(name, case["text"])
     writes = [str(step.tool) for step in measured.steps(name)[known:] if step.kind == "claim"]
-    return Played(case, before, reply, writes, perfect.prompts)
+    return Played(case, before, reply, writes, [*perfect.prompts])

@@ -27,13 +27,12 @@ flows:
   verify:
     description: Verify your identity
     keep: [verified, failed]
-    expires: 15m
     knowledge: [security.md]
     states:
       IDENTIFY: {collect: [account, pin], next: CHECK}
       CHECK: {call: check_pin, on: {ok: VERIFIED, wrong: RETRY}}
       RETRY: {say: That does not match., clear: [pin], next: IDENTIFY, limit: {times: 2, then: LOCKED}}
-      VERIFIED: {end: verified}
+      VERIFIED: {end: verified, expires: 15m}
       LOCKED: {say: I can't verify you., end: failed}
     rules:
       - {before: VERIFIED, require: [CHECK.ok]}
@@ -42,7 +41,6 @@ flows:
   questions:
     description: Verify your identity with security questions
     keep: [answered, failed]
-    expires: 15m
     knowledge: [security.md]
     states:
       ASK:
@@ -52,7 +50,7 @@ flows:
         on: {maiden_name: CHECK, pet_name: CHECK, unable: FAILED}
       CHECK: {call: check_answers, on: {ok: ANSWERED, wrong: RETRY}}
       RETRY: {say: That does not match., next: ASK, limit: {times: 1, then: FAILED}}
-      ANSWERED: {set: {reporter: "{check_answers.account}"}, end: answered}
+      ANSWERED: {set: {reporter: "{check_answers.account}"}, end: answered, expires: 15m}
       FAILED: {end: failed}
     rules:
       - {before: ANSWERED, require: [CHECK.ok]}

@@ -40,7 +40,6 @@ flows:
   sign_in:
     description: Sign in
     keep: [failed]
-    expires: 15m
     knowledge: [signing-in.md]
     states:
       IDENTIFY: {collect: [email, access_code], next: CHECK}
@@ -50,7 +49,7 @@ flows:
         say: That code does not match {email}.
         clear: [access_code]
         next: IDENTIFY
-      VERIFIED: {end: verified}
+      VERIFIED: {end: verified, expires: 15m}
       LOCKED: {end: failed}
     rules:
       - {before: VERIFIED, require: [CHECK.ok]}

@@ -16,7 +16,7 @@ def find(blueprint: Blueprint) -> Iterator[Problem]:
         yield from _unshown(blueprint, write, facts)
         lasting = dict.fromkeys(_lasting(blueprint, facts), write.id) | lasting
     for flow, write_id in lasting.items():
-        message = f"A kept end of {flow} guards {write_id}, and never expires. Add `expires: 15m`."
+        message = f"A kept end of {flow} guards {write_id}, and never expires. Give it `expires`."
         yield Problem(("flows", flow, "keep"), message, "never-expires")
 
 
@@ -30,7 +30,8 @@ def _lasting(blueprint: Blueprint, facts: list[str]) -> set[str]:
         kept = blueprint.definition.flows[flow].keep
         is_an_end = node is None or node.state.run is not None
         if fact.rpartition(".")[2] in kept if is_an_end else kept:
-            (expiring if {state, flow} & blueprint.lives.keys() else lasting).add(flow)
+            ends = (n.id for n in blueprint.nodes_of(flow) if n.state.end == fact.rpartition(".")[2])
+            (expiring if {state, flow, *ends} & blueprint.lives.keys() else lasting).add(flow)
     return lasting - expiring
 
 

@@ -63,6 +63,12 @@ class Machine:
         resolve = undoing.resolve if snapshot.undoing else states.resolve
         return self._move(snapshot, lambda draft: resolve(draft, result))
 
+    def focus(self, snapshot: Snapshot, run: int) -> Snapshot:
+        """Of several runs that all wait, makes this the one that a message is about."""
+        focused = snapshot.copy()
+        focused.runs.sort(key=lambda each: each.id == run)
+        return focused
+
     def forget_secrets(self, snapshot: Snapshot) -> Snapshot:
         """For a turn that goes on in another process."""
         return self._move(snapshot, Draft.drop_secrets).snapshot

@@ -38,7 +38,12 @@ def end(draft: Draft) -> None:
         run.stamp = draft.blueprint.stamps[run.state]
         run.event, run.phase = name, Phase.LEAVE
     else:
-        draft.remark("done" if _did_as_agreed(draft) else "ended", filler=True)
+        is_done = _did_as_agreed(draft)
+        # What another request goes on to say must not stand in for it.
+        since = run.trail[trail.after_last_write(run.trail) :]
+        is_told = any(draft.blueprint.nodes[fact.frames[-1]].state.say for fact in since)
+        is_due = is_done and not is_told and len(snapshot.runs) > 1
+        draft.remark("done" if is_done else "ended", filler=not is_due)
         runs.finish(draft)
 
 

@@ -97,3 +97,4 @@ def _explain(draft: Draft, due: Collection[int], differing: dict[int, Difference
             unshown = set(names) - blueprint.nodes[fact.frames[-1]].reads - {USER}
             for slot in sorted(unshown.intersection(fact.given)):
                 draft.remark("not_yet_agreed", slot=slot)
+                run.excuse = None

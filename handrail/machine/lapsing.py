@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from handrail.definition.blueprint import flow_of
 from handrail.machine import keeping, replay, trail
 from handrail.machine.draft import Draft
 from handrail.machine.snapshot import DESCENT, Fact, Run
@@ -20,11 +21,14 @@ def lapse(draft: Draft, is_over: IsOver) -> None:
         life = blueprint.lives.get(name)
         return life is not None and fact.status == "live" and is_over(name, fact.at + life)
 
+    def has_ended(end: Fact) -> bool:
+        return any(has_expired(name, end) for name in (flow_of(end.name), end.frames[-1]))
+
     def aged(facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
         return tuple(trail.outdated(f) if has_expired(f.frames[-1], f) else f for f in facts)
 
     for flow in list(snapshot.kept) if blueprint.lives else ():
-        if (kept := snapshot.kept.get(flow)) and has_expired(flow, kept.facts[-1]):
+        if (kept := snapshot.kept.get(flow)) and has_ended(kept.facts[-1]):
             draft.decide("expired", f"{flow}.{kept.end} is no longer kept.")
             keeping.release(draft, flow)
         elif kept:
@@ -32,7 +36,7 @@ def lapse(draft: Draft, is_over: IsOver) -> None:
     for run in snapshot.runs if blueprint.lives else ():
         for fact in [fact for fact in run.trail if not fact.kept and fact.event != DESCENT]:
             node = blueprint.nodes[fact.frames[-1]]
-            if node.kind == "end" and has_expired(node.flow, fact):
+            if node.kind == "end" and has_ended(fact):
                 trail.outdate_flow(blueprint, run, fact.frames[:-1])
             elif node.kind == "run" and has_expired(node.id, fact):
                 trail.outdate_flow(blueprint, run, fact.frames)

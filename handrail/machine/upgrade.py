@@ -13,7 +13,7 @@ from handrail.definition.blueprint import RESERVED_EVENTS, USER, Frames
 from handrail.machine import replay, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import View
-from handrail.machine.snapshot import DESCENT, Fact, Phase, Run, WayBack
+from handrail.machine.snapshot import DESCENT, Fact, Phase, Retreat, Run, WayBack
 
 
 def upgrade(draft: Draft) -> None:
@@ -21,14 +21,10 @@ def upgrade(draft: Draft) -> None:
     draft.decide("upgraded", f"The definition went from {snapshot.version} to this one.")
     snapshot.version = draft.blueprint.version
     snapshot.redo = snapshot.clarifying = None
-    if pending := snapshot.retreat:
-        snapshot.retreat = None
-        if not pending.agreed:
-            draft.remark("left_as_is")
-        if pending.agreed:
-            runs.hand_off(draft, "The definition changed while writes were being undone.")
-        elif snapshot.run and snapshot.run.phase is Phase.ASK:
-            snapshot.run.phase = Phase.ACT
+    pending, snapshot.retreat = snapshot.retreat, None
+    asked = snapshot.run and (snapshot.run.id, snapshot.run.trail)
+    if pending and pending.agreed:
+        runs.hand_off(draft, "The definition changed while writes were being undone.")
     # A flow can rest on a kept flow that it ran, and those were kept first.
     for name, kept in list(snapshot.kept.items()):
         valid = name in flows and kept.end in flows[name].keep
@@ -41,9 +37,35 @@ def upgrade(draft: Draft) -> None:
             _carry_over(draft, run)
         else:
             _drop(draft, run)
+    if pending and not pending.agreed:
+        _carry_wish_over(draft, pending, asked == (snapshot.run and (draft.run.id, draft.run.trail)))
+    if snapshot.retreat:
+        return
     ready = [run for run in snapshot.runs if run.phase is not Phase.WAIT]
     if ready and (ready[-1] is not snapshot.run or snapshot.handoff is not None):
         runs.give_floor(draft)
+
+
+def _carry_wish_over(draft: Draft, pending: Retreat, is_unmoved: bool) -> None:
+    """The question about going back stands if all that it is about does."""
+    run, blueprint = draft.snapshot.run, draft.blueprint
+    slots = {*pending.values, *pending.cleared}
+    is_known = bool(run) and pending.goal != "reverse" and slots <= {*blueprint.askable(draft.run.flow)}
+    tools = [blueprint.tool_named(write.tool) for write in pending.writes]
+    is_valid = is_known and all(tool and tool.undo for tool in tools) and not pending.frames
+    if is_valid and is_unmoved and draft.snapshot.handoff is None and _fits(draft, pending.values):
+        draft.snapshot.retreat = pending
+        return
+    draft.remark("left_as_is")
+    if run and run.phase is Phase.ASK:
+        run.phase = Phase.ACT
+
+
+def _fits(draft: Draft, values: Mapping[str, Any]) -> bool:
+    try:
+        return all(draft.world.accept(s, v, draft.view) == v for s, v in values.items())
+    except ValueError:
+        return False
 
 
 def date(draft: Draft, at: float) -> None:

@@ -96,6 +96,8 @@ def _read(sheet: Sheet) -> Understanding:
         sheet.commands.append(fallback.meaning(sheet))
     else:
         sheet.commands += leftovers.unheard(sheet)
+    if sheet.commands == [Act.CANCEL] and repairing.echoes_the_flow(sheet):
+        return Understanding([Act.UNCLEAR])
     gives_up = sheet.commands in ([Act.CANCEL], [Act.UNCLEAR], [Act.DENY])
     if gives_up and (reading := options.like_a_phrase(situation, sheet.text)):
         return Understanding([values.command(situation, reading)])

@@ -100,6 +100,14 @@ def test_earning_a_fact_again_repeats_no_write_and_no_approval():
     assert payer.tools == ["identify", "hold", "identify", "pay"]
 
 
+def test_the_banks_lockout_outlasts_its_verification():
+    clock = Clock()
+    with Agent.load("bank", clock=clock) as agent:
+        talk(agent, "what's my balance?", "12345678", "1111", "2222", "3333")
+        clock.now = clock.now.replace(year=clock.now.year + 1)
+        assert "without verifying" in talk(agent, "what's my balance?").text
+
+
 def test_the_bank_sends_nothing_on_an_ok_that_comes_a_year_late():
     clock = Clock()
     with Agent.load("bank", clock=clock) as agent:

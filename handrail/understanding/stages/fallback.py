@@ -68,6 +68,8 @@ def _small_talk(sheet: Sheet, talk: SmallTalk) -> Command:
     if talk.sentence == "goodbye" and situation.snapshot.asking:
         # "No thanks" turns down one question, while "bye" leaves.
         return Act.CANCEL if sheet.language.has(sheet.text, "farewells") else Act.DENY
+    if talk.sentence == "goodbye" and situation.confirming:
+        return Act.UNCLEAR
     is_idle = talk.sentence == "greeting" and not situation.active
     return SmallTalk("greeting_idle") if is_idle else talk
 

@@ -29,7 +29,10 @@ def unheard(sheet: Sheet) -> list[Command]:
         if MASK in said or said.casefold() in prose or sheet.language.has(said, "negations"):
             continue
         is_open = sheet.rest[slice(*span)] == sheet.text[slice(*span)] or _is_added(sheet, span)
-        if _has_another_value(sheet, said, span[1], taken) or (is_open and _asks(sheet, said)):
+        # In "yes, and 5 to Alice", the 5 must not vanish.
+        is_partial = sheet.situation.confirming and any(map(str.isdigit, sheet.rest[slice(*span)]))
+        is_lost = is_partial or _has_another_value(sheet, said, span[1], taken)
+        if is_lost or (is_open and _asks(sheet, said)):
             found.append(Unheard(said))
     return found[:_MOST_NAMED]
 

@@ -100,7 +100,10 @@ def _is_meant(sheet: Sheet, act: Act, clause: Clause, said: str) -> bool:
         return situation.active
     if _is_an_option(sheet, said):
         return False
-    if act is Act.CANCEL and (_only_asks_about_it(sheet, clause) or _echoes_question(sheet, said)):
+    if act is Act.RESTART and situation.snapshot.asking in situation.blueprint.secrets:
+        # "Can you reset it?" is about the PIN.
+        return not sheet.language.has(said, "resetting")
+    if act is Act.CANCEL and _only_asks_about_it(sheet, clause):
         return False
     if act is Act.CANCEL and (
         sheet.language.has(said, "dont_know") or _changes_a_value(sheet, said)
@@ -121,11 +124,15 @@ def _is_an_option(sheet: Sheet, said: str) -> bool:
     return bool(own) and any(own <= {*words(name)} for name in names)
 
 
-def _echoes_question(sheet: Sheet, said: str) -> bool:
-    """To "Cancel your booking?", "cancel it" may mean either, so a plain answer is asked for."""
-    situation = sheet.situation
-    verb = sheet.language.pattern("reversing").search(said)
-    return bool(verb and situation.confirming and verb[0].casefold() in words(situation.question))
+def echoes_the_flow(sheet: Sheet) -> bool:
+    """In a flow that cancels something, "cancel it" may mean either, so it is asked again."""
+    situation, verb = sheet.situation, sheet.language.pattern("reversing").search(sheet.text)
+    if not (verb and situation.active) or (len(words(sheet.text)) == 1 and not situation.confirming):
+        return False
+    is_own = verb[0].casefold() in words(situation.wording.flow(str(situation.flow)))
+    is_asked = situation.confirming and verb[0].casefold() in words(situation.question)
+    others = sheet.language.pattern("reversing").sub(" ", sheet.text)
+    return (is_own or is_asked) and not sheet.language.has(others, "cancel")
 
 
 def _changes_a_value(sheet: Sheet, said: str) -> bool:
