@@ -74,7 +74,7 @@ def test_a_llama_cpp_server_gives_output_that_fits_the_schema(tmp_path, monkeypa
     cache = Path(os.environ.get("XDG_CACHE_HOME", "~/.cache")).expanduser() / "handrail-local-llm"
     llama, weights = cache / "env/bin/llama-server", cache / "smollm2-135M.gguf"
     needs(llama.exists() and weights.exists(), advice)
-    with Http([llama, "-m", weights, "-c", "2048", "-np", "1", "-t", "1"], "/health") as server:
+    with Http([llama, "-m", weights, "-c", "8192", "-np", "1", "-t", "1"], "/health") as server:
         monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
         monkeypatch.setenv("OPENAI_API_KEY", "none")
         monkeypatch.setenv("HANDRAIL_MODEL_TIMEOUT", "240")

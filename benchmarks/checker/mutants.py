@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from handrail.definition.blueprint import RESERVED_EVENTS, Blueprint, Node
+from handrail.definition.blueprint import Blueprint
 from handrail.definition.models import Exit, State
+from handrail.definition.nodes import RESERVED_EVENTS, Node
 
 
 def _retargeted(state: State, event: str, target: str) -> State:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from handrail.definition.blueprint import Blueprint, Node, flow_of
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.nodes import Node, flow_of
 from handrail.definition.template import Reference, references, result_of
 
 

@@ -12,7 +12,8 @@ from handrail.checker.inputs import Message
 from handrail.checker.proof import Proof, Sample
 from handrail.checker.script import Beat, Script
 from handrail.checker.search import FAULTS, Budget, Exact, Position, Sighting
-from handrail.definition.blueprint import Blueprint, Requirement
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.rules import Requirement
 from handrail.definition.source import Problem
 from handrail.machine.effects import Decision
 from handrail.understanding.scene import Scene

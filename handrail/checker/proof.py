@@ -13,7 +13,7 @@ from handrail.checker.keys import Key
 from handrail.checker.moves import Turn
 from handrail.checker.search import Position, Search
 from handrail.checker.symbols import Meanings, is_symbol, origin
-from handrail.definition.blueprint import flow_of
+from handrail.definition.nodes import flow_of
 from handrail.definition.template import result_of
 from handrail.machine import keeping, runs
 from handrail.machine.draft import Draft

@@ -11,7 +11,7 @@ from handrail.checker.inputs import Input, Lapse
 from handrail.checker.keys import Key
 from handrail.checker.moves import Moves, Turn
 from handrail.checker.symbols import Meanings, Symbols, UndeterminedError
-from handrail.definition.blueprint import Requirement
+from handrail.definition.rules import Requirement
 from handrail.errors import InputError
 from handrail.machine import Machine
 from handrail.machine.effects import Decision, Move, Transition

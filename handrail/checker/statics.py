@@ -6,8 +6,9 @@ import retrieval
 from handrail.checker import writes
 from handrail.checker.analysis import Analysis, onward
 from handrail.checker.symbols import closed_values
-from handrail.definition.blueprint import OTHERWISE, Blueprint, Node
+from handrail.definition.blueprint import Blueprint
 from handrail.definition.languages import UNTRANSLATED, gaps
+from handrail.definition.nodes import OTHERWISE, Node
 from handrail.definition.source import Place, Problem
 from handrail.definition.template import references
 from handrail.errors import suggest

@@ -9,7 +9,6 @@ from handrail.machine.commands import (
     Clarify,
     ClearSlot,
     Command,
-    DontKnow,
     Question,
     SetSlot,
     SmallTalk,
@@ -17,21 +16,15 @@ from handrail.machine.commands import (
     TakeExit,
     Talk,
 )
-from handrail.machine.effects import Ask, Decision, Remark, Say, Transition
+from handrail.machine.effects import Ask, Decision, Remark, Say, Transition, View
 from handrail.machine.lapsing import QUESTION
+from handrail.machine.repairs import REPAIRS
 from handrail.understanding.wording import Wording
 
-PHRASES = {
+PHRASES: dict[Command, str] = {
+    **{repair.command: repair.phrase for repair in REPAIRS},
     Act.AFFIRM: "yes",
     Act.DENY: "no",
-    Act.CANCEL: "cancel",
-    Act.RESTART: "start over",
-    Act.BACK: "go back",
-    Act.UNDO: "undo that",
-    Act.REDO: "redo",
-    Act.REPEAT: "can you repeat that?",
-    Act.WHY: "why do you need that?",
-    Act.PERSON: "I want to talk to a person",
     Act.OUT_OF_SCOPE: "who won the chess olympiad on Mars?",
     Act.UNCLEAR: "???",
 }
@@ -45,7 +38,10 @@ def _phrase(wording: Wording, beat: Beat, command: Command, alone: bool) -> str:
             given = (_phrase(wording, beat, SetSlot(s, v), False) for s, v in values.items())
             return ", ".join([request or "", *given])
         case SetSlot(slot, value):
-            said, run = beat.said.get(slot) or str(value), beat.before.run
+            said, run = (
+                beat.said.get(slot) or wording.scene.show(slot, value, View.of(beat.before)),
+                beat.before.run,
+            )
             if alone and slot == beat.before.asking:
                 return said
             if run and slot in run.slots:
@@ -53,8 +49,6 @@ def _phrase(wording: Wording, beat: Beat, command: Command, alone: bool) -> str:
             return f"the {slots.label(slot)} is {said}"
         case ClearSlot(slot):
             return f"I want to change the {slots.label(slot)}"
-        case DontKnow():
-            return "I don't know"
         case Question(text) | Talk(text):
             return text
         case TakeExit(event, text):
@@ -63,7 +57,7 @@ def _phrase(wording: Wording, beat: Beat, command: Command, alone: bool) -> str:
             return "how are you?"
         case Clarify():
             return "(something ambiguous)"
-    return PHRASES[command] if isinstance(command, Act) else ""
+    return PHRASES[command]
 
 
 def message(wording: Wording, beat: Beat) -> str:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from handrail.definition.blueprint import Blueprint, Node, flow_of
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.nodes import Node, flow_of
 from handrail.definition.source import Problem
 from handrail.definition.template import Reference, references
 
@@ -30,7 +31,9 @@ def _lasting(blueprint: Blueprint, facts: list[str]) -> set[str]:
         kept = blueprint.definition.flows[flow].keep
         is_an_end = node is None or node.state.run is not None
         if fact.rpartition(".")[2] in kept if is_an_end else kept:
-            ends = (n.id for n in blueprint.nodes_of(flow) if n.state.end == fact.rpartition(".")[2])
+            ends = (
+                n.id for n in blueprint.nodes_of(flow) if n.state.end == fact.rpartition(".")[2]
+            )
             (expiring if {state, flow, *ends} & blueprint.lives.keys() else lasting).add(flow)
     return lasting - expiring
 
@@ -38,7 +41,7 @@ def _lasting(blueprint: Blueprint, facts: list[str]) -> set[str]:
 def _unshown(blueprint: Blueprint, write: Node, facts: list[str]) -> Iterator[Problem]:
     assert write.tool is not None
     states = (fact.removesuffix(".yes") for fact in facts)
-    confirms = [n for s in states if (n := blueprint.nodes.get(s)) and n.kind == "confirm"]
+    confirms = [n for s in states if (n := blueprint.nodes.get(s)) and n.pauses_for == "consent"]
     # A rule about a tool names the confirmations of other flows too.
     near = [
         {node.id: node for node in blueprint.reach(flow)}
@@ -69,9 +72,10 @@ def _accounted(blueprint: Blueprint, nodes: list[Node], shown: set[Reference]) -
     shown = {_plain(reference) for reference in shown}
     behind = list(shown)
     for reference in behind:
-        if reference.path:
-            tool = blueprint.tools.get(reference.name)
-            inputs = {Reference(slot) for slot in (tool.slots if tool else ())}
+        if blueprint.origins.is_result(reference):
+            inputs = {Reference(slot) for slot in blueprint.tools[reference.name].slots}
+        elif reference.path:
+            inputs = {Reference(reference.name)}
         else:
             inputs = set[Reference]().union(*sources.get(reference.name, ()))
         behind += inputs.difference(behind)

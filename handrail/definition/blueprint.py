@@ -2,30 +2,25 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from handrail.definition.models import AnyOf, Definition, Exit, Kind, Rule, State, seconds
-from handrail.definition.source import Place, Source
-from handrail.definition.template import Reference, references
+from handrail.definition import rules
+from handrail.definition.models import Definition, Exit, State, seconds
+from handrail.definition.nodes import KINDS, LIMIT, RESERVED_EVENTS, Node
+from handrail.definition.origins import Origins
+from handrail.definition.rules import Requirement
+from handrail.definition.source import Source
+from handrail.definition.template import references
 from handrail.language import Language, in_words
 from handrail.slots import Slot, Slots
 from handrail.tools.mcp import McpServer
 from handrail.tools.tool import Tool
 
-RESERVED_EVENTS = ("cancel", "unable", "error", "unknown")
-LIMIT = "limit"
-USER = "user"
-OTHERWISE = "else"
-_BOOLEAN_SPELLINGS = {"true": "yes", "false": "no"}
 Frames = tuple[str, ...]
 """A state, after the `run` states that called its flow."""
-
-
-def flow_of(state: str) -> str:
-    return state.partition(".")[0]
 
 
 def digest(value: object, *, in_order: bool = True) -> str:
@@ -35,126 +30,11 @@ def digest(value: object, *, in_order: bool = True) -> str:
 
 def _meaning(slot: Slot) -> dict[str, object]:
     """A slot without its wording."""
-    wording = {"ask", "rephrase", "why", "description", "label", "cues", "personal"}
+    wording = {"ask", "rephrase", "why", "description", "label", "cues", "personal", "show"}
     meaning = slot.model_dump(exclude=wording, exclude_defaults=True)
     if isinstance(slot.options, list):
         meaning["options"] = sorted(str(getattr(each, "value", each)) for each in slot.options)
     return meaning
-
-
-@dataclass(frozen=True)
-class Requirement:
-    """A rule with its facts spelled out. Of each clause, one fact must hold."""
-
-    before: str
-    clauses: tuple[tuple[str, ...], ...]
-    place: Place
-
-    @property
-    def facts(self) -> set[str]:
-        return {fact for clause in self.clauses for fact in clause}
-
-    def __str__(self) -> str:
-        facts = (f"({' or '.join(c)})" if len(c) > 1 else c[0] for c in self.clauses)
-        return f"{self.before} requires {', '.join(facts)}"
-
-
-@dataclass(frozen=True, eq=False)
-class Node:
-    """One state of one flow."""
-
-    id: str
-    state: State
-    kind: Kind
-    targets: Mapping[str, str]
-    """The state that each event leads to."""
-    groups: Mapping[str, Sequence[str]]
-    """What it collects: the event for each complete set of slots."""
-    tool: Tool | None
-    """What it calls, or the predicate that it branches on."""
-    scope: tuple[str, ...]
-    rules: tuple[Requirement, ...]
-
-    @cached_property
-    def flow(self) -> str:
-        return flow_of(self.id)
-
-    @property
-    def place(self) -> Place:
-        return ("flows", self.flow, "states", self.id.partition(".")[2])
-
-    @cached_property
-    def collects(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(slot for group in self.groups.values() for slot in group))
-
-    @cached_property
-    def events(self) -> tuple[str, ...]:
-        """The events that its author named."""
-        # A branch neither pauses nor writes, so there "cancel" and "unknown" are only values.
-        reserved = ("error",) if self.kind == "branch" else RESERVED_EVENTS
-        return tuple(event for event in self.targets if event not in (*reserved, LIMIT))
-
-    @cached_property
-    def keys(self) -> tuple[str, ...]:
-        """The values that a branch has a transition for."""
-        return tuple(event for event in self.targets if event != LIMIT)
-
-    def chosen_by(self, value: str) -> str | None:
-        """The event that a branch takes for this value."""
-        events = {event.casefold(): event for event in self.keys} | {e: e for e in self.keys}
-        spellings = (value, value.casefold(), _BOOLEAN_SPELLINGS.get(value, value), OTHERWISE)
-        return next((events[spelling] for spelling in spellings if spelling in events), None)
-
-    @cached_property
-    def subject(self) -> str | None:
-        """The template that a `branch` without a predicate reads."""
-        name = self.state.branch
-        return None if name is None or self.tool else "{" + name.strip("{}") + "}"
-
-    @cached_property
-    def entry_reads(self) -> frozenset[str]:
-        texts = (self.state.say, *self.state.set.values())
-        return frozenset(reference.source for text in texts for reference in references(text))
-
-    @cached_property
-    def references(self) -> tuple[Reference, ...]:
-        state = self.state
-        texts = (state.say, *state.set.values(), state.confirm, state.open, self.subject)
-        return tuple(reference for text in texts for reference in references(text))
-
-    @cached_property
-    def shows(self) -> tuple[Reference, ...]:
-        """What the customer is told in this state."""
-        return (*references(self.state.say), *references(self.state.confirm))
-
-    @cached_property
-    def reads(self) -> frozenset[str]:
-        """The slots and results that it says, branches on or passes."""
-        sources = frozenset(reference.source for reference in self.references)
-        return sources.union(self.tool.slots if self.tool else ())
-
-    @property
-    def writes(self) -> bool:
-        return self.kind == "call" and self.tool is not None and not self.tool.read_only
-
-    @cached_property
-    def takes_user(self) -> bool:
-        chain = self.tool.chain if self.tool else ()
-        return any(p.source == USER for tool in chain for p in tool.parameters.values())
-
-    @cached_property
-    def duration(self) -> float | None:
-        wait = self.state.wait
-        return None if wait in (None, "forever") else seconds(str(wait))
-
-    @cached_property
-    def exits(self) -> dict[str, list[str]]:
-        """For an open state: each exit's description, then its examples."""
-        described = {event: self.state.on.get(event) for event in self.events}
-        return {
-            event: [way.when, *way.examples] if isinstance(way, Exit) else [event.replace("_", " ")]
-            for event, way in described.items()
-        }
 
 
 @dataclass(eq=False)
@@ -199,41 +79,25 @@ class Blueprint:
         scope = (
             self.definition.flows[flow].knowledge if state.knowledge is None else state.knowledge
         )
-        return Node(
+        return KINDS[state.kind](
             f"{flow}.{name}",
             state,
-            state.kind,
             {event: f"{flow}.{target}" for event, target in targets.items()},
             groups,
             tool,
             tuple(scope),
             (*own, *(self.rules_about(tool) if tool and state.call else ())),
+            self.origins,
+            self.ends(state.run) if state.run in self.definition.flows else None,
         )
 
     @cached_property
     def rules(self) -> tuple[Requirement, ...]:
-        found = [
-            self._requirement(rule, rule.before, None, ("rules", index))
-            for index, rule in enumerate(self.definition.rules)
-        ]
-        for name, flow in self.definition.flows.items():
-            found += [
-                self._requirement(rule, f"{name}.{rule.before}", name, ("flows", name, "rules", i))
-                for i, rule in enumerate(flow.rules)
-            ]
-        return tuple(found)
+        return rules.resolved(self.definition)
 
-    def _requirement(self, rule: Rule, before: str, flow: str | None, place: Place) -> Requirement:
-        own = self.definition.flows[flow].states if flow else {}
-        clauses = (item.any if isinstance(item, AnyOf) else [item] for item in rule.require)
-        return Requirement(
-            before,
-            tuple(
-                tuple(f"{flow}.{fact}" if fact.split(".")[0] in own else fact for fact in clause)
-                for clause in clauses
-            ),
-            place,
-        )
+    @cached_property
+    def origins(self) -> Origins:
+        return Origins(self.definition.slots, self.tools.keys())
 
     def tool_named(self, name: str) -> Tool | None:
         """Also finds a fallback or an undo that is known only to the tool that names it."""
@@ -281,7 +145,8 @@ class Blueprint:
     @cached_property
     def personal(self) -> tuple[str, ...]:
         slots = self.definition.slots
-        return tuple(name for name, slot in slots.items() if slot.personal and not slot.secret)
+        own = {name for name, slot in slots.items() if slot.personal and not slot.secret}
+        return tuple(name for name, slot in slots.items() if own.intersection([name, *slot.of]))
 
     @cached_property
     def dynamic_slots(self) -> tuple[str, ...]:
@@ -292,11 +157,35 @@ class Blueprint:
     def askable(self, flow: str) -> tuple[str, ...]:
         """The slots that the customer may fill in a run of this flow."""
         if flow not in self._askable:
-            names = (slot for node in self.reach(flow) for slot in node.collects)
+            collected = (slot for node in self.reach(flow) for slot in node.collects)
+            names = (n for slot in collected for n in (slot, *self.definition.slots[slot].of))
             self._askable[flow] = tuple(
                 name for name in dict.fromkeys(names) if self.definition.slots[name].ask
             )
         return self._askable[flow]
+
+    def lists(self, flow: str) -> list[str]:
+        return [slot for slot in self.askable(flow) if self.definition.slots[slot].of]
+
+    def behind_options(self, slot: str) -> set[str]:
+        """The slots whose values decide what a slot's options are, or those of its entries."""
+        parts = self.definition.slots[slot].of
+        found, ahead = set[str](), [slot, *parts]
+        for name in ahead:
+            options = self.origins.options_of(name)
+            tool = options and self.tools.get(self.origins.tool_behind(options) or "")
+            sources = {
+                *(self.origins.sources(options) if options else ()),
+                *(tool.slots if tool else ()),
+            }
+            ahead += (sources & self.definition.slots.keys()) - found
+            found |= sources
+        return found.difference(parts)
+
+    @cached_property
+    def openings(self) -> tuple[str, ...]:
+        """The flows that a run can begin with."""
+        return tuple(dict.fromkeys([*self.startable, *filter(None, [self.definition.handoff])]))
 
     def reverses(self, flow: str) -> bool:
         """Whether a flow may be about cancelling, ending or changing something that exists."""
@@ -352,13 +241,13 @@ class Blueprint:
         return {node.id: self._stamp(node) for node in self.nodes.values()}
 
     def _stamp(self, node: Node) -> str:
-        acts = {"clear", "set", "collect", "confirm", "call", "branch", "run", "end"}
+        acts = {"clear", "set", "collect", "confirm", "call", "branch", "run", "end", "each", "as_"}
         slots = self.definition.slots
         return digest(
             [
                 node.kind,
                 node.state.model_dump(include=acts, exclude_defaults=True),
-                [_meaning(slots[name]) for name in node.collects],
+                [_meaning(slots[n]) for name in node.collects for n in (name, *slots[name].of)],
                 node.tool and [node.tool.slots, node.tool.read_only],
             ],
             in_order=False,
@@ -367,7 +256,7 @@ class Blueprint:
     @cached_property
     def version(self) -> str:
         """Changes with any edit to the slots, flows or rules, or to a called tool's signature."""
-        parts = {"slots", "flows", "rules"}
+        parts = {"slots", "flows", "rules", "handoff"}
         return digest(
             [self.definition.model_dump(include=parts, exclude_defaults=True), self.stamps]
         )

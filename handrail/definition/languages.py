@@ -76,7 +76,7 @@ def _cost(place: Place, text: str) -> str | None:
     match place:
         case ("disclosure",) | ("sentences", _) | ("slots", _, "ask" | "rephrase" | "why"):
             return MISSING
-        case ("flows", _, "states", _, "say" | "confirm"):
+        case ("flows", _, "states", _, "say" | "confirm") | ("slots", _, "show"):
             return MISSING
         case (
             ("slots", _, "label") | ("flows", _, "description") | ("flows", _, "states", _, "label")

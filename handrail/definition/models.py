@@ -14,15 +14,13 @@ from pydantic import (
     model_validator,
 )
 
+from handrail.definition.conditions import condition
 from handrail.language.packs import ENGLISH
 from handrail.language.translated import Text
 from handrail.slots import Slot
 
 FORMAT = 1
-Kind = Literal[
-    "say", "collect", "confirm", "call", "branch", "run", "open", "wait", "handoff", "end"
-]
-_ACTIONS: tuple[Kind, ...] = ("confirm", "call", "branch", "run", "open", "wait", "handoff", "end")
+_ACTIONS = ("confirm", "call", "branch", "run", "open", "wait", "handoff", "end")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _DURATION_PART = re.compile(r"\s*(\d{1,9}(?:\.\d+)?)\s*([smhdw])")
 
@@ -46,12 +44,23 @@ def _lasting(duration: str) -> str:
     return duration
 
 
+def _conditional(text: str) -> str:
+    condition(text)
+    return text
+
+
+ConditionText = Annotated[str, AfterValidator(_conditional)]
 Duration = Annotated[str, AfterValidator(_lasting)]
 
 
 class _Model(BaseModel):
     model_config = ConfigDict(
-        extra="forbid", frozen=True, coerce_numbers_to_str=True, use_attribute_docstrings=True
+        extra="forbid",
+        frozen=True,
+        coerce_numbers_to_str=True,
+        use_attribute_docstrings=True,
+        validate_by_name=True,
+        serialize_by_alias=True,
     )
 
 
@@ -89,9 +98,13 @@ class State(_Model):
     call: str | None = None
     """The tool to run."""
     branch: str | None = None
-    """A slot, a `{tool.field}` or a Python predicate that picks the event."""
+    """A slot, a `{tool.field}`, a condition or a Python predicate that picks the event."""
     run: str | None = None
     """The flow to run and return from."""
+    each: str | None = None
+    """Runs the flow once for each entry of this list."""
+    as_: str | None = Field(default=None, alias="as")
+    """The slot that holds the entry. A `list` slot fills its `of` slots instead."""
     open: Text | None = None
     """The goal that a model converses toward."""
     tools: Names = []
@@ -122,6 +135,8 @@ class State(_Model):
         actions: list[str] = [name for name in _ACTIONS if getattr(self, name) is not None]
         if self.collect is not None and actions and actions != ["call"]:
             actions.insert(0, "collect")
+        if (self.each and not self.run) or (self.as_ and not self.each):
+            raise ValueError("`each` goes with `run`, and `as` with `each`.")
         if len(actions) > 1:
             raise ValueError(
                 f"A state does one thing, but this one has {' and '.join(actions)}. Split it."
@@ -129,30 +144,37 @@ class State(_Model):
         return self
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> str:
         for name in _ACTIONS:
             if getattr(self, name) is not None:
                 return name
         return "say" if self.collect is None else "collect"
 
 
+class Holds(_Model):
+    holds: ConditionText
+    """A condition on the values, such as `order.status == 'delivered'`."""
+
+
 class AnyOf(_Model):
-    any: list[str] = Field(min_length=1)
-    """Facts of which at least one must hold."""
+    any: list[str | Holds] = Field(min_length=1)
+    """Facts or conditions of which at least one must hold."""
 
 
 class Rule(_Model):
     before: str
     """A state, in a flow's rules; a tool, in the agent's."""
+    when: ConditionText | None = None
+    """The rule applies only where this holds, such as `amount > 1000`."""
     require: Annotated[
-        list[str | AnyOf],
+        list[str | AnyOf | Holds],
         BeforeValidator(
-            lambda v: [v] if isinstance(v, str | dict | AnyOf) else v,
-            list[str | AnyOf] | str | AnyOf,
+            lambda v: [v] if isinstance(v, str | dict | AnyOf | Holds) else v,
+            list[str | AnyOf | Holds] | str | AnyOf | Holds,
         ),
         Field(min_length=1),
     ]
-    """Facts: `STATE.event`, `flow.STATE.event` or `flow.end`."""
+    """Facts: `STATE.event`, `flow.STATE.event` or `flow.end`. Or `{holds: CONDITION}`."""
 
 
 class Flow(_Model):
@@ -237,6 +259,8 @@ class Definition(_Model):
     flows: dict[str, Flow] = {}
     rules: list[Rule] = []
     """Rules about a tool, wherever it is called."""
+    handoff: str | None = None
+    """The flow that runs wherever the agent would pass to a person by itself."""
     servers: dict[str, Server] = {}
     tools: dict[str, ToolOptions] = {}
     sentences: dict[str, Text] = {}

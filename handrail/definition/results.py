@@ -1,7 +1,7 @@
 """What a flow goes on to read of a tool's result."""
 
-from handrail.definition.blueprint import Blueprint, Node
-from handrail.definition.template import references
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.nodes import Node
 
 
 def fields_read(blueprint: Blueprint, call: Node, outcome: str) -> set[str]:
@@ -10,8 +10,10 @@ def fields_read(blueprint: Blueprint, call: Node, outcome: str) -> set[str]:
     for name in reached:
         node = blueprint.nodes[name]
         state = node.state
-        for text in (state.say, state.confirm, state.open, node.subject, *state.set.values()):
-            fields |= {each.path[0] for each in references(text) if each.name == tool and each.path}
+        conditions = (condition for rule in node.rules for condition in rule.conditions)
+        read = (*node.references, *(each for c in conditions for each in c.references))
+        links = (link for reference in read for link in blueprint.origins.chain(reference))
+        fields |= {link.path[0] for link in links if link.name == tool and link.path}
         # Another call replaces the result.
         if state.call != tool:
             reached += {*blueprint.edges(node).values()}.difference(reached)

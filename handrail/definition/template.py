@@ -12,18 +12,13 @@ _TOKEN = re.compile(r"\{\{|\}\}|\{([\w-]+(?:\.[\w-]+)*)(?::([\w-]+))?\}")
 @dataclass(frozen=True)
 class Reference:
     name: str
-    """A slot, or a tool where there is a path."""
+    """A slot or a tool. `Origins` tells which."""
     path: tuple[str, ...] = ()
     like: str | None = None
     """The slot in whose style it is shown, as in `{check_funds.balance:amount}`."""
 
     def __str__(self) -> str:
         return ".".join((self.name, *self.path))
-
-    @property
-    def source(self) -> str:
-        """What a fact that reads it rests on: a slot, or a tool's result."""
-        return result_of(self.name) if self.path else self.name
 
 
 def result_of(tool: str) -> str:
@@ -75,4 +70,6 @@ def has_stray_brace(text: object) -> bool:
 
 
 def references(text: object) -> tuple[Reference, ...]:
+    if isinstance(text, Reference):
+        return (text,)
     return template(text).references if isinstance(text, str) else ()

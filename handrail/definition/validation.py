@@ -6,16 +6,20 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from babel import Locale, UnknownLocaleError
 
-from handrail.definition.blueprint import LIMIT, RESERVED_EVENTS, Blueprint, Node
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.conditions import ORDERINGS, Condition, Constant, number
 from handrail.definition.models import Definition, Exit
+from handrail.definition.nodes import LIMIT, RESERVED_EVENTS, Branching, Node, Opening, Running
 from handrail.definition.source import Place, Problem
-from handrail.definition.template import has_stray_brace, references, template
+from handrail.definition.template import Reference, has_stray_brace, references, template
 from handrail.errors import suggest
 from handrail.language import OPEN_LISTS, default_sentences, fields_of, offered_fields
+from handrail.slots.types import TYPES
 from handrail.tools.tool import RESERVED_PARAMETERS, Tool
 
 Problems = Iterator[Problem]
 _NAME = re.compile(r"[^\s.:|{}\x00-\x1f]+( [^\s.:|{}\x00-\x1f]+)*")
+_FORMS = {"date": "2026-03-01", "time": "19:30"}
 _SLOT_NAME = re.compile(r"[\w-]+")
 
 
@@ -57,15 +61,19 @@ def settings(definition: Definition) -> Problems:
 def structure(blueprint: Blueprint) -> Problems:
     definition = blueprint.definition
     for name, slot in definition.slots.items():
-        for key in ("ask", "rephrase", "why", "options"):
+        for key in ("ask", "rephrase", "why", "options", "show"):
             yield from _template(blueprint, ("slots", name, key), getattr(slot, key))
         if references(slot.options) and not template(str(slot.options)).sole_reference:
             message = "Write a list, or just one reference such as {tool.field}."
             yield Problem(("slots", name, "options"), message)
+        yield from _parts(blueprint, name)
+    if definition.handoff is not None:
+        yield from _known(("handoff",), "flow", definition.handoff, definition.flows)
     for node in blueprint.nodes.values():
         yield from _names(blueprint, node)
         yield from _collection(blueprint, node)
         yield from _transitions(blueprint, node)
+        yield from node.faults()
     for name, flow in definition.flows.items():
         for index, end in enumerate(flow.keep):
             yield from _known(("flows", name, "keep", index), "end", end, blueprint.ends(name))
@@ -82,12 +90,25 @@ def structure(blueprint: Blueprint) -> Problems:
     yield from _rules(blueprint)
 
 
+def _parts(blueprint: Blueprint, name: str) -> Problems:
+    slots, origins = blueprint.definition.slots, blueprint.origins
+    for index, part in enumerate(slots[name].of):
+        place = ("slots", name, "of", index)
+        yield from _known(place, "slot", part, slots)
+        spec = slots.get(part)
+        if spec and (spec.secret or spec.of or not (spec.ask or spec.default is not None)):
+            yield Problem(place, f"{part!r} needs an `ask`, and can be no secret and no list.")
+    options = origins.options_of(name)
+    if options and name in origins.sources(options):
+        yield Problem(("slots", name, "options"), f"The options of {name} come from {name} itself.")
+
+
 def _template(blueprint: Blueprint, place: Place, text: object) -> Problems:
     slots = blueprint.definition.slots
     if has_stray_brace(text):
         yield Problem(place, "A brace here is no {slot} or {tool.field}. Write {{ or }} for one.")
     for reference in references(text):
-        if reference.path:
+        if blueprint.origins.is_result(reference):
             yield from _known(place, "tool", reference.name, blueprint.tools)
         elif reference.name in blueprint.secrets:
             yield Problem(
@@ -96,10 +117,52 @@ def _template(blueprint: Blueprint, place: Place, text: object) -> Problems:
                 "Only a tool can read it.",
                 "secret-spoken",
             )
+        elif reference.path:
+            yield from _field(blueprint, place, reference)
         else:
             yield from _known(place, "slot", reference.name, slots)
         if reference.like:
             yield from _known(place, "slot", reference.like, slots)
+
+
+def _field(blueprint: Blueprint, place: Place, reference: Reference) -> Problems:
+    name, key = reference.name, reference.path[0]
+    slot = blueprint.definition.slots[name]
+    if slot.of:
+        yield from _known(place, f"part of {name} called", key, slot.of)
+    elif isinstance(slot.options, list):
+        for entry in blueprint.slots.entries(name, blueprint.slots.today()):
+            what = f"field of the option {entry.value!r} called"
+            yield from _known(place, what, key, ["value", "label", *entry.fields])
+    elif slot.options is None and slot.type in TYPES.keys() - {"address"}:
+        yield Problem(place, f"There is no tool {name!r}, and that {slot.type} has no fields.")
+
+
+def _condition(blueprint: Blueprint, place: Place, condition: Condition) -> Problems:
+    for reference in condition.references:
+        yield from _template(blueprint, place, reference)
+    for test in condition.tests:
+        for one, other in ((test.left, test.right), (test.right, test.left)):
+            if isinstance(one, Reference) and isinstance(other, Constant) and test.sign != "is":
+                yield from _constant(blueprint, place, str(one), test.sign, other.value)
+
+
+def _constant(blueprint: Blueprint, place: Place, name: str, sign: str, value: object) -> Problems:
+    """A slip in one would make a rule that never applies."""
+    slot = blueprint.definition.slots.get(name)
+    if slot is None or value is None:
+        return
+    if slot.type == "choice" and isinstance(slot.options, list) and sign not in ORDERINGS:
+        options = blueprint.slots.options(name, blueprint.slots.today()).values()
+        yield from _known(place, f"option of {name} called", str(value), [*map(str, options)])
+    elif slot.type in ("integer", "number", "money") and number(value) is None:
+        yield Problem(place, f"{name} is a number, and {value!r} is none.")
+    elif slot.type in _FORMS and not re.fullmatch(
+        re.sub(r"\d", r"\\d", _FORMS[slot.type]), str(value)
+    ):
+        yield Problem(place, f"Write a {slot.type} as '{_FORMS[slot.type]}', not {value!r}.")
+    elif slot.type == "boolean" and not isinstance(value, bool):
+        yield Problem(place, f"{name} is true or false, and never {value!r}.")
 
 
 def _names(blueprint: Blueprint, node: Node) -> Problems:
@@ -117,14 +180,16 @@ def _names(blueprint: Blueprint, node: Node) -> Problems:
         yield from _known((*place, "call"), "tool", state.call, blueprint.tools)
     if state.run is not None:
         yield from _known((*place, "run"), "flow", state.run, blueprint.definition.flows)
-    if node.subject and references(node.subject):
+    if isinstance(node, Branching):
         yield from _template(blueprint, (*place, "branch"), node.subject)
-    elif node.subject:
-        advice = "For a condition, write a function in tools.py that returns a bool, and name it."
-        yield Problem((*place, "branch"), f"{state.branch!r} is no slot or predicate. {advice}")
+        yield from (
+            _condition(blueprint, (*place, "branch"), node.condition) if node.condition else ()
+        )
+    if isinstance(node, Running) and node.each:
+        yield from _loop(blueprint, node)
     if node.tool:
         yield from _parameters(blueprint, (*place, node.kind), node.tool)
-    if state.tools and node.kind != "open":
+    if state.tools and not isinstance(node, Opening):
         yield Problem((*place, "tools"), "Only an `open` state lists tools. Use `call`.")
     for index, name in enumerate(state.tools):
         here = (*place, "tools", index)
@@ -133,6 +198,20 @@ def _names(blueprint: Blueprint, node: Node) -> Problems:
             yield from _parameters(blueprint, here, tool)
             if not tool.read_only or blueprint.secrets & tool.slots.keys():
                 yield Problem(here, f"{name} must be read-only and take no secret to be listed.")
+
+
+def _loop(blueprint: Blueprint, node: Running) -> Problems:
+    place, flow = (*node.place, "each"), blueprint.definition.flows.get(str(node.state.run))
+    yield from _template(blueprint, place, node.each)
+    for slot in node.binds:
+        yield from _known((*node.place, "as"), "slot", slot, blueprint.definition.slots)
+    if blueprint.secrets.intersection(node.binds):
+        yield Problem((*node.place, "as"), "Only the customer can give a secret.")
+    if flow and flow.keep:
+        yield Problem(place, f"{node.state.run} is kept, so it could run only for the first entry.")
+    inner = [each.state for each in blueprint.reach(str(node.state.run))] if flow else []
+    if any(str(node.each) in (*state.set, *state.clear) for state in inner):
+        yield Problem(place, f"{node.state.run} changes {node.each}, which the loop is over.")
 
 
 def _parameters(blueprint: Blueprint, place: Place, tool: Tool) -> Problems:
@@ -155,12 +234,15 @@ def _collection(blueprint: Blueprint, node: Node) -> Problems:
     place, slots = (*node.place, "collect"), blueprint.definition.slots
     if node.state.collect is not None and not (node.groups and all(node.groups.values())):
         yield Problem(place, "`collect` needs at least one slot.")
-    if node.kind == "call" and len(node.groups) > 1:
-        yield Problem(place, "Alternatives need a `collect` state of their own.")
     for name in node.collects:
         yield from _known(place, "slot", name, slots)
         if name in slots and not slots[name].ask and slots[name].default is None:
             yield Problem(place, f"{name!r} has no `ask`, so it cannot be collected.")
+        others = {slot for other in blueprint.nodes_of(node.flow) for slot in other.collects}
+        for part in others.intersection(slots[name].of if name in slots else ()):
+            yield Problem(
+                place, f"{part!r} is a part of {name}, so this flow cannot collect it too."
+            )
     for group in node.groups.values():
         if len(secrets := sorted(blueprint.secrets.intersection(group))) > 1:
             yield Problem(
@@ -171,59 +253,28 @@ def _collection(blueprint: Blueprint, node: Node) -> Problems:
             )
 
 
-def _raised(blueprint: Blueprint, node: Node) -> list[str] | None:
-    """The events that a state can leave by, or None where its author names them."""
-    match node.kind:
-        case "say":
-            return ["next"] if node.state.next else list(node.events[:1])
-        case "collect":
-            return list(node.groups)
-        case "confirm":
-            return ["yes", "no"]
-        case "call" if node.tool:
-            return list(node.tool.outcomes)
-        case "run" if node.state.run in blueprint.definition.flows:
-            return blueprint.ends(str(node.state.run))
-        case "end":
-            return []
-    return None
-
-
 def _transitions(blueprint: Blueprint, node: Node) -> Problems:
-    state, place = node.state, node.place
+    state, place, raised = node.state, node.place, node.raises
     siblings = blueprint.definition.flows[node.flow].states
-    raised = _raised(blueprint, node)
     for event, target in node.targets.items():
         here = (*place, "on", event) if event in state.on else (*place, event)
         yield from _known(here, "state", target.partition(".")[2], siblings)
-    if state.next and node.kind not in ("say", "collect"):
+    if state.next and not node.takes_next:
         yield Problem((*place, "next"), f"A state with `{node.kind}` does not leave by `next`.")
-    elif state.next and isinstance(state.collect, dict):
-        yield Problem((*place, "next"), "Alternatives leave by `on`, under their names.")
     for event, way in state.on.items():
         here = (*place, "on", event)
-        if node.kind == "end":
-            yield Problem(here, "An `end` state has no transitions.")
-        elif node.kind == "branch" and event == "unable":
-            yield Problem(here, "A branch asks nothing, so it cannot leave by `unable`.")
-        elif event == LIMIT:
+        if event == LIMIT:
             yield Problem(here, "`limit` is not an event. Use `limit: {times: …, then: …}`.")
-        elif node.kind == "call" and raised == ["ok"] and event not in ("ok", *RESERVED_EVENTS):
-            advice = "Did you mean 'ok'? Or declare it in the annotation: -> Literal[\"ok\", …]."
-            yield Problem(here, f"{state.call} has no outcome {event!r}. {advice}")
         elif raised is not None:
             yield from _known(here, "event", event, [*raised, *RESERVED_EVENTS])
-        if isinstance(way, Exit) and node.kind != "open":
+        if isinstance(way, Exit) and not isinstance(node, Opening):
             yield Problem(here, "Only the exits of an `open` state are described in words.")
-    if node.kind in ("say", "collect", "confirm"):
-        for event in raised or ["next"]:
-            if event not in node.targets:
-                need = "`next`" if event == "next" else f"{event!r} in `on`"
-                yield Problem(place, f"This state needs {need}.")
-    elif node.kind in ("call", "branch", "run", "wait") and not node.events:
+    if node.must_handle_all:
+        for event in (event for event in raised or () if event not in node.targets):
+            need = "`next`" if event == "next" else f"{event!r} in `on`"
+            yield Problem(place, f"This state needs {need}.")
+    elif node.needs_a_way_on and not node.events:
         yield Problem(place, f"A state with `{node.kind}` needs `on`.")
-    if node.kind == "wait" and node.duration is None and "timeout" in node.targets:
-        yield Problem((*place, "on", "timeout"), "`wait: forever` never times out.")
 
 
 def _facts(blueprint: Blueprint) -> set[str]:
@@ -242,8 +293,10 @@ def _rules(blueprint: Blueprint) -> Problems:
             flow, _, state = rule.before.partition(".")
             yield from _known(before, "state", state, blueprint.definition.flows[flow].states)
             prefix = f"{flow}."
+        for condition in rule.conditions:
+            yield from _condition(blueprint, rule.place, condition)
         for index, clause in enumerate(rule.clauses):
-            for fact in set(clause) - facts:
+            for fact in rule.facts.intersection(clause) - facts:
                 spelled = {name.removeprefix(prefix) for name in facts}
                 here = (*rule.place, "require", index)
                 short = fact.removeprefix(prefix)

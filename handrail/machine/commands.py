@@ -38,6 +38,8 @@ class Start:
     request: str | None = None
     another: bool = False
     """A new run, even where this flow is already under way."""
+    instead: bool = False
+    """In place of the flow under way, and about the same records."""
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,18 @@
 """A private copy of a snapshot, changed in place while one move is worked out."""
 
+from collections.abc import Sequence
 from typing import Any, Protocol
 
-from handrail.definition.blueprint import Blueprint, Node
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.conditions import Judge
+from handrail.definition.nodes import Node
+from handrail.definition.template import Reference
 from handrail.machine import trail
-from handrail.machine.effects import Decision, Effect, Move, Remark, View, Wish
+from handrail.machine.effects import VERBATIM, Decision, Effect, Move, Remark, View, Wish
 from handrail.machine.snapshot import Fact, Retreat, Run, Snapshot
 
 
-class World(Protocol):
+class World(Judge, Protocol):
     """The time, and the ways in which a value can decide where the machine goes."""
 
     @property
@@ -16,6 +20,21 @@ class World(Protocol):
 
     @property
     def user(self) -> str | None: ...
+
+    def read(self, reference: Reference, view: View) -> Any:
+        """A slot, or a field of a result or of a record. Raises LookupError where it has none."""
+
+    def entries(self, value: Any, slots: Sequence[str], has_parts: bool) -> list[dict[str, Any]]:
+        """What each pass of a loop over this value puts in these slots."""
+
+    def mend(self, slot: str, entries: list[Any], view: View) -> list[Any]:
+        """A list's entries, without the values that are no longer among their options."""
+
+    def objection(self, slot: str, value: Any, view: View) -> str | None:
+        """What the slot's validator has against a value."""
+
+    def offered(self, slot: str, view: View) -> Sequence[Any] | None:
+        """The values of a slot's options, where they are known."""
 
     def accept(self, slot: str, value: Any, view: View) -> Any:
         """The canonical value. Raises ValueError for one that the slot cannot hold."""
@@ -50,6 +69,13 @@ class Draft:
     @property
     def view(self) -> View:
         return View.of(self.snapshot)
+
+    def read(self, reference: Reference) -> Any:
+        return self.world.read(reference, View(self.run.slots, self.run.results))
+
+    def say(self, text: str) -> None:
+        """For a sentence that is worded already."""
+        self.emit(Remark(VERBATIM, {"text": text}))
 
     def emit(self, effect: Effect) -> None:
         self.effects.append(effect)

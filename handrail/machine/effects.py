@@ -1,6 +1,6 @@
 """What the machine wants done. It does none of it itself."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,18 +25,21 @@ class View:
         return cls(dict(run.slots), dict(run.results)) if run else cls(snapshot.frozen)
 
     def read(self, reference: Reference) -> Any:
-        """Raises LookupError where it has no value."""
+        """A slot, or a field of a result. Raises LookupError where it has no value."""
         if not reference.path:
             return self.slots[reference.name]
-        value: Any = self.results[reference.name].fields
-        for key in reference.path:
-            if isinstance(value, list) and key.isdecimal():
-                value = value[int(key)]
-            elif isinstance(value, dict):
-                value = value[key]
-            else:
-                raise KeyError(key)
-        return value
+        return at_path(self.results[reference.name].fields, reference.path)
+
+
+def at_path(value: Any, path: Sequence[str]) -> Any:
+    for key in path:
+        if isinstance(value, list) and key.isdecimal():
+            value = value[int(key)]
+        elif isinstance(value, dict):
+            value = value[key]
+        else:
+            raise KeyError(key)
+    return value
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Ask:
     slot: str
     view: View
     rephrase: bool = False
+    unmatched: Any = None
+    """What the customer asked for before the options came, where none of them is plainly that."""
 
 
 @dataclass(frozen=True)

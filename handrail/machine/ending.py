@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from handrail.definition.blueprint import LIMIT, RESERVED_EVENTS, flow_of
-from handrail.machine import evidence, keeping, runs, trail
+from handrail.definition.nodes import LIMIT, RESERVED_EVENTS, Running, flow_of
+from handrail.machine import evidence, keeping, looping, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Transition
 from handrail.machine.snapshot import Fact, Phase
@@ -12,7 +12,7 @@ from handrail.machine.snapshot import Fact, Phase
 def end(draft: Draft) -> None:
     run, node, snapshot = draft.run, draft.node, draft.snapshot
     name, callers = str(node.state.end), run.frames[:-1]
-    start = trail.first_within(run.trail, callers) + 1 if callers else 0
+    start = looping.descent_of(draft)
     inner = [
         replace(fact, write=replace(fact.write, committed=True)) if fact.write else fact
         for fact in run.trail[start:]
@@ -37,6 +37,9 @@ def end(draft: Draft) -> None:
         run.move(callers)
         run.stamp = draft.blueprint.stamps[run.state]
         run.event, run.phase = name, Phase.LEAVE
+        if isinstance(caller := draft.node, Running) and caller.each and name not in caller.targets:
+            looping.close_pass(draft, caller, start)
+            run.event, run.phase = None, Phase.ACT
     else:
         is_done = _did_as_agreed(draft)
         # What another request goes on to say must not stand in for it.
@@ -54,7 +57,7 @@ def _did_as_agreed(draft: Draft) -> bool:
     wrote = False
     for fact in facts[yeses[-1] + 1 :] if yeses else ():
         node = blueprint.nodes[fact.frames[-1]]
-        if fact.event in (*RESERVED_EVENTS, LIMIT) or node.kind in ("confirm", "wait", "handoff"):
+        if fact.event in (*RESERVED_EVENTS, LIMIT) or node.pauses_for in ("consent", "event"):
             return False
         if node.tool and node.kind == "call":
             outcomes = [name for name in node.tool.outcomes if name not in node.tool.unchanged]

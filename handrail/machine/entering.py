@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from handrail.definition.blueprint import LIMIT
+from handrail.definition.blueprint import Frames
+from handrail.definition.nodes import LIMIT
 from handrail.definition.template import references, template
-from handrail.machine import evidence, guard, replay, runs, trail
+from handrail.machine import evidence, guard, lists, replay, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Note, Say
-from handrail.machine.snapshot import Assignment, Phase, Secret
+from handrail.machine.snapshot import PASSED, WROTE, Assignment, Fact, Phase, Secret
 
 MAX_MOVES = 1000
 
@@ -22,14 +23,19 @@ def enter(draft: Draft) -> None:
         draft.snapshot.moves = 0
         runs.finish(draft)
         return
-    run.trail = run.trail[: trail.first_within(run.trail, run.frames)]
     run.stamp = draft.blueprint.stamps[node.id]
+    if run.again is not None and run.trail and _is_between_passes(run.trail[-1], run.frames):
+        run.phase = Phase.ACT
+        return
+    run.trail = run.trail[: trail.first_within(run.trail, run.frames)]
     replaying = replay.find(draft) is not None
     count = draft.snapshot.counts.get(node.id, 0)
     if state.limit and not replaying and count >= state.limit.times:
         run.event, run.phase = LIMIT, Phase.LEAVE
         return
-    if not (replaying and node.writes) and not guard.passes(draft, node.rules):
+    # A call's values are complete only just before it, and its conditions are judged then.
+    rules = [rule for rule in node.rules if not (rule.conditions and node.state.call)]
+    if not (replaying and node.writes) and not guard.passes(draft, rules):
         return
     if state.limit and not replaying:
         draft.snapshot.counts[node.id] = count + 1
@@ -51,11 +57,16 @@ def enter(draft: Draft) -> None:
     run.phase = Phase.ACT
 
 
+def _is_between_passes(last: Fact, frames: Frames) -> bool:
+    """Going back to the middle of a loop leaves its earlier passes made."""
+    return last.event in (PASSED, WROTE) and last.frames == frames
+
+
 def readable(draft: Draft, *texts: object) -> bool:
     """Whether every value in these templates is there. A sentence with a gap is never spoken."""
     for reference in (reference for text in texts for reference in references(text)):
         try:
-            draft.view.read(reference)
+            draft.read(reference)
         except LookupError:
             unset(draft, str(reference))
             return False
@@ -73,7 +84,7 @@ def evaluate(draft: Draft, value: Any) -> Any:
         return value
     parsed, view = template(value), draft.view
     if parsed.sole_reference:
-        return view.read(parsed.sole_reference)
+        return draft.read(parsed.sole_reference)
     return draft.world.compose(value, view)
 
 
@@ -92,16 +103,17 @@ def empty(draft: Draft, slots: list[str]) -> None:
     filled = [slot for slot in slots if slot in draft.run.slots]
     for slot in filled:
         del draft.run.slots[slot]
+        lists.drop_entry(draft, slot)
     trail.void(draft.blueprint, draft.run, filled)
 
 
 def _set(draft: Draft, slot: str, source: Any) -> bool:
-    run = draft.run
-    frozen = draft.snapshot.frozen
-    if not readable(draft, source):
-        return False
+    return readable(draft, source) and assign(draft, slot, evaluate(draft, source), source)
+
+
+def assign(draft: Draft, slot: str, value: Any, source: Any = None) -> bool:
+    run, frozen = draft.run, draft.snapshot.frozen
     try:
-        value = evaluate(draft, source)
         value = None if value is None else draft.world.accept(slot, value, draft.view)
         if slot in frozen and not draft.world.equal(value, frozen[slot]):
             raise ValueError("a kept flow has fixed it to another value.")
@@ -118,5 +130,6 @@ def _set(draft: Draft, slot: str, source: Any) -> bool:
     evidence.fetched(draft, slot, source)
     trail.cover(run, slot, needs_a_yes=False)
     run.slots[slot] = value
+    run.closed |= {slot} if draft.blueprint.definition.slots[slot].of else set()
     run.assigned = (*run.assigned, Assignment(slot, value, previous))
     return True

@@ -1,11 +1,11 @@
 """The values that a fact was about, and whether they are those that a call is about to get."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from handrail.definition.blueprint import USER, Node
+from handrail.definition.nodes import USER, Node
 from handrail.definition.template import Reference, references
 from handrail.machine import trail
 from handrail.machine.draft import Draft
@@ -28,7 +28,7 @@ def read(draft: Draft, node: Node) -> dict[str, Any]:
     view, found = draft.view, dict[str, Any]()
     for reference in node.references:
         with suppress(LookupError):
-            found[str(reference)] = view.read(reference)
+            found[str(reference)] = draft.read(reference)
     found |= {slot: view.slots.get(slot) for slot in (node.tool.slots if node.tool else ())}
     return draft.public(found)
 
@@ -37,26 +37,30 @@ def given(draft: Draft) -> dict[str, Any]:
     """What the fact of the current state is about, with all that those values came from."""
     run, node, found = draft.run, draft.node, dict[str, Any]()
     here = len(run.trail)
-    sources = [_call_before(draft, r.name, here) for r in node.references if r.path]
+    sources = [_call_before(draft, tool, here) for tool in _tools(draft, node.references)]
     sources += [_setter(draft, slot, here) for slot in node.reads]
     for index in sorted({index for index in sources if index is not None}):
         found |= run.trail[index].given if run.trail[index].status == "live" else {}
-    if node.kind in ("wait", "handoff"):
+    if node.pauses_for == "event":
         found |= draft.public(run.slots)
-    if node.kind == "confirm" or node.takes_user:
+    if node.pauses_for == "consent" or node.takes_user:
         found[USER] = draft.world.user
     return found | read(draft, node)
 
 
 def fetched(draft: Draft, slot: str, source: object) -> None:
     """A tool that is first called after an outside event may bring what was decided with it."""
-    run, tools = draft.run, [reference.name for reference in references(source) if reference.path]
+    run, tools = draft.run, _tools(draft, references(source))
     run.trail = tuple(
         replace(fact, given={name: v for name, v in fact.given.items() if name != slot})
         if tools and slot not in fact.rests and not fact.kept and _came_first(draft, index, tools)
         else fact
         for index, fact in enumerate(run.trail)
     )
+
+
+def _tools(draft: Draft, read: Iterable[Reference]) -> list[str]:
+    return [tool for tool in map(draft.blueprint.origins.tool_behind, read) if tool]
 
 
 def _came_first(draft: Draft, index: int, tools: Collection[str]) -> bool:
@@ -111,9 +115,9 @@ def _copied(draft: Draft, slot: str, end: int | None = None) -> Iterator[tuple[R
         return
     state = run.trail[index].frames[-1] if index < len(run.trail) else run.state
     for reference in references(draft.blueprint.nodes[state].state.set.get(slot)):
-        if not reference.path:
+        if (tool := draft.blueprint.origins.tool_behind(reference)) is None:
             yield from _copied(draft, reference.name, index)
-        elif (call := _call_before(draft, reference.name, index)) is not None:
+        elif (call := _call_before(draft, tool, index)) is not None:
             yield reference, call
 
 
@@ -121,7 +125,8 @@ def _parted_results(draft: Draft, fact: Fact, at: int, slot: str) -> Iterator[in
     """Where a tool was called twice, and the fact saw one result while the slot has the other."""
     facts = draft.run.trail
     for copied, call in _copied(draft, slot):
-        seen = _call_before(draft, copied.name, max(at, 0))
+        (tool,) = _tools(draft, [copied])
+        seen = _call_before(draft, tool, max(at, 0))
         if seen == call:
             continue
         is_later = seen is None or call > seen
@@ -133,9 +138,12 @@ def _parted_results(draft: Draft, fact: Fact, at: int, slot: str) -> Iterator[in
         result = facts[call].result
         assert result is not None
         for name, value in fact.given.items():
-            tool, *path = name.split(".")
-            if tool == copied.name and (name == str(copied) or (is_later and not has_written)):
+            owner, *path = name.split(".")
+            reference = Reference(owner, tuple(path))
+            if _tools(draft, [reference]) == [tool] and (
+                name == str(copied) or (is_later and not has_written)
+            ):
                 with suppress(LookupError):
-                    other = View({}, {tool: result}).read(Reference(tool, tuple(path)))
+                    other = draft.world.read(reference, View(draft.run.slots, {tool: result}))
                     if not is_same(draft, value, other):
                         yield first

@@ -1,8 +1,12 @@
 """Enforces the rules: a required fact must hold, be fresh, and be about these values."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
-from handrail.definition.blueprint import USER, Requirement
+from handrail.definition.conditions import Condition
+from handrail.definition.nodes import USER
+from handrail.definition.rules import Part, Requirement, spelled
+from handrail.definition.template import Reference
 from handrail.machine import evidence, keeping, replay, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.evidence import Difference
@@ -24,7 +28,36 @@ def check(
     draft: Draft, rules: Sequence[Requirement], arguments: Collection[str]
 ) -> dict[Requirement, str]:
     """Each rule that does not hold, with the reason."""
-    return trail.unmet(rules, _holding(draft, rules, arguments)) if rules else {}
+    broken = {}
+    for rule, clauses in _unmet(draft, rules, arguments).items():
+        lacking, verb = ", ".join(map(spelled, clauses)), "does" if len(clauses) == 1 else "do"
+        when = f"{rule.when.text}, " if rule.when else ""
+        broken[rule] = f"{rule.before} is due, {when}and {lacking} {verb} not hold."
+    return broken
+
+
+def _unmet(
+    draft: Draft, rules: Sequence[Requirement], arguments: Collection[str]
+) -> dict[Requirement, list[tuple[Part, ...]]]:
+    holding, found = _holding(draft, rules, arguments) if rules else set(), {}
+    for rule in rules:
+        clauses = [clause for clause in rule.clauses if holding.isdisjoint(clause)]
+        # A value that cannot be judged makes a rule apply, and never makes one hold.
+        if clauses and (rule.when is None or _is_true(draft, rule.when, in_doubt=True)):
+            conditions = ((c, [p for p in c if isinstance(p, Condition)]) for c in clauses)
+            found[rule] = [c for c, own in conditions if not any(_is_true(draft, p) for p in own)]
+    return {rule: clauses for rule, clauses in found.items() if clauses}
+
+
+def _is_true(draft: Draft, condition: Condition, in_doubt: bool = False) -> bool:
+    def read(reference: Reference) -> Any:
+        # A tool would be given nothing for an empty slot, too.
+        return draft.read(reference) if reference.path else draft.run.slots.get(reference.name)
+
+    try:
+        return condition.holds(read, draft.world)
+    except (LookupError, ValueError):
+        return in_doubt
 
 
 def _holding(draft: Draft, rules: Sequence[Requirement], arguments: Collection[str]) -> set[str]:
@@ -41,10 +74,9 @@ def _holding(draft: Draft, rules: Sequence[Requirement], arguments: Collection[s
 
 def renew(draft: Draft, rules: Sequence[Requirement], arguments: Collection[str]) -> bool:
     """Goes back for the facts that are lacking. False where the run never had them."""
-    run, holding = draft.run, _holding(draft, rules, arguments)
-    nodes = draft.blueprint.nodes
-    clauses = [c for rule in rules for c in rule.clauses if holding.isdisjoint(c)]
-    lacking = {name for clause in clauses for name in clause}
+    run, nodes = draft.run, draft.blueprint.nodes
+    clauses = [clause for unmet in _unmet(draft, rules, arguments).values() for clause in unmet]
+    lacking = {name for clause in clauses for name in clause if isinstance(name, str)}
     for flow, end in list(draft.snapshot.kept.items()):
         had = {fact.name for fact in end.facts if fact.status in ("live", "outdated")}
         if evidence.difference(draft, end.facts[-1], -1, arguments):

@@ -1,10 +1,10 @@
 """Accepts or refuses the commands of one message."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from handrail.machine import asking, evidence, retreat, runs, undoing
+from handrail.machine import asking, evidence, lists, looping, retreat, runs, undoing
 from handrail.machine.commands import (
     Act,
     Clarify,
@@ -22,6 +22,7 @@ from handrail.machine.commands import (
 )
 from handrail.machine.draft import Draft
 from handrail.machine.effects import VERBATIM, Answer, Consent, Remark, Repeat
+from handrail.machine.repairs import REPAIRS
 from handrail.machine.snapshot import Clarifying, Phase, Retreat, Run, Secret
 
 T = TypeVar("T")
@@ -30,12 +31,7 @@ T = TypeVar("T")
 PATIENCE = 12
 MISS, _INVALID, _ASIDE, _QUESTION = 4, 3, 2, 1
 
-_GOING_BACK: dict[Act, Callable[[Draft], bool]] = {
-    Act.CANCEL: retreat.cancel,
-    Act.RESTART: retreat.restart,
-    Act.UNDO: retreat.undo,
-    Act.BACK: retreat.back,
-}
+_GOING_BACK = {repair.command: repair.goes_back for repair in REPAIRS if repair.goes_back}
 
 
 class Hearing:
@@ -48,6 +44,7 @@ class Hearing:
         run = self.snapshot.run
         self.asked = bool(run and run.phase is Phase.ASK and not self.snapshot.clarifying)
         """Whether the current state's question is the one that this message answers."""
+        self.asking = run.asking if run else None
         self.unclear = self.snapshot.clarifying
         self.dropped = False
         """Whether a command has been refused without a word to the customer."""
@@ -66,8 +63,7 @@ class Hearing:
             draft.remark("with_person")
             return
         if Act.PERSON in self.commands:
-            draft.remark("handoff")
-            runs.hand_off(draft, "The customer asked for a person.")
+            runs.pass_on(draft, "The customer asked for a person.", "handoff")
             return
         self._asides()
         redo, snapshot.redo = snapshot.redo, None
@@ -100,7 +96,7 @@ class Hearing:
                     draft.remark(sentence, filler=sentence == "greeting_idle")
                     self.friction = max(self.friction, _ASIDE)
                 case InvalidValue(_, reason):
-                    draft.emit(Remark(VERBATIM, {"text": reason}))
+                    draft.say(reason)
                     self.friction = max(self.friction, _INVALID)
                 case Unheard(text):
                     draft.remark("unheard" if text else "unheard_part", text=text)
@@ -199,8 +195,10 @@ class Hearing:
         """The flows to start. Asking for the one under way only gives it values."""
         run, found = self.snapshot.run, list[Start]()
         under_way = run.flow if run and run.phase is not Phase.WAIT else None
+        # Another run could repeat the write that is in doubt.
+        is_barred = any(each.passing and each.passing.insists for each in self.snapshot.runs)
         for start in self._all(Start):
-            if start.flow not in self.draft.blueprint.startable:
+            if start.flow not in self.draft.blueprint.startable or is_barred:
                 self._refuse(start, f"the customer cannot start {start.flow!r}.")
                 self.dropped = True
             elif start.flow in self.snapshot.kept:
@@ -210,16 +208,33 @@ class Hearing:
                 self.commands += [SetSlot(slot, value) for slot, value in start.values.items()]
                 self.friction = max(self.friction, _ASIDE)
             else:
-                found.append(start)
+                found.append(self._in_place_of(run, start) if start.instead and run else start)
         return found
 
-    def _may_set(self, flow: str, command: SetSlot | ClearSlot) -> bool:
+    def _in_place_of(self, run: Run, start: Start) -> Start:
+        """ "Just return it instead" gives the exchange up, and keeps the order."""
+        blueprint = self.draft.blueprint
+        if run.phase is Phase.WAIT:
+            return start
+        if Act.CANCEL not in self.commands:
+            self.commands.append(Act.CANCEL)
+        shared = {*blueprint.askable(start.flow)} & {*blueprint.dynamic_slots}
+        held = {slot: v for slot, v in run.slots.items() if slot in shared and v is not None}
+        return replace(start, values=held | start.values)
+
+    def _may_set(self, flow: str, command: SetSlot | ClearSlot, is_own: bool = True) -> bool:
         frozen, slot = self.snapshot.frozen, command.slot
         if slot in frozen:
             if command != SetSlot(slot, frozen[slot]):
                 self._refuse(command, f"{slot} belongs to a kept flow.")
                 self.draft.remark("frozen", slot=slot)
                 self.unsure, self.friction = True, max(self.friction, _ASIDE)
+            return False
+        if is_own and slot in looping.bound(self.draft):
+            if command != SetSlot(slot, self.draft.run.slots[slot]):
+                self._refuse(command, f"{slot} is the entry of a loop.")
+                self.unsure, self.friction = True, max(self.friction, _ASIDE)
+                self.draft.remark("bound", slot=slot)
             return False
         if slot not in self.draft.blueprint.askable(flow):
             self._refuse(command, f"the customer cannot set {slot!r} in {flow}.")
@@ -235,12 +250,18 @@ class Hearing:
         draft, run = self.draft, self.draft.run
         given = [c for c in self._all(SetSlot) if self._may_set(run.flow, c)]
         values = {c.slot: self._stored(c.slot, c.value) for c in given}
-        values = {s: v for s, v in values.items() if s not in run.slots or run.slots[s] != v}
-        early = {s for s in values if s not in run.slots and not runs.has_options(draft, run, s)}
-        if early:
-            run.wishes = run.wishes | {slot: values.pop(slot) for slot in sorted(early)}
+        values = lists.as_edits(draft, values)
+        new = {slot for slot, value in values.items() if run.slots.get(slot, ()) != value}
+        # These are matched once their options have come, or have come anew.
+        waiting = [s for s in values if draft.blueprint.behind_options(s) & new]
+        waiting += [s for s in new - run.slots.keys() if not runs.has_options(draft, run, s)]
+        wishes = {slot: values[slot] for slot in sorted(waiting)}
+        values = {slot: value for slot, value in values.items() if slot in new - wishes.keys()}
+        if wishes and not values:
+            run.wishes = run.wishes | wishes
             self.unsure, self.friction = True, max(self.friction, _QUESTION)
         withdrawn = [c.slot for c in self._all(ClearSlot) if self._may_set(run.flow, c)]
+        withdrawn += wishes if values else ()
         if values:
             # The flow is about to move on, and must not do so with a value that was taken back.
             frozen, askable = self.snapshot.frozen, draft.blueprint.askable(run.flow)
@@ -258,7 +279,7 @@ class Hearing:
             run.slots |= values
             return False
         self.unsure = True
-        self.moved |= retreat.change(draft, values, cleared)
+        self.moved |= retreat.change(draft, values, cleared, wishes)
         self.friction = max(self.friction, _ASIDE)
         return True
 
@@ -266,9 +287,9 @@ class Hearing:
         draft, run, node = self.draft, self.draft.run, self.draft.node
         agreed, denied = Act.AFFIRM in self.commands, Act.DENY in self.commands
         listening = self.asked and run.phase is Phase.ASK and not self.snapshot.retreat
-        if node.kind == "open" and run.phase in (Phase.ASK, Phase.ACT):
+        if node.pauses_for == "talk" and run.phase in (Phase.ASK, Phase.ACT):
             self._in_open_state(run)
-        elif node.kind == "confirm" and listening and agreed != denied and not self.unsure:
+        elif node.pauses_for == "consent" and listening and agreed != denied and not self.unsure:
             read, names = evidence.read(draft, node), set(map(str, node.shows))
             unshown = draft.blueprint.covered(run.frames).difference(names)
             shown = {name: value for name, value in read.items() if name in names}
@@ -276,17 +297,35 @@ class Hearing:
             draft.emit(Consent(node.id, agreed, shown, others))
             run.event, run.phase = "yes" if agreed else "no", Phase.LEAVE
             self.moved = True
+        elif self.asked and not self.snapshot.retreat and self._answers_list(agreed, denied):
+            self.moved, run.phase = True, Phase.ACT if run.phase is Phase.ASK else run.phase
         elif run.asking and self.asked and not self.snapshot.retreat and not agreed:
             # "No" passes over a slot only where there is another way to go on.
             may_skip = draft.blueprint.definition.slots[run.asking].optional or len(node.groups) > 1
             unknown = [command.slot or run.asking for command in self._all(DontKnow)]
             for slot in unknown or [run.asking] * (denied and may_skip):
-                if slot not in run.slots and (slot == run.asking or slot in node.collects):
-                    self._give_up(run, slot)
+                is_open = slot not in run.slots or slot in draft.blueprint.lists(run.flow)
+                if is_open and (slot == run.asking or slot in node.collects):
+                    self._give_up(slot)
         elif agreed:
             self._refuse(Act.AFFIRM, "a yes must answer the question just asked, and only that.")
-        for command in self._all(TakeExit) if node.kind != "open" else ():
+        for command in self._all(TakeExit) if node.pauses_for != "talk" else ():
             self._refuse(command, f"{node.id} is not an open state.")
+
+    def _answers_list(self, agreed: bool, denied: bool) -> bool:
+        """A yes or a no to "another?". A no may also come with the last entry."""
+        run, slots = self.draft.run, self.draft.blueprint.definition.slots
+        names = (s for s in self.draft.node.collects if slots[s].of)
+        name = next((s for s in names if self.asking in (s, *slots[s].of)), None)
+        if name is None or agreed == denied:
+            return False
+        if agreed and self.asking == name and not self.moved:
+            lists.add(self.draft, name)
+        elif denied and self.moved:
+            run.closed |= {name} if any(c.slot == name for c in self._all(SetSlot)) else set()
+        elif denied and (self.asking == name or not slots[str(self.asking)].optional):
+            return lists.close(self.draft, name)
+        return self.asking == name or self.moved
 
     def _in_open_state(self, run: Run) -> None:
         if self.snapshot.retreat:
@@ -300,23 +339,17 @@ class Hearing:
         for talk in self._all(Talk)[:1]:
             run.request, run.may_exit, run.phase, self.moved = talk.text, True, Phase.ACT, True
 
-    def _give_up(self, run: Run, slot: str | None) -> None:
+    def _give_up(self, slot: str | None) -> None:
         """The customer cannot or will not answer the question."""
-        draft = self.draft
-        self.moved, run.friction, run.phase = True, 0, Phase.ACT if run.stamp else Phase.ENTER
-        if slot and draft.blueprint.definition.slots[slot].optional:
-            asking.fill_default(draft, slot)
-        elif slot in draft.node.collects:
-            run.declined |= {str(slot)}
-        else:
-            runs.raise_event(draft, "unable")
+        self.moved = True
+        asking.give_up(self.draft, slot)
 
     def _start(self, starts: Sequence[Start]) -> None:
         draft, snapshot, current = self.draft, self.snapshot, self.snapshot.run
         chosen: list[Run] = []
         for start in starts:
             given = [SetSlot(slot, value) for slot, value in start.values.items()]
-            allowed = [c for c in given if self._may_set(start.flow, c)]
+            allowed = [c for c in given if self._may_set(start.flow, c, is_own=False)]
             values = {c.slot: self._stored(c.slot, c.value) for c in allowed}
             same = [r for r in snapshot.runs if r.flow == start.flow and r.phase is not Phase.WAIT]
             same = [r for r in same if r is not current and not start.another]
@@ -333,7 +366,7 @@ class Hearing:
             return
         # Whoever may have meant a yes must not think that it was taken.
         is_in_doubt = self.asked and not self.moved and Act.UNCLEAR in self.commands
-        is_in_doubt = is_in_doubt and draft.node.kind == "confirm"
+        is_in_doubt = is_in_doubt and draft.node.pauses_for == "consent"
         self.moved, snapshot.clarifying = not is_in_doubt, None
         # An answer, a secret or a pending undo belongs to the current run, which then goes first.
         busy = current is not None and (
@@ -362,15 +395,17 @@ class Hearing:
             return
         waiting = run is None or run.phase is Phase.WAIT
         is_miss = not (self.moved or waiting or Act.STALE in self.commands)
-        if run and is_miss and draft.node.kind != "open":
+        if run and is_miss and draft.node.pauses_for != "talk":
             missed = not self.friction and not clarify
             run.friction += self.friction or (_INVALID if clarify else MISS)
             if run.friction >= PATIENCE:
                 draft.decide("gave-up", "The question was put too often without an answer.")
-                self._give_up(run, run.asking)
+                self._give_up(run.asking)
                 return
             if missed:
-                draft.remark("need_yes_or_no" if draft.node.kind == "confirm" else "not_understood")
+                draft.remark(
+                    "need_yes_or_no" if draft.node.pauses_for == "consent" else "not_understood"
+                )
         if clarify and not (run and run.phase is Phase.LEAVE):
             self._clarify(clarify)
             return

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from handrail.definition.blueprint import Frames, flow_of
+from handrail.definition.blueprint import Frames
+from handrail.definition.nodes import flow_of
 from handrail.machine import trail
 from handrail.machine.draft import Draft
 from handrail.machine.snapshot import DESCENT, Kept, Run

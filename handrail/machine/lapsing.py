@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from handrail.definition.blueprint import flow_of
+from handrail.definition.nodes import flow_of
 from handrail.machine import keeping, replay, trail
 from handrail.machine.draft import Draft
 from handrail.machine.snapshot import DESCENT, Fact, Run

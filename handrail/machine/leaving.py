@@ -1,6 +1,6 @@
 """Leaving a state by an event, and the fact that this records."""
 
-from handrail.definition.blueprint import RESERVED_EVENTS
+from handrail.definition.nodes import RESERVED_EVENTS
 from handrail.machine import evidence, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Transition
@@ -52,7 +52,7 @@ def fact_of(draft: Draft, event: str) -> Fact:
     if event == "unable":
         # By name only: giving the secret after all brings the flow back here.
         rests = rests.union(node.collects)
-    elif node.kind == "confirm" and event == "yes":
+    elif node.pauses_for == "consent" and event == "yes":
         arguments = draft.blueprint.covered(run.frames)
         covers = arguments.difference(run.slots)
         rests |= arguments - covers

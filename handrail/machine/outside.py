@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from handrail.definition.blueprint import LIMIT, Frames
+from handrail.definition.blueprint import Frames
+from handrail.definition.nodes import LIMIT
 from handrail.errors import InputError, suggest
 from handrail.machine import leaving, retreat, runs, undoing
 from handrail.machine.commands import Act

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from handrail.machine import evidence, trail
 from handrail.machine.draft import Draft
-from handrail.machine.snapshot import Fact, Run
+from handrail.machine.snapshot import PASSED, WROTE, Fact, Run
 
 
 def refresh(draft: Draft) -> bool:
@@ -17,7 +17,7 @@ def refresh(draft: Draft) -> bool:
     for index in range(trail.after_last_write(run.trail), len(run.trail)):
         fact = run.trail[index]
         node = nodes[fact.frames[-1]]
-        if not fact.kept and (node.kind == "confirm" or (node.tool and not node.writes)):
+        if not fact.kept and (node.pauses_for == "consent" or (node.tool and not node.writes)):
             draft.decide("stale", f"Another flow wrote, so {node.id} runs again.")
             index = trail.widen(draft.blueprint, run.trail, index)
             stash(draft, run, (f for f in run.trail[index:] if _came_from_outside(draft, f)))
@@ -35,8 +35,7 @@ def renew(draft: Draft, since: int, due: Collection[int]) -> None:
     run, blueprint, again = draft.run, draft.blueprint, set(due)
     for index in {since, *due}:
         fact = run.trail[index]
-        kind = blueprint.nodes[fact.frames[-1]].kind
-        if kind in ("run", "end"):
+        if (kind := blueprint.nodes[fact.frames[-1]].kind) in ("run", "end"):
             start = trail.first_within(run.trail, fact.frames[: -1 if kind == "end" else None])
             again |= {i for i in range(start, index) if run.trail[i].status == "outdated"}
             since = min(since, start)
@@ -48,26 +47,36 @@ def renew(draft: Draft, since: int, due: Collection[int]) -> None:
 def _spared(draft: Draft, since: int, again: Collection[int]) -> Iterator[Fact]:
     facts, blueprint = draft.run.trail, draft.blueprint
     nodes = [blueprint.nodes[fact.frames[-1]] for fact in facts]
-    writes = [i for i, node in enumerate(nodes) if node.writes and not facts[i].kept]
+    writes = [
+        i for i, node in enumerate(nodes) if (node.writes or facts[i].write) and not facts[i].kept
+    ]
     written = max((index for index in writes if index not in again), default=-1)
     secrets = blueprint.secrets & {slot for index in again for slot in nodes[index].reads}
     for index in range(since, len(facts)):
         fact, node = facts[index], nodes[index]
         spent_on = next((write for write in writes if write > index), None)
-        if fact.kept or index in again or (node.kind == "confirm" and spent_on in again):
+        if fact.kept or index in again or (node.pauses_for == "consent" and spent_on in again):
             continue
-        acts = node.kind in ("run", "end") or secrets.intersection(node.collects)
-        if node.writes or (index < written and not acts) or _came_from_outside(draft, fact):
+        acts = node.is_plumbing or secrets.intersection(node.collects)
+        if (
+            fact.event in (PASSED, WROTE)
+            or node.writes
+            or (index < written and not acts)
+            or _came_from_outside(draft, fact)
+        ):
             yield fact
-        elif node.kind == "confirm":
+        elif node.pauses_for == "consent":
             yield from [fact] * (fact.status == "live")
-        elif node.kind not in ("wait", "open", "handoff"):
+        elif not node.pauses_for:
             yield replace(fact, status="retraced")
 
 
 def _came_from_outside(draft: Draft, fact: Fact) -> bool:
-    kind = draft.blueprint.nodes[fact.frames[-1]].kind
-    outside = kind in ("wait", "open", "handoff") or (kind, fact.event) == ("collect", "unable")
+    node = draft.blueprint.nodes[fact.frames[-1]]
+    outside = node.pauses_for in ("event", "talk") or (node.kind, fact.event) == (
+        "collect",
+        "unable",
+    )
     return outside and fact.status == "live" and not fact.kept
 
 
@@ -92,7 +101,10 @@ def find(draft: Draft) -> Fact | None:
     run, node = draft.run, draft.node
     for fact in run.replay:
         if fact.write:
-            if node.tool and fact.write.tool in (member.name for member in node.tool.chain):
+            is_own = node.tool and fact.write.tool in (member.name for member in node.tool.chain)
+            # In a loop, the same tool has written for other entries too.
+            is_same = all(run.slots.get(s) == v for s, v in fact.write.arguments.items())
+            if is_own and (is_same or fact.event != WROTE):
                 return fact
         elif (
             fact.frames == run.frames

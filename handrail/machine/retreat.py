@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from handrail.machine import runs, trail, undoing
+from handrail.machine import looping, runs, trail, undoing
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Ask
 from handrail.machine.snapshot import Clarifying, Fact, Retreat
 
 
-def change(draft: Draft, values: dict[str, Any], cleared: Sequence[str] = ()) -> bool:
+def change(
+    draft: Draft,
+    values: dict[str, Any],
+    cleared: Sequence[str] = (),
+    wishes: dict[str, Any] | None = None,
+) -> bool:
     """The customer gives, corrects or withdraws values. False where that is refused."""
     run, collects = draft.run, draft.node.collects
     changed = {*values, *cleared}
@@ -24,7 +29,9 @@ def change(draft: Draft, values: dict[str, Any], cleared: Sequence[str] = ()) ->
     index = next(affected, len(run.trail))
     places = {slot: _asked_at(draft, slot) for slot in cleared}
     emptied = {slot: place for slot, place in places.items() if place is not None}
-    retreat = Retreat("change", min([index, *emptied.values()]), values, tuple(emptied))
+    retreat = Retreat(
+        "change", min([index, *emptied.values()]), values, tuple(emptied), wishes or {}
+    )
     # No state on the way back would ask for these, so each stays until its new value comes.
     staying = [slot for slot in cleared if slot not in emptied]
     view = draft.view
@@ -122,7 +129,7 @@ def _has_answers(draft: Draft) -> bool:
 
 
 def _last_answer(draft: Draft, slots: Sequence[str]) -> str | None:
-    run, frozen = draft.run, draft.snapshot.frozen
+    run, frozen = draft.run, {*draft.snapshot.frozen, *looping.bound(draft)}
     askable = draft.blueprint.askable(run.flow)
     # Slots are held in the order in which they were given.
     given = [slot for slot in run.slots if slot in slots and slot in askable and slot not in frozen]
@@ -137,7 +144,7 @@ def _landing(draft: Draft, start: int) -> Retreat | None:
         if fact.kept:
             continue
         secret = draft.blueprint.secrets.intersection(node.collects)
-        if node.kind in ("confirm", "open") or fact.event == "unable" or secret:
+        if node.pauses_for in ("consent", "talk") or fact.event == "unable" or secret:
             return Retreat("undo", index)
         if slot := _last_answer(draft, node.collects):
             asked_at = _asked_at(draft, slot)

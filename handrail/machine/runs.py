@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from handrail.definition.template import references
+from handrail.definition.template import result_of
 from handrail.machine import trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Handoff
-from handrail.machine.snapshot import Fact, Finished, Phase, Request, Run
+from handrail.machine.snapshot import Fact, Finished, Passing, Phase, Request, Run
 
 MAX_RUNS = 20
 MAX_FINISHED = 10
@@ -18,15 +18,21 @@ def new_run(draft: Draft, flow: str, values: dict[str, Any], request: str | None
     run = Run(draft.serial(), start, opening=request, request=request)
     for kept in draft.snapshot.kept.values():
         run.results |= kept.results
-    run.wishes = {s: v for s, v in values.items() if not has_options(draft, run, s)}
-    run.slots = {s: v for s, v in values.items() if s not in run.wishes} | draft.snapshot.frozen
+    run.slots = draft.snapshot.frozen
+    for slot in (slot for slot in values if slot not in run.slots):
+        is_ready = has_options(draft, run, slot) and not draft.blueprint.behind_options(slot) & {
+            *values
+        }
+        (run.slots if is_ready else run.wishes)[slot] = values[slot]
     return run
 
 
 def has_options(draft: Draft, run: Run, slot: str) -> bool:
-    """False while a slot's options are still to come from a tool."""
-    sources = references(draft.blueprint.definition.slots[slot].options)
-    return all(r.name in (run.results if r.path else run.slots) for r in sources)
+    """False while the options of a slot, or of its entries, are still to come."""
+    origins, parts = draft.blueprint.origins, draft.blueprint.definition.slots[slot].of
+    options = filter(None, map(origins.options_of, (slot, *parts)))
+    held = {*run.slots, *map(result_of, run.results), *parts}
+    return all(origins.sources(reference) <= held for reference in options)
 
 
 def bring_forward(draft: Draft, run: Run) -> None:
@@ -57,10 +63,34 @@ def hold(run: Run) -> None:
 
 def hand_off(draft: Draft, reason: str) -> None:
     draft.snapshot.handoff = reason
+    for passing in (run for run in draft.snapshot.runs if run.passing):
+        passing.passing = Passing(reason)
     draft.drop_pending()
     if (run := draft.snapshot.run) and run.phase not in (Phase.WAIT, Phase.UNSETTLED):
         hold(run)
     draft.emit(Handoff(reason, draft.view))
+
+
+def pass_on(
+    draft: Draft, reason: str, sentence: str, *, insists: bool = False, **fields: Any
+) -> None:
+    """The agent would pass to a person by itself. Its `handoff` flow comes first, if it has one."""
+    flow, run = draft.blueprint.definition.handoff, draft.snapshot.run
+    if flow is None or any(other.passing for other in draft.snapshot.runs):
+        draft.remark(sentence, **fields)
+        hand_off(draft, reason)
+        return
+    if insists:
+        draft.remark(sentence, **fields)
+    draft.drop_pending()
+    draft.decide("started", f"{reason} So {flow} runs.", flow)
+    if run and run.phase not in (Phase.WAIT, Phase.UNSETTLED):
+        hold(run)
+        run.suspended = True
+    draft.snapshot.runs.append(passing := new_run(draft, flow, {}, None))
+    passing.passing = Passing(
+        reason, insists, run.id if run and sentence == "unhandled_unable" else None
+    )
 
 
 def request_of(draft: Draft, run: Run) -> Request:
@@ -72,16 +102,26 @@ def request_of(draft: Draft, run: Run) -> Request:
 def finish(draft: Draft) -> None:
     """Ends the run that has the floor. Its writes stand."""
     run = draft.snapshot.runs.pop()
+    _remember(draft, run)
+    for stuck in [r for r in draft.snapshot.runs if run.passing and r.id == run.passing.stuck]:
+        draft.snapshot.runs = [other for other in draft.snapshot.runs if other is not stuck]
+        _remember(draft, stuck)
+    if run.passing and run.passing.insists:
+        hand_off(draft, run.passing.reason)
+    give_floor(draft)
+
+
+def _remember(draft: Draft, run: Run) -> None:
     if written := trail.own_writes((*run.trail, *run.replay)):
         since = run.trail[trail.first_within(run.trail, written[0].frames) :]
         nodes = (draft.blueprint.nodes[fact.frames[-1]] for fact in since)
         record = Finished(
             request_of(draft, run),
             tuple(fact.write for fact in written if fact.write),
-            any(node.kind in ("wait", "handoff") for node in nodes),
+            any(node.pauses_for == "event" for node in nodes)
+            or any(fact.write.final for fact in written if fact.write),
         )
         draft.snapshot.finished = (*draft.snapshot.finished, record)[-MAX_FINISHED:]
-    give_floor(draft)
 
 
 def handler(draft: Draft, event: str) -> int:
@@ -110,18 +150,27 @@ def raise_event(draft: Draft, event: str) -> None:
 def apply_default(draft: Draft, event: str) -> None:
     run, step = draft.run, draft.run.state
     draft.decide("unhandled", f"Nothing handles {event!r}, so the default applies.", event)
-    has_written = bool(trail.own_writes((*run.trail, *run.replay)))
-    # "Cancelled" would be heard as said of what stands, or of what the flow was to cancel.
-    stops = event == "cancel" and (has_written or draft.blueprint.reverses(run.flow))
-    draft.remark("stopped" if stops else f"unhandled_{event}", step=step, flow=run.flow)
-    if event in ("cancel", "error") and has_written:
-        draft.remark("writes_stand")
     if event == "unknown":
         run.phase = Phase.UNSETTLED
-        hand_off(draft, f"It is unknown whether {step} wrote.")
+        pass_on(
+            draft,
+            f"It is unknown whether {step} wrote.",
+            "unhandled_unknown",
+            insists=True,
+            step=step,
+        )
     elif event == "unable":
-        hand_off(draft, f"The customer could not answer at {step}.")
+        pass_on(draft, f"The customer could not answer at {step}.", "unhandled_unable")
     else:
+        has_written = bool(trail.own_writes((*run.trail, *run.replay)))
+        # "Cancelled" would be heard as said of what stands, or of what the flow was to cancel.
+        stops = event == "cancel" and (has_written or draft.blueprint.reverses(run.flow))
+        draft.remark("stopped" if stops else f"unhandled_{event}", step=step, flow=run.flow)
+        if has_written:
+            draft.remark("writes_stand")
+        if run.passing and event == "error":
+            draft.remark("handoff")
+            run.passing = replace(run.passing, insists=True, stuck=None)
         finish(draft)
 
 

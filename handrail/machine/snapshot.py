@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal, TypeVar
 
-from handrail.definition.blueprint import Frames, flow_of
+from handrail.definition.blueprint import Frames
+from handrail.definition.nodes import flow_of
 
 T = TypeVar("T")
 Status = Literal["idle", "active", "waiting", "handed_off"]
@@ -36,6 +37,8 @@ RUNNING = (Phase.ENTER, Phase.ACT, Phase.CALL, Phase.LEAVE)
 
 DESCENT = "(run)"
 """The event of the fact that a `run` state records on its way into the other flow."""
+PASSED, WROTE = "(pass)", "(write)"
+"""The events of the marks that a finished pass of a loop leaves, for itself and for each write."""
 
 
 class Secret(StrEnum):
@@ -62,6 +65,8 @@ class Write:
     arguments: dict[str, Any]
     result: Result
     committed: bool = False
+    final: bool = False
+    """An outside event followed it in its pass of a loop."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +99,8 @@ class Fact:
     given: dict[str, Any] = field(default_factory=dict)
     """The values that it is about: slots, `tool.field`s and `user`."""
     stands_for: frozenset[str] = frozenset()
-    """For a `run` state: the facts of its kept flow, once that is kept no longer."""
+    """For a `run` state: the facts of its kept flow, once that is kept no longer. On the way into a
+    loop's pass: the slots that were filled before it."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +110,15 @@ class WayBack:
     frames: Frames
     due: float | None
     serial: int = 0
+
+
+@dataclass(frozen=True)
+class Passing:
+    reason: str
+    insists: bool = False
+    """A write is in doubt, so a person must come however the flow ends."""
+    stuck: int | None = None
+    """The run that could not go on, and that ends if no person comes."""
 
 
 @dataclass
@@ -117,6 +132,12 @@ class Run:
     """An optional slot that the customer passed over holds None."""
     wishes: dict[str, Any] = field(default_factory=dict)
     """What the customer gave for slots whose options are not loaded yet."""
+    closed: frozenset[str] = frozenset()
+    """The lists that the customer has no more entries for."""
+    building: dict[str, int] = field(default_factory=dict)
+    """For a list, the place of the entry that is being given."""
+    passing: Passing | None = None
+    """Set on a run of the agent's `handoff` flow."""
     results: dict[str, Result] = field(default_factory=dict)
     trail: tuple[Fact, ...] = ()
     unkept: frozenset[str] = frozenset()
@@ -225,6 +246,8 @@ class Retreat:
     """Where the trail is cut."""
     values: dict[str, Any] = field(default_factory=dict)
     cleared: tuple[str, ...] = ()
+    wishes: dict[str, Any] = field(default_factory=dict)
+    """Values whose options will be others once the change is made."""
     frames: Frames = ()
     """For a cancel: the state that handles it, if any does."""
     writes: tuple[Write, ...] = ()

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
-from handrail.definition.blueprint import Requirement, flow_of
-from handrail.definition.models import Kind
+from handrail.definition.conditions import Condition
+from handrail.definition.nodes import Branching, Running, Waiting, flow_of
+from handrail.definition.rules import Requirement
+from handrail.definition.template import Reference
 from handrail.machine import (
     asking,
     ending,
@@ -13,6 +16,8 @@ from handrail.machine import (
     keeping,
     lapsing,
     leaving,
+    lists,
+    looping,
     replay,
     runs,
     trail,
@@ -20,6 +25,7 @@ from handrail.machine import (
 from handrail.machine.draft import Draft
 from handrail.machine.effects import STAY, Call, Converse, Say, Transition
 from handrail.machine.snapshot import DESCENT, Phase, Result, Secret
+from handrail.tools.tool import event_name
 
 
 def advance(draft: Draft) -> None:
@@ -51,10 +57,10 @@ def advance(draft: Draft) -> None:
 def resolve(draft: Draft, result: Result) -> None:
     """Takes the result that the current state needed."""
     run, node = draft.run, draft.node
-    if node.kind == "open":
+    if node.pauses_for == "talk":
         _conversed(draft, result)
-    elif node.kind == "branch":
-        _choose(draft, result.outcome)
+    elif isinstance(node, Branching):
+        _choose(draft, node, result.outcome)
     else:
         leaving.record(draft, result)
     if draft.snapshot.run is run and run.state == node.id and run.phase is Phase.LEAVE:
@@ -69,8 +75,12 @@ def _replay(draft: Draft) -> bool:
         )
         return False
     if fact.write and any(run.slots.get(s, v) != v for s, v in fact.write.arguments.items()):
-        draft.remark("needs_person")
-        runs.hand_off(draft, f"{fact.write.tool} has already run, with other values.")
+        runs.pass_on(
+            draft,
+            f"{fact.write.tool} has already run, with other values.",
+            "needs_person",
+            insists=True,
+        )
         return True
     run.replay = tuple(other for other in run.replay if other is not fact)
     draft.decide("skipped", f"{fact.name} still stands, so it is not repeated.")
@@ -121,6 +131,10 @@ def _call(draft: Draft, arriving: bool) -> None:
             else:
                 entering.unset(draft, slot)
             return
+    for slot in draft.blueprint.lists(run.flow):
+        if slot in node.tool.slots and not lists.is_whole(draft, slot):
+            entering.unset(draft, slot)
+            return
     if guard.passes(draft, node.rules, node.tool.slots):
         run.serial, run.phase = draft.serial(), Phase.CALL
         for slot in draft.blueprint.secrets.intersection(node.tool.slots, run.slots):
@@ -162,20 +176,41 @@ def _is_free(draft: Draft, slot: str, rules: Sequence[Requirement]) -> bool:
     facts = (*run.trail, *(fact for end in draft.snapshot.kept.values() for fact in end.facts))
     is_checked = any(slot in {*f.given, *f.rests} for f in facts if f.name in required)
     is_set = any(slot in node.state.set for node in blueprint.reach(run.flow))
+    read = (r for rule in rules for c in rule.conditions for r in c.references)
+    is_checked |= any(slot in blueprint.origins.sources(reference) for reference in read)
+    is_set |= slot in looping.bound(draft)
     return runs.has_options(draft, run, slot) and not (is_checked or is_set)
 
 
 def _branch(draft: Draft, arriving: bool) -> None:
-    subject = draft.node.subject
-    if subject is None:
+    node = draft.node
+    assert isinstance(node, Branching)
+    if node.condition:
+        _decide(draft, node, node.condition)
+    elif node.subject is None:
         _call(draft, arriving)
-    elif entering.readable(draft, subject):
-        value = entering.evaluate(draft, subject)
-        _choose(draft, draft.world.spell(value))
+    elif entering.readable(draft, node.subject):
+        _choose(draft, node, draft.world.spell(entering.evaluate(draft, node.subject)))
 
 
-def _choose(draft: Draft, value: str) -> None:
-    chosen = draft.node.chosen_by(value)
+def _decide(draft: Draft, node: Branching, condition: Condition) -> None:
+    read: list[Reference] = []
+
+    def noting(reference: Reference) -> Any:
+        read.append(reference)
+        return draft.read(reference)
+
+    try:
+        _choose(draft, node, event_name(condition.holds(noting, draft.world)))
+    except LookupError:
+        entering.unset(draft, str(read[-1]))
+    except ValueError as error:
+        draft.decide("bad-value", f"{condition.text} cannot be judged: {error}")
+        runs.raise_event(draft, "error")
+
+
+def _choose(draft: Draft, node: Branching, value: str) -> None:
+    chosen = node.chosen_by(value)
     if value == "error" and draft.node.tool:
         runs.raise_event(draft, "error")
     elif chosen is None:
@@ -199,12 +234,19 @@ def _run(draft: Draft, arriving: bool) -> None:
         run.slots, run.results = run.slots | kept.slots, kept.results | run.results
         leaving.go(draft, kept.end)
         return
+    node, filled = draft.node, frozenset[str]()
+    if isinstance(node, Running) and node.each:
+        filled, has_next = frozenset(run.slots), looping.bind_next(draft, node)
+        if has_next is False:
+            leaving.go(draft, "next")
+        if not has_next:
+            return
     # What an earlier call of the same flow established says nothing about this one.
     run.trail = tuple(
         replace(fact, status="void") if flow_of(fact.name) == flow else fact for fact in run.trail
     )
     draft.emit(Transition(run.state, f"run {flow}", draft.blueprint.start(flow)))
-    run.trail = (*run.trail, leaving.fact_of(draft, DESCENT))
+    run.trail = (*run.trail, replace(leaving.fact_of(draft, DESCENT), stands_for=filled))
     run.move((*run.frames, draft.blueprint.start(flow)))
 
 
@@ -230,7 +272,9 @@ def _conversed(draft: Draft, result: Result) -> None:
 
 
 def _wait(draft: Draft, arriving: bool) -> None:
-    run, duration = draft.run, draft.node.duration
+    run, node = draft.run, draft.node
+    assert isinstance(node, Waiting)
+    duration = node.duration
     run.phase, run.serial = Phase.WAIT, draft.serial()
     run.due = None if duration is None else draft.world.timestamp + duration
     if run.way_back and run.way_back.frames == run.frames:
@@ -245,10 +289,11 @@ def _handoff(draft: Draft, arriving: bool) -> None:
     if entering.readable(draft, state.handoff):
         draft.run.serial = draft.serial()
         draft.remark("handoff", filler=state.say is not None)
-        runs.hand_off(draft, state.handoff if isinstance(state.handoff, str) else draft.node.id)
+        unnamed = draft.run.passing.reason if draft.run.passing else draft.node.id
+        runs.hand_off(draft, state.handoff if isinstance(state.handoff, str) else unnamed)
 
 
-_ACTS: dict[Kind, Callable[[Draft, bool], None]] = {
+_ACTS: dict[str, Callable[[Draft, bool], None]] = {
     "say": _say,
     "collect": _collect,
     "confirm": _confirm,

@@ -3,19 +3,9 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from handrail.definition.blueprint import Blueprint, Frames, Requirement
+from handrail.definition.blueprint import Blueprint, Frames
 from handrail.definition.template import result_of
 from handrail.machine.snapshot import DESCENT, Fact, Run
-
-
-def unmet(rules: Iterable[Requirement], facts: set[str]) -> dict[Requirement, str]:
-    """Each rule that does not hold, with the reason."""
-    broken = {}
-    for rule in rules:
-        if lacking := [" or ".join(clause) for clause in rule.clauses if facts.isdisjoint(clause)]:
-            verb = "does" if len(lacking) == 1 else "do"
-            broken[rule] = f"{rule.before} is due, and {', '.join(lacking)} {verb} not hold."
-    return broken
 
 
 def first_within(trail: Sequence[Fact], frames: Frames) -> int:
@@ -35,7 +25,7 @@ def after_last_write(trail: Sequence[Fact]) -> int:
 
 def is_yes(blueprint: Blueprint, fact: Fact) -> bool:
     node = blueprint.nodes.get(fact.frames[-1])
-    return fact.event == "yes" and node is not None and node.kind == "confirm"
+    return fact.event == "yes" and node is not None and node.pauses_for == "consent"
 
 
 def void(blueprint: Blueprint, run: Run, slots: Collection[str]) -> None:
@@ -112,6 +102,16 @@ def widen(blueprint: Blueprint, trail: Sequence[Fact], index: int) -> int:
         index = earlier[0]
 
 
+def take_back_results(blueprint: Blueprint, run: Run, cut: Iterable[Fact]) -> None:
+    """Each tool that these facts called has its last result on the trail again, or none."""
+    calls = (blueprint.nodes.get(fact.frames[-1]) for fact in cut if fact.result)
+    for tool in {node.state.call for node in calls if node and node.state.call}:
+        run.results.pop(tool, None)
+        for fact in run.trail:
+            if fact.result and blueprint.nodes[fact.frames[-1]].state.call == tool:
+                run.results[tool] = fact.result
+
+
 def rewind(blueprint: Blueprint, run: Run, index: int, changed: Collection[str] = ()) -> None:
     """Cuts the trail, takes back what the cut states set and got, and enters the first again."""
     cut, run.trail = run.trail[index:], run.trail[:index]
@@ -120,13 +120,6 @@ def rewind(blueprint: Blueprint, run: Run, index: int, changed: Collection[str] 
         if assignment.slot not in changed and run.slots.get(assignment.slot) == assignment.value:
             run.slots.pop(assignment.slot, None)
             run.slots.update((assignment.slot, value) for value in assignment.previous)
-    calls = {
-        fact.frames[-1]: blueprint.nodes.get(fact.frames[-1]) for fact in undone if fact.result
-    }
-    for tool in {node.state.call for node in calls.values() if node and node.state.call}:
-        run.results.pop(tool, None)
-        for fact in run.trail:
-            if fact.result and blueprint.nodes[fact.frames[-1]].state.call == tool:
-                run.results[tool] = fact.result
+    take_back_results(blueprint, run, undone)
     run.move(cut[0].frames if cut else run.frames)
     run.again = frozenset(changed)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from handrail.definition.blueprint import Frames
-from handrail.machine import runs, trail
+from handrail.machine import lists, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Call, Remark, View
 from handrail.machine.snapshot import Phase, Result, Retreat, Write
@@ -100,8 +100,12 @@ def resolve(draft: Draft, result: Result) -> None:
         snapshot.runs.pop()
     snapshot.redo = None
     runs.mark_others_stale(draft, None)
-    draft.remark("needs_person")
-    runs.hand_off(draft, f"Going back stopped halfway, at the undo of {write.tool}.")
+    runs.pass_on(
+        draft,
+        f"Going back stopped halfway, at the undo of {write.tool}.",
+        "needs_person",
+        insists=True,
+    )
 
 
 def _forget(draft: Draft, retreat: Retreat, write: Write) -> None:
@@ -150,6 +154,8 @@ def _cancel(draft: Draft, handler: Frames) -> None:
 def _apply(draft: Draft, retreat: Retreat) -> None:
     run, changed = draft.run, {*retreat.values, *retreat.cleared}
     corrected = [s for s in retreat.values if run.slots.get(s) is not None]
+    # A list that is changed while it is given, or that lacks a part, is shown when it is whole.
+    growing = [s for s in corrected if s in draft.blueprint.lists(run.flow) and s not in run.closed]
     # Going back takes the options with it, and with them their labels.
     results = dict(run.results)
     if retreat.undone or retreat.index < len(run.trail) or changed & draft.node.entry_reads:
@@ -160,7 +166,9 @@ def _apply(draft: Draft, retreat: Retreat) -> None:
     elif run.phase is Phase.ASK:
         run.phase = Phase.ACT
     for slot in changed:
+        lists.drop_entry(draft, slot)
         run.slots.pop(slot, None)
+    run.wishes = retreat.wishes | {s: v for s, v in run.wishes.items() if s not in changed}
     run.slots |= retreat.values
     run.declined -= changed
     slots = draft.blueprint.definition.slots
@@ -170,4 +178,5 @@ def _apply(draft: Draft, retreat: Retreat) -> None:
     for slot in retreat.values:
         trail.cover(run, slot, needs_a_yes=True)
     for slot in draft.public(dict.fromkeys(corrected)):
-        draft.emit(Remark("changed", {"slot": slot}, View(dict(run.slots), results)))
+        if slot not in growing and lists.is_whole(draft, slot):
+            draft.emit(Remark("changed", {"slot": slot}, View(dict(run.slots), results)))

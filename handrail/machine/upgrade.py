@@ -9,11 +9,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from handrail.definition.blueprint import RESERVED_EVENTS, USER, Frames
+from handrail.definition.blueprint import Frames
+from handrail.definition.nodes import RESERVED_EVENTS, USER
 from handrail.machine import replay, runs, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import View
-from handrail.machine.snapshot import DESCENT, Fact, Phase, Retreat, Run, WayBack
+from handrail.machine.snapshot import DESCENT, PASSED, WROTE, Fact, Phase, Retreat, Run, WayBack
 
 
 def upgrade(draft: Draft) -> None:
@@ -38,7 +39,9 @@ def upgrade(draft: Draft) -> None:
         else:
             _drop(draft, run)
     if pending and not pending.agreed:
-        _carry_wish_over(draft, pending, asked == (snapshot.run and (draft.run.id, draft.run.trail)))
+        _carry_wish_over(
+            draft, pending, asked == (snapshot.run and (draft.run.id, draft.run.trail))
+        )
     if snapshot.retreat:
         return
     ready = [run for run in snapshot.runs if run.phase is not Phase.WAIT]
@@ -50,7 +53,9 @@ def _carry_wish_over(draft: Draft, pending: Retreat, is_unmoved: bool) -> None:
     """The question about going back stands if all that it is about does."""
     run, blueprint = draft.snapshot.run, draft.blueprint
     slots = {*pending.values, *pending.cleared}
-    is_known = bool(run) and pending.goal != "reverse" and slots <= {*blueprint.askable(draft.run.flow)}
+    is_known = (
+        bool(run) and pending.goal != "reverse" and slots <= {*blueprint.askable(draft.run.flow)}
+    )
     tools = [blueprint.tool_named(write.tool) for write in pending.writes]
     is_valid = is_known and all(tool and tool.undo for tool in tools) and not pending.frames
     if is_valid and is_unmoved and draft.snapshot.handoff is None and _fits(draft, pending.values):
@@ -78,7 +83,7 @@ def date(draft: Draft, at: float) -> None:
             node = nodes.get(fact.frames[-1])
             own = set(node.tool.slots) if node and node.tool and fact.status == "live" else set()
             passed |= own
-            about = passed if node and node.kind in ("run", "end") else own
+            about = passed if node and node.is_plumbing else own
             given = draft.public({slot: slots.get(slot) for slot in about})
             given |= {USER: draft.world.user} if node and node.takes_user else {}
             found.append(replace(fact, at=at, given=given))
@@ -88,7 +93,9 @@ def date(draft: Draft, at: float) -> None:
     for run in snapshot.runs:
         run.trail = dated(run.trail, run.slots)
         run.replay = tuple(replace(fact, at=at) for fact in run.replay)
-        is_confirming = run.state in nodes and nodes[run.state].kind == "confirm" and run.stamp
+        is_confirming = (
+            run.state in nodes and nodes[run.state].pauses_for == "consent" and run.stamp
+        )
         run.asked_at = at if is_confirming else None
 
 
@@ -131,7 +138,7 @@ def _means_the_same(draft: Draft, fact: Fact, returned: bool) -> bool:
     node = blueprint.nodes[fact.frames[-1]]
     if fact.stamp != blueprint.stamps[node.id]:
         return False
-    if node.kind == "end" or fact.event == DESCENT:
+    if node.kind == "end" or fact.event in (DESCENT, PASSED, WROTE):
         return True
     if fact.event not in node.targets:
         return fact.event == "unable" and fact.status == "void"
@@ -163,8 +170,7 @@ def _carry_over(draft: Draft, run: Run) -> None:
         return
     done = cut[: trail.after_last_write(cut)]
     outside = [fact for fact in cut[len(done) :] if _is_outside_event(draft, fact)]
-    stashed = [f for f in (*done, *outside) if f.write or (f.status != "void" and not f.kept)]
-    replay.stash(draft, run, (f for f in stashed if f.write or not _is_plumbing(draft, f)))
+    replay.stash(draft, run, (fact for fact in (*done, *outside) if _stands(draft, fact)))
     run.trail = run.trail[:valid]
     if run.phase is Phase.WAIT and (waiting := _same_wait(draft, run)):
         run.way_back = WayBack(waiting, run.due, run.serial)
@@ -183,18 +189,20 @@ def _same_wait(draft: Draft, run: Run) -> Frames | None:
 
 def _is_outside_event(draft: Draft, fact: Fact) -> bool:
     node = draft.blueprint.nodes.get(fact.frames[-1])
-    return node is not None and node.kind in ("wait", "handoff")
+    return node is not None and node.pauses_for == "event"
 
 
-def _is_plumbing(draft: Draft, fact: Fact) -> bool:
+def _stands(draft: Draft, fact: Fact) -> bool:
     """States that run flows or end them are cheap to pass again, and must be to keep the stack."""
+    if fact.write or fact.event == PASSED:
+        return True
     node = draft.blueprint.nodes.get(fact.frames[-1])
-    return node is None or node.kind in ("run", "end")
+    return node is not None and not node.is_plumbing and fact.status != "void" and not fact.kept
 
 
 def _revalidate(draft: Draft, run: Run, standing: Sequence[Fact]) -> None:
     """Drops values that their slot no longer accepts, unless a standing fact vouches for them."""
-    run.wishes = {s: v for s, v in run.wishes.items() if s in draft.blueprint.dynamic_slots}
+    run.wishes = {s: v for s, v in run.wishes.items() if s in draft.blueprint.definition.slots}
     vouched = {slot for fact in standing for slot in fact.rests} | draft.snapshot.frozen.keys()
     for slot, value in list(run.slots.items()):
         if slot not in draft.blueprint.definition.slots or slot in draft.blueprint.secrets:

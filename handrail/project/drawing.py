@@ -35,9 +35,8 @@ def draw(blueprint: Blueprint, flows: Sequence[str]) -> str:
 def _flow(blueprint: Blueprint, flow: str, ids: dict[str, str]) -> Iterator[str]:
     nodes = blueprint.nodes_of(flow)
     for node in nodes:
-        state = node.state
-        subject = state.call or state.run or state.branch or state.wait or ""
-        action = f" / {node.kind} {subject}".rstrip() if subject or state.handoff else ""
+        is_plain = not (node.summary or node.state.handoff) or node.kind == "collect"
+        action = "" if is_plain else f" / {node.kind} {node.summary}".rstrip()
         label = node.id.partition(".")[2] + action
         yield f'state "{_text(label)}" as {ids[node.id]}'
     yield f"[*] --> {ids[blueprint.start(flow)]}"

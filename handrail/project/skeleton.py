@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from handrail.definition.blueprint import LIMIT, RESERVED_EVENTS
+from handrail.definition.nodes import LIMIT, RESERVED_EVENTS
 from handrail.project.files import as_yaml
 from handrail.project.mermaid import TERMINAL, Diagram
 

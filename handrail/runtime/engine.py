@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from handrail.definition.blueprint import flow_of
+from handrail.definition.nodes import flow_of
 from handrail.errors import HandrailError, InputError, NoConversationError, StoreError, suggest
 from handrail.language import packs
 from handrail.runtime import actions, privacy, telemetry

@@ -14,7 +14,7 @@ from langgraph.graph import END, START, StateGraph, add_messages
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
-from handrail.definition.blueprint import Node
+from handrail.definition.nodes import Node
 from handrail.errors import HandrailError, InputError
 from handrail.machine.entering import MAX_MOVES
 from handrail.runtime import incoming, lifecycle

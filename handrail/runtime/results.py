@@ -2,7 +2,8 @@
 
 import json
 
-from handrail.definition.blueprint import Blueprint, flow_of
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.nodes import flow_of
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime.turn import Turn
 from handrail.understanding.situation import Returned

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, timedelta
 from typing import Any
 
-from handrail.definition.blueprint import Blueprint, flow_of
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.nodes import flow_of
 from handrail.runtime import privacy
 from handrail.runtime.engine import Engine
 from handrail.slots import MASK

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from datetime import date
-from typing import Any
+from difflib import get_close_matches
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
 
 from handrail.errors import DefinitionError
 from handrail.language.translated import Text
+
+MAX_ENTRIES = 100
 
 
 class SlotError(DefinitionError):
@@ -21,13 +24,20 @@ class SlotError(DefinitionError):
 
 
 class Option(BaseModel):
-    """One entry of a `choice` or of a catalogue."""
+    """One entry of a `choice` or of a catalogue. Any further keys are its record's fields."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="allow")
 
     value: str | int | float = Field(description="What the slot holds and tools receive.")
     label: Text | None = Field(default=None, description="What the customer sees.")
     aliases: list[str] = Field(default=[], description="Other things that customers call it.")
+
+    @model_validator(mode="after")
+    def _has_no_slip(self) -> Self:
+        for key in self.model_extra or ():
+            if near := get_close_matches(key, ("label", "aliases"), n=1, cutoff=0.8):
+                raise ValueError(f"An option has no key {key!r}. Did you mean {near[0]!r}?")
+        return self
 
 
 class Slot(BaseModel):
@@ -70,6 +80,20 @@ class Slot(BaseModel):
         description="For `choice` and `items`: the entries, or a template that yields them.",
     )
     many: bool = Field(default=False, description="For `choice`: several may be chosen.")
+    take_sole: bool = Field(
+        default=False, description="For `choice`: a sole option is taken and said, not asked for."
+    )
+    of: list[str] = Field(default=[], description="For `list`: the slots of one entry.")
+    show: Text | None = Field(default=None, description="For `list`: the template of one entry.")
+
+    @property
+    def least(self) -> int:
+        """For `list`: the fewest entries."""
+        return 1 if self.min is None else int(self.min)
+
+    @property
+    def most(self) -> int:
+        return MAX_ENTRIES if self.max is None else int(self.max)
 
     @model_validator(mode="before")
     @classmethod

@@ -22,6 +22,7 @@ from handrail.slots.types import build
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.slots.types.catalogue import Entry, Listed
 from handrail.slots.types.custom import Custom, as_sentence, guarded, to_json
+from handrail.slots.types.entries import Entries
 from handrail.slots.types.text import Text
 from handrail.slots.values import Json
 
@@ -43,6 +44,8 @@ class Slots:
         }
         for name, kind in self._kinds.items():
             kind.called = naming.called(name, slots, language)
+            if isinstance(kind, Entries):
+                kind.parts = self._kinds
         for kind in self._kinds.values():
             self._check_default(kind)
 

@@ -11,23 +11,17 @@ from handrail.checker.script import Beat
 from handrail.checker.search import Position, Sighting
 from handrail.checker.symbols import Symbols
 from handrail.machine import Machine
-from handrail.machine.commands import Act, Command, DontKnow, Question, SetSlot, SmallTalk, Start
+from handrail.machine.commands import Act, Command, Question, SetSlot, SmallTalk, Start
 from handrail.machine.effects import Call, Converse, Transition
+from handrail.machine.repairs import REPAIRS
 
 Kind = Literal["transitions", "repairs", "open segments"]
 _REPAIRS: dict[str, Command] = {
-    "cancel": Act.CANCEL,
-    "start over": Act.RESTART,
-    "go back": Act.BACK,
-    "undo": Act.UNDO,
-    "repeat": Act.REPEAT,
-    "why": Act.WHY,
-    "don't know": DontKnow(),
+    **{repair.name: repair.command for repair in REPAIRS},
     "side question": Question("what are the opening hours?"),
     "small talk": SmallTalk("wellbeing"),
     "out of scope": Act.OUT_OF_SCOPE,
     "not understood": Act.UNCLEAR,
-    "ask for a person": Act.PERSON,
 }
 _MAX_CALLS = 30
 
@@ -65,7 +59,7 @@ class Planner:
         if target is None:
             return set()
         name = f"{state} —{event}→ {target}"
-        is_seam = "open" in (node.kind, self._blueprint.nodes[target].kind)
+        is_seam = "talk" in (node.pauses_for, self._blueprint.nodes[target].pauses_for)
         return {Goal("transitions", name), *([Goal("open segments", name)] if is_seam else [])}
 
     def plans(self) -> Iterator[Plan]:
@@ -97,7 +91,14 @@ class Planner:
     def _repairs(self, state: str, position: Position | None) -> Iterator[Plan]:
         repairs, blueprint = dict(_REPAIRS), self._blueprint
         if position and (run := position.snapshot.run):
-            given = [slot for slot in blueprint.askable(run.flow) if slot in run.slots]
+            bound = {
+                s for state in run.frames for s in getattr(blueprint.nodes[state], "binds", ())
+            }
+            given = [
+                slot
+                for slot in blueprint.askable(run.flow)
+                if slot in run.slots and slot not in bound
+            ]
             for slot in [slot for slot in given if slot not in position.snapshot.frozen][-1:]:
                 repairs["correction"] = SetSlot(slot, self._symbols.fresh(slot))
             for flow in [flow for flow in blueprint.startable if flow != run.flow][:1]:

@@ -17,6 +17,7 @@ from handrail.understanding.stages import (
     changes,
     choosing,
     declining,
+    entries,
     fallback,
     filling,
     leftovers,
@@ -74,7 +75,7 @@ def abridged(text: str) -> str:
 
 def _read(sheet: Sheet) -> Understanding:
     situation = sheet.situation
-    if commands := choosing.clarified(sheet) or choosing.exit_taken(sheet):
+    if commands := choosing.clarified(sheet) or choosing.exit_taken(sheet) or entries.edits(sheet):
         return Understanding(commands)
     repairing.take(sheet)
     repairing.take_withdrawal(sheet)

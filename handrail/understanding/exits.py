@@ -1,7 +1,7 @@
 """Matches a message to the exits of an open state, by meaning."""
 
 import retrieval
-from handrail.definition.blueprint import Node
+from handrail.definition.nodes import Node
 from handrail.language import Language
 from handrail.understanding import clauses, consent, repairs
 from handrail.understanding.clauses import Clause, Mood

@@ -9,13 +9,19 @@ from handrail.understanding.situation import Situation
 def named(situation: Situation, text: str) -> Run | None:
     """The one that has a value which the message names, as in "cancel the Acme payment"."""
     snapshot = situation.snapshot
-    if snapshot.retreat or snapshot.clarifying or any(r.phase is not Phase.WAIT for r in snapshot.runs):
+    if (
+        snapshot.retreat
+        or snapshot.clarifying
+        or any(r.phase is not Phase.WAIT for r in snapshot.runs)
+    ):
         return None
     shown = [_names(situation, run) for run in snapshot.runs] if snapshot.runs[1:] else []
     found = [
         run
         for run, own in zip(snapshot.runs, shown, strict=False)
-        if any(quotes.find(name, text) for name in own.difference(*(o for o in shown if o is not own)))
+        if any(
+            quotes.find(name, text) for name in own.difference(*(o for o in shown if o is not own))
+        )
     ]
     return found[0] if len(found) == 1 else None
 

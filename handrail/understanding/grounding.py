@@ -23,25 +23,26 @@ from handrail.machine.commands import (
     Talk,
     Unheard,
 )
+from handrail.machine.effects import View
+from handrail.machine.repairs import REPAIRS
 from handrail.slots import MASK, Found, Reading, Setting
 from handrail.understanding import clarifying, figures, prompts, quotes, repairs, values
 from handrail.understanding.schemas import Proposed
 from handrail.understanding.situation import Situation
 
 _LONGEST_QUESTION, _LONGEST_NAME = 400, 100
-_ACTS = {"yes": Act.AFFIRM, "no": Act.DENY, "unclear": Act.UNCLEAR, "person": Act.PERSON}
-_ACTS |= {a.value: a for a in (Act.CANCEL, Act.RESTART, Act.BACK, Act.UNDO, Act.REDO, Act.REPEAT)}
-_ACTS |= {"why": Act.WHY}
+_ACTS: dict[str, Command] = {"yes": Act.AFFIRM, "no": Act.DENY}
+_ACTS |= {repair.name: repair.command for repair in REPAIRS}
 
 
 def value(situation: Situation, slot: str, text: str, setting: Setting) -> Reading:
     """A value in its stored form, or else as a person writes it."""
     slots, spec = situation.blueprint.slots, situation.blueprint.definition.slots[slot]
-    if spec.options is None:
+    if spec.options is None and not spec.of:
         return slots.parse(slot, text, setting) or slots.check(slot, text, setting)
-    stored: Any = text
-    with suppress(ValueError, RecursionError):
-        stored = json.loads(text) if text.lstrip()[:1] in ("[", "{") else text
+    stored = _decoded(text)
+    if spec.of:
+        return _entries(situation, slot, stored, setting)
     if isinstance(spec.options, str) and slot not in setting.options:
         return Found(slot, stored)  # the machine matches it when the options come
     if spec.many and isinstance(stored, str) and not slots.is_option(slot, stored, setting):
@@ -49,11 +50,29 @@ def value(situation: Situation, slot: str, text: str, setting: Setting) -> Readi
     return slots.check(slot, stored, setting)
 
 
+def _decoded(text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text) if text.lstrip()[:1] in ("[", "{") else text
+    return text
+
+
+def _entries(situation: Situation, slot: str, stored: Any, setting: Setting) -> Reading:
+    """A part that its slot refuses is left out, and so is asked for."""
+    try:
+        entries = situation.blueprint.slots.accept(slot, stored, setting)
+    except ValueError:
+        return situation.blueprint.slots.check(slot, stored, setting)
+    is_own = setting is situation.setting
+    view = View.of(situation.snapshot) if is_own else View(situation.snapshot.frozen)
+    return Found(slot, situation.scene.match(slot, entries, view))
+
+
 class Grounding:
     def __init__(self, situation: Situation, text: str) -> None:
         self.situation, self.text = situation, text
         self.inferred: list[str] = []
         self._has_lost_a_value = False
+        self._changed: set[str] = set()
 
     def commands(self, proposed: Sequence[Proposed]) -> list[Command]:
         situation, found = self.situation, list[Command]()
@@ -74,7 +93,12 @@ class Grounding:
         """After a yes, or after a start of its own, the same flow can only be wanted once more."""
         earlier = proposed[: [id(each) for each in proposed].index(id(start))]
         again = any((e.do, e.name) == ("start", start.name) or e.do == "yes" for e in earlier)
-        return Start(start.name[:_LONGEST_NAME], {}, self.text, again or start.value == "another")
+        is_other = self.situation.active and start.name != self.situation.flow and not again
+        instead = is_other and (
+            start.value == "instead" or repairs.is_instead(self.situation.language, self.text)
+        )
+        another = again or start.value == "another"
+        return Start(start.name[:_LONGEST_NAME], {}, self.text, another, instead)
 
     def _quoted(self, quote: str) -> str | None:
         situation = self.situation
@@ -102,9 +126,14 @@ class Grounding:
         setting = values.opening_setting(situation) if owner and not goes_on else situation.setting
         # A long text need not be copied: its quotation gives its first and last words.
         is_copied = proposed.value or blueprint.definition.slots[slot].type != "text"
-        reading = value(situation, slot, proposed.value if is_copied else said, setting)
+        if blueprint.behind_options(slot) & self._changed:
+            # Its options will be others by the time that the machine comes to it.
+            reading: Reading = Found(slot, _decoded(proposed.value))
+        else:
+            reading = value(situation, slot, proposed.value if is_copied else said, setting)
         if not isinstance(reading, Found):
             return [values.command(situation, reading)]
+        self._changed |= {slot} if setting.values.get(slot) != reading.value else set()
         if not self._is_literal(reading, setting):
             self.inferred.append(slot)
         if owner is None:
@@ -114,6 +143,8 @@ class Grounding:
 
     def _is_literal(self, found: Found, setting: Setting) -> bool:
         stored = found.value
+        if self.situation.blueprint.definition.slots[found.slot].of:
+            return False
         shown = self.situation.blueprint.slots.show(found.slot, stored, setting)
         is_option = self.situation.blueprint.definition.slots[found.slot].options is not None
         forms = [shown] if is_option else [shown, str(stored), str(stored).removesuffix(".00")]

@@ -61,6 +61,12 @@ def repair(language: Language, text: str, known: Collection[str]) -> Act | None:
     return Act.REPEAT if _asks_to_repeat(language, text) else None
 
 
+def is_instead(language: Language, text: str) -> bool:
+    """Whether a request takes the place of the one under way: "just return it instead"."""
+    found = language.pattern("instead").search(text)
+    return found is not None and words(text[found.end() :])[:1] != ["of"]
+
+
 def small_talk(language: Language, text: str) -> SmallTalk | None:
     if leftover(language, text, *SMALL_TALK):
         return None

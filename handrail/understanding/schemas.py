@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
+from handrail.machine.repairs import REPAIRS
 from handrail.understanding.model import Prompt
 
 Output = TypeVar("Output", bound=BaseModel)
@@ -13,8 +14,9 @@ Consult = Callable[[str, Prompt, type[Output]], Output]
 """Calls the model for a purpose, and records that. Raises ModelError."""
 
 DOINGS = (
-    *("set", "start", "change", "yes", "no", "question", "clarify", "exit", "cancel", "restart"),
-    *("back", "undo", "redo", "repeat", "why", "dont_know", "person", "chat", "other", "unclear"),
+    *("set", "start", "change", "yes", "no", "question", "clarify", "exit"),
+    *(repair.name for repair in REPAIRS),
+    *("chat", "other", "unclear"),
 )
 
 

@@ -28,7 +28,10 @@ def read(situation: Situation, text: str, has_model: bool) -> list[Command] | No
         return None
     if consent.given(situation, text) == Assent():
         return [Act.AFFIRM]
-    if situation.confirming and consent.is_plain_no(language, text):
+    asks_for_more = situation.asked_type == "list"
+    if asks_for_more and consent.is_plain_yes(language, text):
+        return [Act.AFFIRM]
+    if (situation.confirming or asks_for_more) and consent.is_plain_no(language, text):
         return [Act.DENY]
     if not situation.active or (situation.confirming and language.has(text, "yes")):
         return None

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from handrail.definition.blueprint import Blueprint, Node
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.nodes import Node
 from handrail.language import Language
 from handrail.machine.snapshot import Phase, Snapshot
 from handrail.slots import Setting
@@ -83,7 +84,7 @@ class Situation:
     @property
     def confirming(self) -> bool:
         return self.snapshot.retreat is not None or (
-            self.node is not None and self.node.kind == "confirm"
+            self.node is not None and self.node.pauses_for == "consent"
         )
 
     @property
@@ -98,7 +99,9 @@ class Situation:
 
     @property
     def in_open_state(self) -> bool:
-        return self.node is not None and self.node.kind == "open" and not self.snapshot.retreat
+        return (
+            self.node is not None and self.node.pauses_for == "talk" and not self.snapshot.retreat
+        )
 
     def look_up(self, question: str) -> Lookup:
         scope = self.node.scope if self.node else ()

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
 
-from handrail.definition.blueprint import Blueprint, Node
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.nodes import Node
 from handrail.definition.template import references
 from handrail.slots import Setting
 

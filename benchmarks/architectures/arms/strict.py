@@ -10,7 +10,7 @@ from typing import Any
 
 from benchmarks.architectures.arms.base import Talk, call
 from benchmarks.architectures.backend import Backend, as_json
-from handrail.definition.blueprint import Node
+from handrail.definition.nodes import Node
 from handrail.definition.template import Reference, template
 from handrail.slots import Found, Setting
 from handrail.understanding.intents import Intents

@@ -12,6 +12,7 @@ from handrail.slots.types.choice import Choice
 from handrail.slots.types.custom import Custom
 from handrail.slots.types.date import Date
 from handrail.slots.types.email import Email
+from handrail.slots.types.entries import Entries
 from handrail.slots.types.items import Items
 from handrail.slots.types.money import Money
 from handrail.slots.types.name import Name
@@ -36,6 +37,7 @@ TYPES: Mapping[str, type[SlotType]] = {
     "pattern": Pattern,
     "card": CardType,
     "items": Items,
+    "list": Entries,
 }
 _OPTIONS = sorted({option for kind in TYPES.values() for option in kind.takes})
 
@@ -48,7 +50,7 @@ def build(
         raise SlotError(name, "type", f"There is no type {slot.type!r}. {advice}")
     kind = TYPES.get(slot.type, Custom)
     for option in _OPTIONS:
-        is_given = getattr(slot, option) is not None and getattr(slot, option) is not False
+        is_given = getattr(slot, option) not in (None, []) and getattr(slot, option) is not False
         if is_given and option not in kind.takes:
             takers = ", ".join(other for other in TYPES if option in TYPES[other].takes)
             raise SlotError(

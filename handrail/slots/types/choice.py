@@ -22,7 +22,7 @@ _MOST_HITS = 40
 
 
 class Choice(Listed):
-    takes = ("options", "many")
+    takes = ("options", "many", "take_sole")
 
     def find(self, context: Context) -> Iterator[Mention]:
         setting = context.setting

@@ -39,7 +39,9 @@ def _nearest_flow(sheet: Sheet, offered: list[Command]) -> Command | None:
 def exit_taken(sheet: Sheet) -> list[Command]:
     node = sheet.situation.node
     if not (
-        node and node.kind == "open" and (event := exits.match(sheet.situation, node, sheet.text))
+        node
+        and node.pauses_for == "talk"
+        and (event := exits.match(sheet.situation, node, sheet.text))
     ):
         return []
     filling.take(sheet)

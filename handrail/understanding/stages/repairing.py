@@ -127,7 +127,9 @@ def _is_an_option(sheet: Sheet, said: str) -> bool:
 def echoes_the_flow(sheet: Sheet) -> bool:
     """In a flow that cancels something, "cancel it" may mean either, so it is asked again."""
     situation, verb = sheet.situation, sheet.language.pattern("reversing").search(sheet.text)
-    if not (verb and situation.active) or (len(words(sheet.text)) == 1 and not situation.confirming):
+    if not (verb and situation.active) or (
+        len(words(sheet.text)) == 1 and not situation.confirming
+    ):
         return False
     is_own = verb[0].casefold() in words(situation.wording.flow(str(situation.flow)))
     is_asked = situation.confirming and verb[0].casefold() in words(situation.question)

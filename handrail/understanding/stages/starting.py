@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from handrail.machine.commands import Act
+from handrail.machine.commands import Act, Start
 from handrail.slots import MASK
 from handrail.understanding import clarifying, repairs, requests, values
 from handrail.understanding.clauses import Clause, blank, leftover, words
@@ -123,4 +123,8 @@ def _start(sheet: Sheet, request: Request, said: str, verb: str, another: bool) 
         choices = [(situation.wording.flow(flow), found[0]) for flow, found in starts.items()]
         sheet.commands.append(clarifying.ask(situation, "which_flow", choices, None))
     else:
-        sheet.commands += starts[request.flow]
+        start, *others = starts[request.flow]
+        is_other = situation.active and request.flow != situation.flow
+        if isinstance(start, Start) and is_other and repairs.is_instead(sheet.language, sheet.text):
+            start = replace(start, instead=True)
+        sheet.commands += [start, *others]
