@@ -14,7 +14,7 @@ from handrail.errors import InputError, suggest
 from handrail.runtime import actions
 from handrail.runtime.assembly import assemble
 from handrail.runtime.graph import Graph, compile_graph
-from handrail.runtime.incoming import Message
+from handrail.runtime.incoming import Incoming
 from handrail.runtime.reply import Reply
 from handrail.store.step import Step
 from handrail.tools import background
@@ -96,7 +96,7 @@ class Agent:
         A `message_id` that was seen before gets the stored reply. `language` holds from now on.
         """
         return self._engine.send(
-            Message(conversation, text, user, message_id, None, choice, language)
+            Incoming(conversation, text, user, message_id, None, choice, language)
         )
 
     async def asend(
@@ -110,7 +110,7 @@ class Agent:
         language: str | None = None,
     ) -> Reply:
         # asyncio's own executor has a few threads for each core, and a turn mostly waits.
-        message = Message(conversation, text, user, message_id, None, choice, language)
+        message = Incoming(conversation, text, user, message_id, None, choice, language)
         turn = background.start(partial(copy_context().run, self._engine.send, message), {})
         reply: Reply = await asyncio.wrap_future(turn)
         return reply

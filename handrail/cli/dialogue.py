@@ -16,9 +16,9 @@ from handrail.cli import jsonl
 from handrail.cli.terminal import printable
 from handrail.cli.timeline import timeline
 from handrail.errors import HandrailError, InputError, suggest
-from handrail.runtime import actions
+from handrail.runtime import actions, ledger
 from handrail.runtime.engine import Engine
-from handrail.runtime.incoming import Message
+from handrail.runtime.incoming import Incoming
 from handrail.runtime.reply import Reply
 from handrail.understanding.model import RECOMMENDED
 
@@ -89,18 +89,16 @@ class Dialogue:
 
     def _recap(self) -> None:
         steps = self.engine.steps(self.conversation, personal=True)
-        if last := next((step for step in reversed(steps) if step.kind == "reply"), None):
+        for last in ledger.only(ledger.Replied, steps)[-1:]:
             _quietly(f"\nCarrying on with conversation {self.conversation}.")
-            self._show(
-                Reply(text=last.details["text"], state=last.state, status=last.details["status"])
-            )
+            self._show(Reply(text=last.text, state=last.state, status=last.status))
 
     def _handle(self, text: str) -> None:
         command, _, argument = text.strip().partition(" ")
         if re.fullmatch(r"/\d{1,4}([ ,/]+\d{1,4})*", text.strip()):
             self._press([int(number) for number in re.findall(r"\d+", text)])
         elif not (command.startswith("/") and command[1:].isalpha()):
-            self._show(self.engine.send(Message(self.conversation, text, self.user)))
+            self._show(self.engine.send(Incoming(self.conversation, text, self.user)))
         elif command == "/event":
             named = re.fullmatch(r"(.+?)(?:\s+([0-9a-f]{12}))?", argument.strip() or "?")
             assert named is not None
@@ -123,7 +121,7 @@ class Dialogue:
             if not 0 < number <= len(self.choices):
                 raise InputError(f"There is no choice {number}. {len(self.choices)} are on offer.")
         ids = [self.choices[number - 1] for number in numbers]
-        self._show(self.engine.send(Message(self.conversation, None, self.user, choice=ids)))
+        self._show(self.engine.send(Incoming(self.conversation, None, self.user, choice=ids)))
 
     def _show(self, reply: Reply) -> None:
         width = min(get_terminal_size().columns, 100)
@@ -136,7 +134,8 @@ class Dialogue:
             reply.state or "no flow",
             *([] if reply.status in ("idle", "active") else [reply.status]),
         ]
-        notes += [f"{step.tool}: {step.details['outcome']}" for step in reply.steps]
+        calls = map(ledger.entry_of, reply.steps)
+        notes += [f"{c.tool}: {c.outcome}" for c in calls if isinstance(c, ledger.Ended)]
         notes += dict.fromkeys(source.document for source in reply.sources)
         _quietly(f"  [{' · '.join(notes)}]")
         for each in reply.waiting:

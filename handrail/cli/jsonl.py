@@ -60,7 +60,7 @@ def _request(line: bytes | None) -> dict[str, Any]:
 
 def serve(engine: "Engine", replies: IO[str], conversation: str | None, user: str | None) -> None:
     from handrail.runtime import actions
-    from handrail.runtime.incoming import Message
+    from handrail.runtime.incoming import Incoming
 
     for line in lines(sys.stdin.buffer):
         if line is not None and not line.strip():
@@ -74,7 +74,7 @@ def serve(engine: "Engine", replies: IO[str], conversation: str | None, user: st
             else:
                 text, choice, number = map(request.get, ("text", "choice", "message_id"))
                 user_id, language = request["user"], request.get("language")
-                reply = engine.send(Message(name, text, user_id, number, None, choice, language))
+                reply = engine.send(Incoming(name, text, user_id, number, None, choice, language))
             answer = reply.to_json()
         except HandrailError as error:
             answer = {"error": str(error)}

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from handrail.runtime import ledger
 from handrail.store.step import Step
 
 _WIDTH = 160
@@ -22,84 +23,81 @@ def _duration(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
-def _call(step: Step) -> str:
-    details = step.details
-    arguments = ", ".join(f"{name}={_short(value)}" for name, value in step.input.items())
-    text = f"{step.tool}({arguments}) → {details['outcome']}"
-    text += f" {_short(step.output)}" if step.output else ""
+def _call(call: ledger.Ended) -> str:
+    arguments = ", ".join(f"{name}={_short(value)}" for name, value in call.input.items())
+    text = f"{call.tool}({arguments}) → {call.outcome}"
+    text += f" {_short(call.output)}" if call.output else ""
     notes = [
-        _duration(details["seconds"]) if "seconds" in details else None,
-        f"{details['retries']} retries" if details.get("retries") else None,
-        f"fallback for {details['fallback_for']}" if "fallback_for" in details else None,
-        "an undo" if details.get("undo") else None,
-        details.get("error") and _short(details["error"]),
+        call.fallback_for and f"fallback for {call.fallback_for}",
+        "an undo" if call.undo else None,
     ]
+    if not isinstance(call, ledger.Settled):
+        retries = f"{call.retries} retries" if call.retries else None
+        notes = [_duration(call.seconds), retries, *notes, call.error and _short(call.error)]
     return f"{text}  ({', '.join(filter(None, notes))})" if any(notes) else text
 
 
-def _describe(step: Step) -> str | None:
-    details = step.details
-    match step.kind:
-        case "message":
-            return _short(details["text"])
-        case "understood":
+def _describe(entry: ledger.Entry) -> str | None:
+    match entry:
+        case ledger.Received(text=text):
+            return _short(text)
+        case ledger.Understood(commands=commands, reason=reason):
             said = (
                 " ".join(_short(v) for k, v in command.items() if v or k == "value")
-                for command in details["commands"]
+                for command in commands
             )
-            return "; ".join(said) + (
-                f"  ({_short(details['reason'])})" if details["reason"] else ""
-            )
-        case "transition":
-            return f"{step.state} —{details['event']}→ {details['target'] or 'end'}"
-        case "tool" | "branch" | "settled":
-            return _call(step)
-        case "claim":
-            return f"{step.tool}, with the key {details['key']}"
-        case "decision":
-            return (
-                f"{details['code']}{f' at {step.state}' if step.state else ''}: {details['reason']}"
-            )
-        case "consent":
-            answer = "yes" if details["given"] else "no"
-            return f'{answer}: "{_short(details["shown"])}" ← "{_short(details["message"])}"'
-        case "answer":
-            cited = (f"{p['citation']} @{p['version'][:8]}" for p in details["sources"])
-            rests = "; ".join(cited) or "no passage"
-            return f"by {details['method']}: {rests} {details['rejected'] or ''}"
-        case "model":
-            outcome = details.get("error") or f"{details.get('input_tokens', 0)} tokens in"
-            return f"{details['purpose']}: {outcome}  ({_duration(details['seconds'])})"
-        case "reply":
-            return f"{_short(details['text'])}  ({_duration(details['seconds'])})"
-        case "personal":
+            return "; ".join(said) + (f"  ({_short(reason)})" if reason else "")
+        case ledger.Moved(state, event, target):
+            return f"{state} —{event}→ {target or 'end'}"
+        case ledger.Called() | ledger.Branched() | ledger.Settled():
+            return _call(entry)
+        case ledger.Claimed(tool=tool, key=key):
+            return f"{tool}, with the key {key}"
+        case ledger.Decided(state, code, reason):
+            return f"{code}{f' at {state}' if state else ''}: {reason}"
+        case ledger.Consented(given=given, shown=shown, message=message):
+            return f'{"yes" if given else "no"}: "{_short(shown)}" ← "{_short(message)}"'
+        case ledger.Answered(method=method, sources=sources, rejected=rejected):
+            rests = "; ".join(f"{p['citation']} @{p['version'][:8]}" for p in sources)
+            return f"by {method}: {rests or 'no passage'} {rejected or ''}"
+        case ledger.Consulted(purpose=purpose, seconds=seconds):
+            outcome = entry.error or f"{entry.input_tokens or 0} tokens in"
+            return f"{purpose}: {outcome}  ({_duration(seconds)})"
+        case ledger.Replied(text=text, seconds=seconds):
+            return f"{_short(text)}  ({_duration(seconds)})"
+        case ledger.Signalled() | ledger.Operated() | ledger.HandedOff():
+            return _short(" ".join(str(value) for value in entry.details().values() if value))
+        case ledger.Personal():
             return None
-    return _short(" ".join(str(value) for value in details.values() if value))
 
 
-def _is_stop(step: Step) -> bool:
-    return step.details.get("code") in _STOPS or step.status in ("error", "unknown")
+def _is_stop(entry: ledger.Entry) -> bool:
+    if isinstance(entry, ledger.Ended | ledger.Consulted):
+        return entry.status in ("error", "unknown")
+    return isinstance(entry, ledger.Decided) and entry.code in _STOPS
 
 
 def timeline(steps: Sequence[Step]) -> Iterator[str]:
-    day, spent = None, Counter[str]()
+    day, spent, stops = None, Counter[str](), Counter[str]()
     for step in steps:
+        entry = ledger.entry_of(step)
         if step.at.date() != day:
             yield str(day := step.at.date())
-        if (text := _describe(step)) is not None:
-            mark = "!" if _is_stop(step) else " "
+        if (text := _describe(entry)) is not None:
+            mark = "!" if _is_stop(entry) else " "
             yield f"{step.at:%H:%M:%S} {mark} {step.kind:<10} {text}".rstrip()
-        name = step.tool or step.kind
-        spent[name] += int(step.details.get("seconds", 0) * 1e6)
-        if step.kind == "reply":
+        if _is_stop(entry):
+            stops[entry.state or "no flow"] += 1
+        if isinstance(entry, ledger.Called | ledger.Branched | ledger.Consulted | ledger.Replied):
+            spent[step.tool or step.kind] += int(entry.seconds * 1e6)
+        if isinstance(entry, ledger.Replied):
             yield ""
-    replies = [step for step in steps if step.kind == "reply"]
+    replies = ledger.only(ledger.Replied, steps)
     total = spent.pop("reply", 0)
     spent["understanding and the engine"] = max(total - spent.total(), 0)
     shares = (f"{name} {_duration(time / 1e6)}" for name, time in spent.most_common(6) if time)
     yield f"{len(replies)} turns took {_duration(total / 1e6)}: {', '.join(shares)}."
-    stops = Counter(step.state or "no flow" for step in steps if _is_stop(step))
     if stops:
         yield "Held up (!) at: " + ", ".join(f"{state} ×{n}" for state, n in stops.items()) + "."
     if replies:
-        yield f"Now {replies[-1].details['status']}, at {replies[-1].state or 'no flow'}."
+        yield f"Now {replies[-1].status}, at {replies[-1].state or 'no flow'}."

@@ -8,7 +8,7 @@ from handrail.definition.results import fields_read
 from handrail.errors import InputError, suggest
 from handrail.machine.effects import Move
 from handrail.machine.snapshot import Phase, Snapshot
-from handrail.runtime import calls, requests, secrecy
+from handrail.runtime import calls, ledger, requests, secrecy
 from handrail.runtime.incoming import checked, identifier
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
@@ -22,18 +22,13 @@ class Action:
     act: Callable[[Turn, Thread], Move]
 
 
-def _by(operator: str | None) -> dict[str, str]:
-    return {"operator": operator} if operator else {}
-
-
 def signal(event: str, operator: str | None = None, request: str | None = None) -> Action:
     def act(turn: Turn, thread: Thread) -> Move:
         if request is None:
-            turn.log("event", turn.state, event=event, **_by(operator))
+            turn.log(ledger.Signalled(turn.state, event, operator or None))
             return turn.machine.signal(thread.snapshot, event)
         waiting = requests.named(turn.machine, thread, request)
-        about = {"request": request, "values": waiting.slots}
-        turn.log("event", waiting.state, event=event, **_by(operator), **about)
+        turn.log(ledger.Signalled(waiting.state, event, operator or None, request, waiting.slots))
         return turn.machine.signal(thread.snapshot, event, waiting.run)
 
     named = "" if request is None else f" for {identifier('request', request)}"
@@ -45,7 +40,7 @@ def _timer(turn: Turn, thread: Thread) -> Move:
     if snapshot.timer is None or snapshot.timer > turn.scene.timestamp:
         # An upgrade, or a checkpointer that lost the conversation, has taken the timer away.
         return Move(snapshot, ())
-    turn.log("event", turn.state, event="timeout")
+    turn.log(ledger.Signalled(turn.state, "timeout"))
     return turn.machine.fire_timer(snapshot)
 
 
@@ -54,7 +49,7 @@ TIMER = Action("timer", _timer)
 
 def take_over(operator: str | None) -> Action:
     def act(turn: Turn, thread: Thread) -> Move:
-        turn.log("operator", turn.state, action="takeover", **_by(operator))
+        turn.log(ledger.Operated(turn.state, "takeover", operator=operator or None))
         return turn.machine.take_over(thread.snapshot)
 
     return Action("takeover", act)
@@ -67,7 +62,7 @@ def reply(text: str, operator: str | None) -> Action:
         snapshot = thread.snapshot
         if snapshot.handoff is None:
             raise InputError("The agent has this conversation. Take it over first.")
-        turn.log("operator", turn.state, action="reply", **_by(operator))
+        turn.log(ledger.Operated(turn.state, "reply", operator=operator or None))
         turn.say(secrecy.from_operator(turn, snapshot, text))
         return Move(snapshot, ())
 
@@ -76,41 +71,42 @@ def reply(text: str, operator: str | None) -> Action:
 
 def undo(to: str | None) -> Action:
     def act(turn: Turn, thread: Thread) -> Move:
-        turn.log("operator", turn.state, action="undo", to=to)
+        turn.log(ledger.Operated(turn.state, "undo", to))
         return turn.machine.undo(thread.snapshot, to)
 
     return Action(f"undo {to}", act)
 
 
 def _redo(turn: Turn, thread: Thread) -> Move:
-    turn.log("operator", turn.state, action="redo")
+    turn.log(ledger.Operated(turn.state, "redo"))
     return turn.machine.redo(thread.snapshot)
 
 
 REDO = Action("redo", _redo)
 
 
-def unsettled(steps: Sequence[Step]) -> list[Step]:
+def unsettled(steps: Sequence[Step]) -> list[ledger.Called]:
     """The writes whose last word is `unknown`, oldest first."""
-    last = {step.details["key"]: step for step in steps if step.kind in ("tool", "settled")}
-    return [step for step in last.values() if step.status == "unknown"]
+    entries = map(ledger.entry_of, steps)
+    last = {e.key: e for e in entries if isinstance(e, ledger.Called | ledger.Settled)}
+    return [e for e in last.values() if isinstance(e, ledger.Called) and e.status == "unknown"]
 
 
-def settlements(blueprint: Blueprint, doubted: Step) -> list[str]:
-    tool = blueprint.tool_named(str(doubted.tool))
+def settlements(blueprint: Blueprint, doubted: ledger.Called) -> list[str]:
+    tool = blueprint.tool_named(doubted.tool)
     return [*(tool.outcomes if tool else ("ok",)), "error"]
 
 
 def _refuse_missing(
     blueprint: Blueprint,
     snapshot: Snapshot,
-    doubted: Step,
+    doubted: ledger.Called,
     outcome: str,
     fields: Mapping[str, object],
 ) -> None:
     """Without a field that it reads, the flow would stop after a write that went through."""
     for run in snapshot.runs:
-        if run.phase is Phase.UNSETTLED and run.serial == doubted.details["serial"]:
+        if run.phase is Phase.UNSETTLED and run.serial == doubted.serial:
             read = fields_read(blueprint, blueprint.nodes[run.state], outcome)
             if missing := ", ".join(sorted(read - fields.keys())):
                 raise InputError(f"The flow reads {missing} of this result, so give that too.")
@@ -122,7 +118,7 @@ def settle(
     def act(turn: Turn, thread: Thread) -> Move:
         snapshot = thread.snapshot
         unknown = unsettled(turn.record.steps())
-        doubted = next((step for step in unknown if key in (None, step.details["key"])), None)
+        doubted = next((write for write in unknown if key in (None, write.key)), None)
         if doubted is None:
             which = " with that key" if key else ""
             raise InputError(f"No write of this conversation{which} is unknown.")
@@ -132,13 +128,14 @@ def settle(
                 f"{doubted.tool} has no outcome {outcome!r}. {suggest(outcome, outcomes)}"
             )
         _refuse_missing(turn.scene.blueprint, snapshot, doubted, outcome, fields)
-        kept = ("tool", "input", "key", "serial", "undo", "fallback_for")
-        details = {name: value for name, value in doubted.details.items() if name in kept}
-        status = "error" if outcome == "error" else "ok"
-        details |= {"outcome": outcome, "status": status, "output": calls.plain(fields)}
-        step = turn.log("settled", doubted.state, details["key"], **details, **_by(operator))
-        return turn.machine.settle(
-            snapshot, details["serial"], calls.result_of(step), "undo" in details
+        settled = ledger.Settled(
+            **doubted.call(),
+            outcome=outcome,
+            status="error" if outcome == "error" else "ok",
+            output=calls.plain(fields),
+            operator=operator or None,
         )
+        turn.log(settled, settled.key)
+        return turn.machine.settle(snapshot, settled.serial, calls.result_of(settled), settled.undo)
 
     return Action(f"settle {outcome}", act)

@@ -14,11 +14,10 @@ from pydantic_core import to_jsonable_python
 
 from handrail.machine.effects import Call
 from handrail.machine.snapshot import Result
-from handrail.runtime import privacy, telemetry
+from handrail.runtime import ledger, privacy, telemetry
 from handrail.runtime.thread import RECENT_STEPS, Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import MASK, Card
-from handrail.store.step import Step
 from handrail.tools.execution import Attempt
 from handrail.tools.tool import Tool
 
@@ -30,15 +29,16 @@ MAX_CLAIMS = 5
 def perform(turn: Turn, thread: Thread, call: Call) -> Result:
     """Tries the tool, then each fallback for as long as the failure is certain."""
     for tool in call.tool.chain:
-        step = _call_one(turn, thread, call, tool)
-        if step.status != "error":
+        ended = _call_one(turn, thread, call, tool)
+        if ended.status != "error":
             break
-    return result_of(step)
+    return result_of(ended)
 
 
-def result_of(step: Step) -> Result:
-    fallback = step.tool if step.details.get("fallback_for") else None
-    return Result(step.details["outcome"], step.output, step.details.get("shown", {}), fallback)
+def result_of(ended: ledger.Ended) -> Result:
+    shown = None if isinstance(ended, ledger.Settled) else ended.shown
+    fallback = ended.tool if ended.fallback_for else None
+    return Result(ended.outcome, ended.output, shown or {}, fallback)
 
 
 def _key(thread: Thread, call: Call, tool: Tool, public: Mapping[str, Any]) -> str:
@@ -47,7 +47,7 @@ def _key(thread: Thread, call: Call, tool: Tool, public: Mapping[str, Any]) -> s
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
-def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> Step:
+def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> ledger.Ended:
     blueprint = turn.scene.blueprint
     values = {
         name: call.values[parameter.source]
@@ -65,17 +65,24 @@ def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> Step:
         for name, parameter in hidden.items()
         if given.get(name) is not None or (parameter.required and name not in given)
     }
-    shown = values | dict.fromkeys(secret, MASK)
-    entry: dict[str, Any] = {"tool": tool.name, "input": shown, "key": key, "serial": call.serial}
-    entry |= {"undo": True} if call.undo else {}
-    entry |= {"fallback_for": call.tool.name} if tool is not call.tool else {}
+    claim = ledger.Claimed(
+        call.state,
+        tool=tool.name,
+        input=values | dict.fromkeys(secret, MASK),
+        key=key,
+        serial=call.serial,
+        undo=call.undo,
+        fallback_for=None if tool is call.tool else call.tool.name,
+    )
 
-    claims = len(list(takewhile(lambda step: step.kind == "claim", reversed(earlier))))
-    if earlier and not claims and not (call.undo and _was_refused(earlier[-1], tool)):
+    latest = [ledger.entry_of(step) for step in reversed(earlier)]
+    claims = len(list(takewhile(lambda entry: isinstance(entry, ledger.Claimed), latest)))
+    last = latest[0] if latest else None
+    if isinstance(last, ledger.Ended) and not (call.undo and _was_refused(last, tool)):
         if all(step.number != earlier[-1].number for step in turn.output.steps):
             turn.output.steps.append(earlier[-1])
-            _recount(thread, earlier[-1])
-        return earlier[-1]
+            _recount(thread, last)
+        return last
     if not turn.secrets.keys() >= set(secret.values()):
         lost = "The turn was interrupted, and the secret that this call needs is gone."
         attempt = Attempt("unknown" if claims else "error", error=lost)
@@ -85,7 +92,7 @@ def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> Step:
         values |= {name: turn.secrets[slot] for name, slot in secret.items()}
         arguments = _arguments(turn, tool, values, key)
         if not tool.read_only:
-            turn.log("claim", call.state, key, **entry)
+            turn.log(claim, key)
             turn.save_progress(thread)
         with telemetry.measure("tool", tool=tool.name, state=call.state or "") as labels:
             attempt = turn.execute(tool, arguments)
@@ -95,36 +102,43 @@ def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> Step:
             attempt = dataclasses.replace(
                 attempt, outcome=outcome, retries=attempt.retries + claims
             )
-    step = _record(turn, call, tool, entry, attempt)
+    ended = _record(turn, tool, claim, attempt)
     if not tool.read_only:
         turn.record.save(turn.clock(), with_checkpoint=False)
-    _recount(thread, step)
-    return step
+    _recount(thread, ended)
+    return ended
 
 
 def abandon(turn: Turn) -> None:
     """Makes the interrupted write `unknown`, where no state is left to take its result."""
-    last = turn.record.steps()[-1]
-    if last.kind == "claim":
+    last = ledger.entry_of(turn.record.steps()[-1])
+    if isinstance(last, ledger.Claimed):
         error = "The turn was interrupted after this write was claimed, and the agent has changed."
-        ending = {"outcome": "unknown", "output": {}, "status": "unknown", "error": error}
-        details = {**last.details, **ending, "seconds": 0.0, "retries": 0}
-        turn.output.steps.append(turn.log("tool", last.state, details["key"], **details))
+        unknown = ledger.Called(
+            **last.call(),
+            outcome="unknown",
+            output={},
+            status="unknown",
+            seconds=0.0,
+            retries=0,
+            error=error,
+        )
+        turn.output.steps.append(turn.log(unknown, last.key))
 
 
-def _recount(thread: Thread, step: Step) -> None:
+def _recount(thread: Thread, ended: ledger.Ended) -> None:
     """Adds a call to the recent steps, which a handoff's summary shows."""
-    given, returned = privacy.brief(step.input, 200), privacy.brief(step.output, 300)
-    summary = f"{step.tool}({given}) -> {step.details['outcome']} {returned}"
+    given, returned = privacy.brief(ended.input, 200), privacy.brief(ended.output, 300)
+    summary = f"{ended.tool}({given}) -> {ended.outcome} {returned}"
     thread.recent_steps = [*thread.recent_steps, summary][-RECENT_STEPS:]
 
 
-def _was_refused(step: Step, undo: Tool) -> bool:
+def _was_refused(ended: ledger.Ended, undo: Tool) -> bool:
     """An undo that certainly did nothing can be tried again when the customer asks again."""
-    return step.details["outcome"] not in (undo.success, "unknown")
+    return ended.outcome not in (undo.success, "unknown")
 
 
-def _record(turn: Turn, call: Call, tool: Tool, entry: dict[str, Any], attempt: Attempt) -> Step:
+def _record(turn: Turn, tool: Tool, claim: ledger.Claimed, attempt: Attempt) -> ledger.Ended:
     mask = privacy.masker(turn.secret_forms, MASK)
     output = mask(plain(attempt.fields))
     if len(json.dumps(output)) > MAX_RESULT_CHARACTERS:
@@ -135,23 +149,21 @@ def _record(turn: Turn, call: Call, tool: Tool, entry: dict[str, Any], attempt: 
         for name, value in attempt.fields.items()
         if isinstance(value, date | time) and output.get(name) == plain({name: value})[name]
     }
-    details = entry | {
-        "outcome": mask(attempt.outcome)
-        if attempt.outcome not in tool.outcomes
-        else attempt.outcome,
-        "output": output,
-        "status": attempt.status,
-        "seconds": round(attempt.seconds, 6),
-        "retries": attempt.retries,
-        "error": attempt.error and privacy.scrub_error(attempt.error, turn.secret_forms)[:2000],
-    }
     is_predicate = turn.scene.blueprint.predicates.get(tool.name) is tool
-    reference = None if tool.read_only else entry["key"]
-    details |= {"shown": shown} if shown else {}
-    step = turn.log("branch" if is_predicate else "tool", call.state, reference, **details)
+    ended = (ledger.Branched if is_predicate else ledger.Called)(
+        **claim.call(),
+        outcome=attempt.outcome if attempt.outcome in tool.outcomes else mask(attempt.outcome),
+        output=output,
+        status=attempt.status,
+        seconds=round(attempt.seconds, 6),
+        retries=attempt.retries,
+        error=attempt.error and privacy.scrub_error(attempt.error, turn.secret_forms)[:2000],
+        shown=shown or None,
+    )
+    step = turn.log(ended, None if tool.read_only else claim.key)
     if not is_predicate:
         turn.output.steps.append(step)
-    return step
+    return ended
 
 
 def plain(fields: Mapping[str, Any]) -> dict[str, Any]:

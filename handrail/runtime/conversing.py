@@ -6,7 +6,7 @@ from pydantic import Field
 
 from handrail.machine.effects import STAY, Call, Converse
 from handrail.machine.snapshot import Result
-from handrail.runtime import calls
+from handrail.runtime import calls, ledger
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
@@ -40,14 +40,8 @@ def deliver(turn: Turn, question: str, answered: Answered) -> bool:
         {"document": e.document, "version": e.version, "citation": e.citation, "text": e.text}
         for e in answered.sources
     ]
-    turn.log(
-        "answer",
-        turn.state,
-        question=question,
-        method=answered.method if answered.text else "none",
-        sources=sources,
-        rejected=answered.rejected,
-    )
+    method = answered.method if answered.text else "none"
+    turn.log(ledger.Answered(turn.state, question, method, sources, answered.rejected))
     turn.say(answered.text)
     turn.output.sources += [e for e in answered.sources if e not in turn.output.sources]
     return bool(answered.text)
@@ -108,7 +102,7 @@ def _with_model(services: Services, turn: Turn, thread: Thread, need: Converse) 
             reason = (
                 f"The model named the {kind} {name[:100]!r}, which is not open to it like that."
             )
-            turn.log("decision", node.id, code="refused", reason=reason)
+            turn.log(ledger.Decided(node.id, "refused", reason))
     if move.exit in need.exits:
         return move.exit
     answered = answers.held_to(situation, need.message or "", move, excerpts, goal)

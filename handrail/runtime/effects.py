@@ -22,7 +22,8 @@ from handrail.machine.effects import (
     Transition,
     View,
 )
-from handrail.runtime import calls, conversing, privacy, saying_back, secrecy
+from handrail.runtime import calls, conversing, ledger, privacy, saying_back, secrecy
+from handrail.runtime.output import Filler, Question, Statement
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
@@ -39,7 +40,7 @@ def carry_out(services: Services, turn: Turn, thread: Thread, move: Move) -> Tra
         for effect in move.effects:
             if isinstance(effect, Transition):
                 taken, turn.has_moved = effect, True
-                turn.log("transition", effect.state, event=effect.event, target=effect.target)
+                turn.log(ledger.Moved(effect.state, effect.event, effect.target))
             elif not isinstance(effect, Call | Converse):
                 _apply(services, turn, thread, effect)
         match move.need:
@@ -61,14 +62,16 @@ def _apply(
     scene, wording = turn.scene, turn.wording
     match effect:
         case Say(text, view, consent):
-            turn.say(scene.fill(text, view), question=consent)
+            turn.say(scene.fill(text, view), Question if consent else Statement)
             saying_back.shown(turn, (reference.name for reference in references(text)))
         case Inferred(slot, view):
             saying_back.note(turn, slot, view)
         case Ask():
-            turn.say(wording.ask(effect), question=True)
+            turn.say(wording.ask(effect), Question)
+        case Remark(question=True):
+            turn.say(wording.remark(effect), Question)
         case Remark():
-            turn.say(wording.remark(effect), question=effect.question, filler=effect.filler)
+            turn.say(wording.remark(effect), Filler if effect.filler else Statement)
         case Repeat():
             for text in thread.said:
                 turn.say(text)
@@ -79,16 +82,23 @@ def _apply(
             if not conversing.deliver(turn, question, answered):
                 turn.say(wording.sentence("no_answer" if turn.state else "no_answer_idle"))
         case Decision(code, reason, state):
-            turn.log("decision", state, code=code, reason=reason)
+            turn.log(ledger.Decided(state, code, reason))
         case Note(state, text, view):
-            turn.log("decision", state, code="note", reason=scene.fill(text, view))
+            turn.log(ledger.Decided(state, "note", scene.fill(text, view)))
         case Consent(state, given, values, unshown):
-            about = {"shown": thread.question, "values": values, "unshown": unshown}
-            how = {"message": turn.message, "pressed": bool(turn.pressed)}
-            turn.log("consent", state, given=given, **about, **how)
+            consented = ledger.Consented(
+                state,
+                given=given,
+                shown=thread.question,
+                values=values,
+                unshown=unshown,
+                message=turn.message,
+                pressed=bool(turn.trigger.pressed),
+            )
+            turn.log(consented)
         case Handoff(reason, view):
             turn.output.summary = _summary(turn, thread, reason, view)
-            turn.log("handoff", turn.state, summary=turn.output.summary)
+            turn.log(ledger.HandedOff(turn.state, turn.output.summary))
 
 
 def _summary(turn: Turn, thread: Thread, reason: str, view: View) -> str:
@@ -133,4 +143,4 @@ def _note_personal(turn: Turn, thread: Thread, move: Move) -> None:
         for form in _spellings(turn, slot, value, view)
     }
     if forms:
-        turn.log("personal", turn.state, forms=sorted(forms))
+        turn.log(ledger.Personal(turn.state, sorted(forms)))

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any
 from handrail.definition.blueprint import flow_of
 from handrail.errors import HandrailError, InputError, NoConversationError, StoreError, suggest
 from handrail.language import packs
-from handrail.runtime import actions, privacy, telemetry
+from handrail.runtime import actions, ledger, privacy, telemetry
 from handrail.runtime import thread as threads
 from handrail.runtime.actions import Action
 from handrail.runtime.graph import Graph, compile_graph
-from handrail.runtime.incoming import Message, identifier
+from handrail.runtime.incoming import Incoming, identifier
 from handrail.runtime.output import Output
 from handrail.runtime.reply import Reply, reply_from_json
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
-from handrail.runtime.turn import Turn
+from handrail.runtime.turn import Trigger
 from handrail.store.checkpointer import RECORD, Checkpointer
 from handrail.store.port import BusyError
 from handrail.store.record import Label, Record
@@ -64,14 +64,10 @@ class Engine:
         held = {} if self._checkpointer else {RECORD: record}
         return {"configurable": {"thread_id": record.conversation, **held}}
 
-    def _turn(self, record: Record, action: Action | None = None) -> Turn:
-        turn = self.services.turn(record)
-        turn.act, turn.output = action.act if action else None, Output.unseen(record).carried()
-        return turn
-
-    def _run(self, turn: Turn, *, delivered: bool) -> Reply:
+    def _run(self, record: Record, trigger: Trigger, *, delivered: bool) -> Reply:
         """Unless the reply will be `delivered`, the next turn says it and asks again."""
-        record = turn.record
+        turn = self.services.turn(record, trigger)
+        turn.output = Output.unseen(record).carried()
         with telemetry.measure("turn", agent=self.services.blueprint.definition.name) as labels:
             while turn.output.reply is None:
                 graph, address = self._graph_for(turn.beyond or record.state), self._address(record)
@@ -92,13 +88,13 @@ class Engine:
             if not create and not record.exists and not self._checkpointer:
                 raise NoConversationError(conversation)
             if record.pending:
-                self._run(self._turn(record), delivered=False)
+                self._run(record, Trigger(), delivered=False)
             yield record
 
     def _fire_timers(self, record: Record) -> None:
         now = self.services.now().timestamp()
         while record.due is not None and record.due <= now:
-            self._run(self._turn(record, actions.TIMER), delivered=False)
+            self._run(record, Trigger(act=actions.TIMER.act), delivered=False)
 
     def _take_unseen(self, record: Record, *, delivered: bool = True) -> Reply:
         unseen = Output.unseen(record)
@@ -115,10 +111,10 @@ class Engine:
         """The reply, if the request came before. With no id, only an interrupted one counts."""
         if Output.unseen(record).finishes == request:
             return self._take_unseen(record, delivered=delivered)
-        replies = record.find(request) if has_id else []
-        return reply_from_json(replies[0].details["reply"]) if replies else None
+        replies = ledger.only(ledger.Replied, record.find(request)) if has_id else []
+        return reply_from_json(replies[0].reply) if replies and replies[0].reply else None
 
-    def send(self, message: Message, listener: Callable[[str], None] | None = None) -> Reply:
+    def send(self, message: Incoming, listener: Callable[[str], None] | None = None) -> Reply:
         """`listener` gets each opening part of the reply's text as soon as it is certain."""
         language = message.language and self._language(message.language)
         with self._open(message.conversation, create=True) as record:
@@ -133,12 +129,17 @@ class Engine:
             if message.seen and (unseen := Output.unseen(record)).ends_with(message.seen):
                 Output(follows_secret=unseen.follows_secret).keep_unseen(record)
             self._fire_timers(record)
-            turn = self._turn(record)
-            turn.raw, turn.message_id = message.text or "", message.message_id
-            turn.request, turn.seen, turn.listener = request, message.seen, listener
-            turn.pressed = () if message.choice is None else message.pressed
-            turn.history, turn.language = message.history, language
-            return self._run(turn, delivered=True)
+            trigger = Trigger(
+                text=message.text or "",
+                pressed=() if message.choice is None else message.pressed,
+                language=language,
+                history=message.history,
+                seen=message.seen,
+                message_id=message.message_id,
+                request=request,
+                listener=listener,
+            )
+            return self._run(record, trigger, delivered=True)
 
     def _language(self, code: str) -> str:
         spoken = self.services.blueprint.definition.spoken
@@ -164,14 +165,13 @@ class Engine:
             ):
                 return reply
             self._fire_timers(record)
-            turn = self._turn(record, action)
-            turn.request, turn.message_id = request, message_id
-            return self._run(turn, delivered=delivered)
+            trigger = Trigger(act=action.act, message_id=message_id, request=request)
+            return self._run(record, trigger, delivered=delivered)
 
     def inject(self, conversation: str, action: Action) -> Reply:
         """For tests of an agent: a turn on the real graph, with no message and no timers."""
         with self.store.locked(conversation) as record:
-            return self._run(self._turn(record, action), delivered=True)
+            return self._run(record, Trigger(act=action.act), delivered=True)
 
     def due(self) -> list[str]:
         """Conversations with a timer that is due or a turn that was abandoned, oldest first."""

@@ -22,7 +22,7 @@ from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
-from handrail.runtime.turn import Turn
+from handrail.runtime.turn import Trigger, Turn
 
 UNDERSTAND = "understand"
 # Labels of the edges that are no transitions. The brackets keep them apart from any event.
@@ -72,7 +72,7 @@ def _with_message(state: State, turn: Turn, update: State) -> State:
         return update
     # A host has put the raw message in its state. The same id replaces it.
     identity = state["messages"][-1].id if turn.hosted else None
-    heard = HumanMessage(turn.message if turn.message and turn.raw is None else "…", id=identity)
+    heard = HumanMessage(turn.message if turn.message and not turn.unread else "…", id=identity)
     return update | State(messages=[heard, *update.get("messages", [])])
 
 
@@ -104,8 +104,8 @@ class _Nodes:
         lifecycle.reread_request(self.services, turn, thread)
         while thread.snapshot.undoing:
             carry_out(self.services, turn, thread, turn.machine.advance(thread.snapshot))
-        if (due := thread.snapshot.due_state) is None and turn.raw is not None:
-            lifecycle.begin_after_recovery(self.services, turn, thread)
+        if (due := thread.snapshot.due_state) is None and turn.unread:
+            lifecycle.begin_after_recovery(self.services, turn, thread, turn.unread)
             return self._onward(turn, thread)
         if due is None:
             return self._reply(turn, thread)
@@ -118,7 +118,7 @@ class _Nodes:
         own = runtime.context if isinstance(runtime.context, Turn) else None
         if state.get("edge") or (own and own.beyond):
             with self._turn(state, runtime) as (turn, thread):
-                is_unread = turn.raw is not None
+                is_unread = turn.unread is not None
                 onward = self._onward(turn, thread)
                 return _with_message(state, turn, onward) if is_unread else onward
         turn = own or self._host(state)
@@ -140,10 +140,9 @@ class _Nodes:
         names = get_config().get("configurable", {})
         saved = state.get("saved")
         unnamed = threads.load(saved).nonce if saved else uuid.uuid4().hex
-        turn = self.services.turn(self.services.store.read(str(names.get("thread_id", unnamed))))
-        turn.raw, turn.hosted = incoming.checked(str(last.text)), True
-        turn.name = uuid.uuid4().hex
-        return turn
+        record = self.services.store.read(str(names.get("thread_id", unnamed)))
+        trigger = Trigger(text=incoming.checked(str(last.text)))
+        return self.services.turn(record, trigger, hosted=True)
 
     def state(self, node: Node) -> Callable[..., State]:
         labels = _labels(self.services.blueprint.edges(node))

@@ -39,7 +39,7 @@ def checked(text: object) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Message:
+class Incoming:
     conversation: str
     text: str | None
     user: str | None = None

@@ -3,14 +3,14 @@
 from handrail.machine.commands import Act, SetSlot
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase
-from handrail.runtime import bursts, calls, choices, listening, requests, saying_back
+from handrail.runtime import bursts, calls, choices, ledger, listening, requests, saying_back
 from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
-from handrail.runtime.output import Line, bare
+from handrail.runtime.output import Disclosure, Filler, Question, Statement, bare
 from handrail.runtime.reply import Reply, shown_slots
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
-from handrail.runtime.turn import Turn
+from handrail.runtime.turn import Trigger, Turn
 from handrail.slots import MASK, Found
 from handrail.understanding.clauses import words
 
@@ -22,7 +22,7 @@ def load(turn: Turn, saved: str | None) -> Thread:
     if not turn.hosted and thread.turns != turn.record.turns:
         # A checkpointer of the caller's is ahead of the ledger, so its last reply was never sent.
         thread.snapshot = turn.machine.unask(thread.snapshot)
-        asked = [step.details["asking"] for step in turn.record.steps() if step.kind == "reply"]
+        asked = [reply.asking for reply in ledger.only(ledger.Replied, turn.record.steps())]
         turn.output.follows_secret |= bool(asked) and asked[-1] in turn.scene.blueprint.secrets
     return thread
 
@@ -30,19 +30,19 @@ def load(turn: Turn, saved: str | None) -> Thread:
 def _migrate(turn: Turn, thread: Thread) -> None:
     record, secrets = turn.record, turn.scene.blueprint.secrets
     thread.snapshot = turn.machine.date(thread.snapshot, record.updated)
-    asked = {step.details["asking"] for step in record.steps() if step.kind == "reply"}
+    asked = {reply.asking for reply in ledger.only(ledger.Replied, record.steps())}
     thread.secrets_asked, thread.format = sorted(secrets & asked), threads.FORMAT
 
 
 def prepare(services: Services, turn: Turn, thread: Thread) -> None:
-    turn.speak(thread, turn.language or thread.language)
+    turn.speak(thread, turn.trigger.language or thread.language)
     if thread.snapshot.version != services.blueprint.version:
         carry_out(services, turn, thread, turn.machine.upgrade(thread.snapshot))
     turn.state = thread.snapshot.run.state if thread.snapshot.run else None
-    if turn.language:
+    if turn.trigger.language:
         thread.is_language_given = True
     may_change = services.model and len(services.blueprint.translations) > 1
-    if thread.is_language_given or not may_change or turn.raw is None:
+    if thread.is_language_given or not may_change or not turn.unread:
         _disclose(turn, thread)
 
 
@@ -50,7 +50,7 @@ def _disclose(turn: Turn, thread: Thread) -> None:
     """As soon as the language is settled."""
     disclosure = turn.scene.blueprint.definition.disclosure
     if disclosure and not thread.disclosed:
-        turn.output.lines.insert(0, Line(disclosure, disclosure=True))
+        turn.output.parts.insert(0, Disclosure(disclosure))
         thread.disclosed = True
     turn.stream()
 
@@ -63,7 +63,7 @@ def recover(services: Services, turn: Turn) -> Thread:
     # It may come back to the very question that the interrupted message answered.
     turn.output.asks_something_new = turn.has_moved = True
     thread.snapshot = turn.machine.forget_secrets(thread.snapshot)
-    turn.log("decision", turn.state, code="recovered", reason="An interrupted turn is finished.")
+    turn.log(ledger.Decided(turn.state, "recovered", "An interrupted turn is finished."))
     prepare(services, turn, thread)
     if thread.snapshot.at_rest:
         calls.abandon(turn)
@@ -72,31 +72,31 @@ def recover(services: Services, turn: Turn) -> Thread:
 
 def _missed_question(turn: Turn, thread: Thread) -> bool:
     """A value can come unasked, but a yes means nothing without the question."""
-    if turn.seen is None or thread.snapshot.asking is not None:
+    if turn.trigger.seen is None or thread.snapshot.asking is not None:
         return False
-    return bare(thread.question) not in bare(turn.seen)
+    return bare(thread.question) not in bare(turn.trigger.seen)
 
 
 def begin(services: Services, turn: Turn, thread: Thread) -> None:
-    secrets = services.blueprint.secrets
+    trigger, secrets = turn.trigger, services.blueprint.secrets
     turn.output.follows_secret |= thread.snapshot.asking in secrets
     prepare(services, turn, thread)
     carry_out(services, turn, thread, turn.machine.lapse(thread.snapshot))
     situation = services.situation(turn, thread)
-    pressed = choices.press(situation, thread, turn.pressed) if turn.pressed else None
+    pressed = choices.press(situation, thread, trigger.pressed) if trigger.pressed else None
     # Whoever has the id of a choice has been given its question.
     has_seen = pressed is not None and pressed.command is not Act.STALE
     if not has_seen and (turn.output.asks_something_new or _missed_question(turn, thread)):
         thread.snapshot = turn.machine.unask(thread.snapshot)
     turn.heard = thread.snapshot
-    if turn.act:
-        move = turn.act(turn, thread)
+    if trigger.act:
+        move = trigger.act(turn, thread)
     else:
-        raw, turn.raw = str(turn.raw), None
+        raw, turn.unread = str(trigger.text), None
         if pressed:
             understanding = listening.note_press(turn, pressed)
         else:
-            raw = bursts.unheard(turn.history, thread.history) if turn.history else raw
+            raw = bursts.unheard(trigger.history, thread.history) if trigger.history else raw
             understanding = listening.listen(services, turn, thread, raw)
         _disclose(turn, thread)
         move = turn.machine.hear(thread.snapshot, understanding.commands)
@@ -104,16 +104,16 @@ def begin(services: Services, turn: Turn, thread: Thread) -> None:
     carry_out(services, turn, thread, move)
 
 
-def begin_after_recovery(services: Services, turn: Turn, thread: Thread) -> None:
+def begin_after_recovery(services: Services, turn: Turn, thread: Thread, message: Trigger) -> None:
     """A host has one run for both an interrupted turn and the message that found it."""
     finish(services, turn, thread)
     turn.record.save(turn.clock(), with_checkpoint=False)
-    turn.output, turn.message_id, turn.request = turn.output.carried(), None, None
+    turn.trigger, turn.output = message, turn.output.carried()
     begin(services, turn, thread)
 
 
 def has_more_to_read(turn: Turn, thread: Thread) -> bool:
-    return turn.raw is not None or thread.snapshot.asking in turn.scene.blueprint.dynamic_slots
+    return turn.unread is not None or thread.snapshot.asking in turn.scene.blueprint.dynamic_slots
 
 
 def reread_request(services: Services, turn: Turn, thread: Thread) -> None:
@@ -133,7 +133,7 @@ def reread_request(services: Services, turn: Turn, thread: Thread) -> None:
         if isinstance(reading, Found) and labels.intersection(
             words(run.opening[slice(*reading.span)])
         ):
-            turn.output.lines = [line for line in turn.output.lines if not line.question]
+            turn.output.parts = [p for p in turn.output.parts if not isinstance(p, Question)]
             move = turn.machine.hear(thread.snapshot, [SetSlot(reading.slot, reading.value)])
             saying_back.note_taken(turn, thread.snapshot, move.snapshot, [reading.slot])
             carry_out(services, turn, thread, move)
@@ -143,14 +143,14 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
     """Words the reply and records it. Whoever holds the record saves it."""
     snapshot, output, record = thread.snapshot, turn.output, turn.record
     saying_back.say(turn)
-    lines = output.spoken()
-    thread.said = [line.text for line in lines if not line.question and not line.disclosure]
-    question = next((line.text for line in reversed(lines) if line.question), "")
+    parts = output.spoken()
+    thread.said = [part.text for part in parts if isinstance(part, Statement | Filler)]
+    question = next((part.text for part in reversed(parts) if isinstance(part, Question)), "")
     output.asks_something_new |= question != thread.question
     thread.question = question
     if snapshot.asking in services.blueprint.secrets - {*thread.secrets_asked}:
         thread.secrets_asked = [*thread.secrets_asked, str(snapshot.asking)]
-    text = "\n".join(line.text for line in lines)
+    text = "\n".join(part.text for part in parts)
     if turn.message is not None:
         thread.add_utterance("customer", MASK if turn.private else turn.message)
     thread.add_utterance("agent", " ".join([*thread.said, thread.question]).strip())
@@ -169,12 +169,17 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
         choices=choices.offer(services.situation(turn, thread), thread, turn.has_moved),
         waiting=requests.listed(turn.machine, thread),
     )
-    details = {"text": text, "status": reply.status, "asking": reply.asking}
-    details |= {} if output.fresh() == text else {"fresh": output.fresh()}
-    # All of it is kept only where the message can come again.
-    whole = {"reply": reply.to_json()} if turn.message_id is not None else {}
-    reference = None if turn.message_id is None else turn.request
-    turn.log("reply", turn.state, reference, **details, seconds=turn.elapsed, **whole)
+    can_come_again = turn.trigger.message_id is not None
+    replied = ledger.Replied(
+        turn.state,
+        text=text,
+        status=reply.status,
+        asking=reply.asking,
+        fresh=None if output.fresh() == text else output.fresh(),
+        seconds=turn.elapsed,
+        reply=reply.to_json() if can_come_again else None,
+    )
+    turn.log(replied, turn.trigger.request if can_come_again else None)
     record.turns = thread.turns = record.turns + 1
     record.pending = record.unseen = None
     record.due, record.status, record.state = snapshot.timer, snapshot.status, turn.state

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from handrail.machine.commands import Act, Command, Start
-from handrail.runtime import secrecy
+from handrail.runtime import ledger, secrecy
 from handrail.runtime.choices import Pressed
 from handrail.runtime.services import Services
 from handrail.runtime.thread import EARLIER, Thread
@@ -23,7 +23,7 @@ from handrail.understanding.situation import Situation
 def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> Understanding:
     situation = services.situation(turn, thread)
     cut, instead = secrecy.cut(turn, thread, situation, raw)
-    turn.log("message", turn.state, text=turn.message, message_id=turn.message_id)
+    turn.log(ledger.Received(turn.state, str(turn.message), turn.trigger.message_id))
     _note_personal(turn, situation, cut.text)
     if thread.snapshot.handoff is not None:
         return Understanding([])
@@ -39,16 +39,14 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> Understa
         said = (turn.scene.now.isoformat(), read.stated[:1000])
         thread.earlier = [*thread.earlier, said][-EARLIER:]
     described = [_describe(command, turn.private) for command in commands]
-    turn.log("understood", turn.state, commands=described, reason=None)
+    turn.log(ledger.Understood(turn.state, described, reason=None))
     return replace(read, commands=commands)
 
 
 def note_press(turn: Turn, pressed: Pressed) -> Understanding:
-    turn.message = pressed.text
-    turn.log(
-        "message", turn.state, text=pressed.text, message_id=turn.message_id, choice=turn.pressed
-    )
-    turn.log("understood", turn.state, commands=[_describe(pressed.command, False)], reason=None)
+    turn.message, trigger = pressed.text, turn.trigger
+    turn.log(ledger.Received(turn.state, pressed.text, trigger.message_id, trigger.pressed))
+    turn.log(ledger.Understood(turn.state, [_describe(pressed.command, False)], reason=None))
     return Understanding([pressed.command])
 
 
@@ -71,7 +69,7 @@ def _read(services: Services, turn: Turn, situation: Situation, text: str) -> Un
 def _note_personal(turn: Turn, situation: Situation, text: str) -> None:
     """Lists how personal values were typed, valid or not, so that exports can mask them."""
     if situation.blueprint.personal and (forms := _personal(situation, text)):
-        turn.log("personal", turn.state, forms=forms)
+        turn.log(ledger.Personal(turn.state, forms))
 
 
 def _personal(situation: Situation, text: str) -> list[str]:

@@ -18,18 +18,54 @@ def bare(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Line:
+class Statement:
     text: str
-    question: bool = False
-    filler: bool = False
-    disclosure: bool = False
     carried: bool = False
     """An earlier turn said it, to nobody."""
 
 
+@dataclass(frozen=True)
+class Disclosure:
+    text: str
+    carried: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+
+
+@dataclass(frozen=True)
+class Filler:
+    """Stands only where nothing else is said."""
+
+    text: str
+
+
+Part = Statement | Disclosure | Question | Filler
+_FLAGS: dict[str, type[Part]] = {"question": Question, "filler": Filler, "disclosure": Disclosure}
+"""A part is stored as a line with flags, and a statement has none of these."""
+
+
+def _is_carried(part: Part) -> bool:
+    return isinstance(part, Statement | Disclosure) and part.carried
+
+
+def _part_to_json(part: Part) -> dict[str, Any]:
+    flags = {flag: isinstance(part, kind) for flag, kind in _FLAGS.items()}
+    return {"text": part.text, **flags, "carried": _is_carried(part)}
+
+
+def _part_from_json(line: dict[str, Any]) -> Part:
+    part = next((kind for flag, kind in _FLAGS.items() if line[flag]), Statement)(line["text"])
+    if isinstance(part, Statement | Disclosure):
+        return replace(part, carried=line["carried"])
+    return part
+
+
 @dataclass
 class Output:
-    lines: list[Line] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
     sources: list[Excerpt] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     inferred: list[list[str]] = field(default_factory=list)
@@ -54,9 +90,9 @@ class Output:
 
     def carried(self) -> "Output":
         """What the next turn must still say, because nobody has seen this one."""
-        lines = (line for line in self.lines if not line.question and not line.filler)
+        lasting = (part for part in self.parts if isinstance(part, Statement | Disclosure))
         return Output(
-            [replace(line, carried=True) for line in lines],
+            [replace(part, carried=True) for part in lasting],
             list(self.sources),
             list(self.steps),
             summary=self.summary,
@@ -75,21 +111,25 @@ class Output:
 
     def certain(self) -> str:
         """The opening that nothing can take back. A question counts only once it is saved."""
-        lines = takewhile(lambda line: not line.question, self.lines)
-        return "\n".join(line.text for line in lines if not line.filler)
+        return "\n".join(part.text for part in self.opening() if not isinstance(part, Filler))
+
+    def opening(self) -> list[Part]:
+        """All that stands before the first question."""
+        return list(takewhile(lambda part: not isinstance(part, Question), self.parts))
 
     def fresh(self) -> str:
-        return "\n".join(line.text for line in self.spoken() if not line.carried)
+        return "\n".join(part.text for part in self.spoken() if not _is_carried(part))
 
-    def spoken(self) -> list[Line]:
-        """A filler stands only where nothing else is said."""
-        if any(not line.filler and not line.disclosure for line in self.lines):
-            return [line for line in self.lines if not line.filler]
-        return self.lines[: 1 + any(line.disclosure for line in self.lines)]
+    def spoken(self) -> list[Part]:
+        if any(isinstance(part, Statement | Question) for part in self.parts):
+            return [part for part in self.parts if not isinstance(part, Filler)]
+        return self.parts[: 1 + any(isinstance(part, Disclosure) for part in self.parts)]
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {
-            "lines": [asdict(line) for line in self.lines],
+        data = dict(vars(self))
+        return {
+            "lines": [_part_to_json(part) for part in data.pop("parts")],
+            **data,
             "sources": [asdict(excerpt) for excerpt in self.sources],
             "steps": [step.to_json() for step in self.steps],
             "reply": self.reply and self.reply.to_json(),
@@ -97,10 +137,11 @@ class Output:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Output":
-        parts: dict[str, Any] = {
-            "lines": [Line(**line) for line in data["lines"]],
+        data = dict(data)
+        typed: dict[str, Any] = {
+            "parts": [_part_from_json(line) for line in data.pop("lines")],
             "sources": [Excerpt(**excerpt) for excerpt in data["sources"]],
             "steps": [step_from_json(step) for step in data["steps"]],
             "reply": data["reply"] and reply_from_json(data["reply"]),
         }
-        return cls(**data | parts)
+        return cls(**data | typed)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from handrail.runtime import ledger
 from handrail.slots import MASK
 from handrail.store.step import Step
 
@@ -107,7 +108,7 @@ def strings_in(value: Any) -> list[str]:
 
 def exported(steps: Sequence[Step], *, personal: bool) -> list[Step]:
     """Unless `personal`, masks each spelling that the ledger lists in its `personal` entries."""
-    forms = [form for step in steps if step.kind == "personal" for form in step.details["forms"]]
+    forms = [form for entry in ledger.only(ledger.Personal, steps) for form in entry.forms]
     mask = masker([] if personal else forms, PERSONAL)
 
     def shown(step: Step) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import json
 
 from handrail.definition.blueprint import Blueprint, flow_of
 from handrail.machine.snapshot import Snapshot
+from handrail.runtime import ledger
 from handrail.runtime.turn import Turn
 from handrail.understanding.situation import Returned
 
@@ -15,10 +16,11 @@ def returned(turn: Turn, snapshot: Snapshot) -> list[Returned]:
     """The last result of each call with the same arguments, oldest first."""
     record, found = turn.record, dict[str, Returned]()
     steps = [*record.steps(after=max(record.length - _ENTRIES, 0)), *turn.output.steps]
-    for step in (step for step in steps if step.kind in ("tool", "settled")):
-        call = json.dumps([step.tool, step.input], sort_keys=True)
-        found.pop(call, None)
-        found[call] = Returned(str(step.tool), step.input, step.details["outcome"], step.output)
+    for entry in map(ledger.entry_of, steps):
+        if isinstance(entry, ledger.Called | ledger.Settled):
+            call = json.dumps([entry.tool, entry.input], sort_keys=True)
+            found.pop(call, None)
+            found[call] = Returned(entry.tool, entry.input, entry.outcome, entry.output)
     seen = {each.tool for each in found.values()}
     held = (item for run in snapshot.runs for item in run.results.items() if item[0] not in seen)
     older = [Returned(tool, {}, result.outcome, result.fields) for tool, result in held]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Snapshot
-from handrail.runtime.output import Line
+from handrail.runtime.output import Statement
 from handrail.runtime.turn import Turn
 
 
@@ -36,9 +36,7 @@ def shown(turn: Turn, slots: Iterable[str]) -> None:
 def say(turn: Turn) -> None:
     """Just before the question, since what stands before that may have been streamed."""
     output = turn.output
-    if parts := [part for _, part in output.inferred]:
-        at = next((n for n, line in enumerate(output.lines) if line.question), len(output.lines))
-        output.lines.insert(
-            at, Line(turn.wording.sentence("taken", values=turn.scene.listed(parts)))
-        )
+    if values := [words for _, words in output.inferred]:
+        taken = turn.wording.sentence("taken", values=turn.scene.listed(values))
+        output.parts.insert(len(output.opening()), Statement(taken))
     output.inferred = []

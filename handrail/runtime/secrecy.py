@@ -7,7 +7,7 @@ from handrail.language import in_words
 from handrail.machine.commands import Act, Command, DontKnow, Question, SetSlot, Start, Talk
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Snapshot
-from handrail.runtime import privacy
+from handrail.runtime import ledger, privacy
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import MASK, Cut, Exposure, Invalid
@@ -48,7 +48,7 @@ def cut(turn: Turn, thread: Thread, situation: Situation, raw: str) -> tuple[Cut
 
 def _last_asked(turn: Turn) -> str | None:
     secrets = turn.scene.blueprint.secrets
-    asked = (step.details["asking"] for step in turn.record.steps()[::-1] if step.kind == "reply")
+    asked = (reply.asking for reply in ledger.only(ledger.Replied, turn.record.steps())[::-1])
     return next((slot for slot in asked if slot in secrets), min(secrets, default=None))
 
 
@@ -68,8 +68,8 @@ def last_messages(turn: Turn) -> list[str]:
     """For a person. The thread's history goes to models, so it lacks replies to secret prompts."""
     steps = turn.record.steps()
     # This turn's own entries are saved only if it has claimed a write.
-    done = max((at for at, step in enumerate(steps) if step.kind == "reply"), default=0)
-    texts = [step.details["text"] for step in steps[:done] if step.kind == "message"]
+    done = max((at for at, step in enumerate(steps) if step.kind == ledger.Replied.kind), default=0)
+    texts = [message.text for message in ledger.only(ledger.Received, steps[:done])]
     texts += [turn.message] if turn.message else []
     return [text[:_QUOTED] for text in texts[-_LAST_MESSAGES:]]
 

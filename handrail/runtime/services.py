@@ -16,9 +16,9 @@ from handrail import settings
 from handrail.definition.blueprint import Blueprint
 from handrail.language import Language, in_words
 from handrail.machine.snapshot import Snapshot
-from handrail.runtime import results, telemetry
+from handrail.runtime import ledger, results, telemetry
 from handrail.runtime.thread import Thread
-from handrail.runtime.turn import Turn
+from handrail.runtime.turn import Trigger, Turn
 from handrail.store.record import Record
 from handrail.store.store import Store
 from handrail.tools import execution
@@ -94,8 +94,9 @@ class Services:
             }
         )
 
-    def turn(self, record: Record) -> Turn:
-        return Turn(Scene(self.blueprint, self.now(), record.user), record, self.now, self.execute)
+    def turn(self, record: Record, trigger: Trigger, *, hosted: bool = False) -> Turn:
+        scene = Scene(self.blueprint, self.now(), record.user)
+        return Turn(trigger, scene, record, self.now, self.execute, hosted=hosted)
 
     def situation(self, turn: Turn, thread: Thread, snapshot: Snapshot | None = None) -> Situation:
         @cache
@@ -147,15 +148,20 @@ class Services:
         except ModelError as error:
             turn.model_failed = True
             log.warning("%s. This turn uses embedded mode.", public_cause(error))
-            details = {"status": "error", "error": str(error), "fallback": "embedded"}
-            turn.log(
-                "model", turn.state, purpose=purpose, seconds=turn.elapsed - started, **details
+            failed = ledger.Consulted(
+                turn.state,
+                purpose,
+                turn.elapsed - started,
+                "error",
+                error=str(error),
+                fallback="embedded",
             )
+            turn.log(failed)
             raise
         for kind, count in tokens.items():
             telemetry.tokens.add(count, {"handrail.kind": kind.removesuffix("_tokens")})
-        seconds = turn.elapsed - started
-        turn.log("model", turn.state, purpose=purpose, seconds=seconds, status="ok", **tokens)
+        spent = tokens.get("input_tokens"), tokens.get("output_tokens")
+        turn.log(ledger.Consulted(turn.state, purpose, turn.elapsed - started, "ok", *spent))
         return output
 
     def close(self) -> None:

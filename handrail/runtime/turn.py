@@ -2,7 +2,9 @@
 
 import json
 import time
+import uuid
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -11,7 +13,8 @@ from handrail.machine.effects import Move
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime import thread as threads
 from handrail.runtime.incoming import Speech
-from handrail.runtime.output import Line, Output
+from handrail.runtime.ledger import Entry
+from handrail.runtime.output import Output, Part, Statement
 from handrail.runtime.thread import Thread
 from handrail.store.record import Record
 from handrail.store.step import Step
@@ -21,34 +24,50 @@ from handrail.understanding.scene import Scene
 from handrail.understanding.situation import LookupKey
 from handrail.understanding.wording import Wording
 
-_PROGRESS = ("message_id", "request", "message", "private", "memorable")
+_PROGRESS = ("message", "private", "memorable")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Trigger:
+    """What came in: a message, or an action from outside. Its texts still hold their secrets."""
+
+    text: str | None = None
+    """Empty where a choice was pressed, and None where no customer has written."""
+    pressed: Sequence[str] = ()
+    language: str | None = None
+    """As the caller names it."""
+    history: Sequence[Speech] = ()
+    seen: str | None = None
+    act: "Callable[[Turn, Thread], Move] | None" = None
+    message_id: str | None = None
+    request: str | None = None
+    """Names the message or action, so that its repetition after a crash is recognised."""
+    listener: Callable[[str], None] | None = None
 
 
 class Turn:
+    """What has happened since the trigger came."""
+
     def __init__(
-        self, scene: Scene, record: Record, clock: Callable[[], datetime], execute: Executor
+        self,
+        trigger: Trigger,
+        scene: Scene,
+        record: Record,
+        clock: Callable[[], datetime],
+        execute: Executor,
+        *,
+        hosted: bool,
     ) -> None:
+        self.trigger = trigger
         self.scene, self.record, self.clock, self.execute = scene, record, clock, execute
-        self._started = time.perf_counter()
-
-        # What the turn is about: a message, or something from outside.
-        self.raw: str | None = None
-        self.language: str | None = None
-        """As the caller names it."""
-        self.pressed: Sequence[str] = ()
-        self.history: Sequence[Speech] = ()
-        self.message_id: str | None = None
-        self.act: Callable[[Turn, Thread], Move] | None = None
-        self.request: str | None = None
-        """Names the message or action, so that its repetition after a crash is recognised."""
-        self.seen: str | None = None
-        self.listener: Callable[[str], None] | None = None
-        self._streamed = 0
-        self.hosted = False
+        self.hosted = hosted
         """Run by someone else's LangGraph host, not by `Agent`."""
-        self.name = ""
+        self.name = uuid.uuid4().hex if hosted else ""
         """Finds a hosted turn again in the next node."""
+        self._started, self._streamed = time.perf_counter(), 0
 
+        self.unread = None if trigger.text is None else trigger
+        """The message, until it is read. It waits here while an interrupted turn is finished."""
         self.state: str | None = None
         self.beyond: str | None = None
         """The state that is due, where the part of the graph that ran does not have it."""
@@ -87,24 +106,27 @@ class Turn:
     def elapsed(self) -> float:
         return round(time.perf_counter() - self._started, 6)
 
-    def log(
-        self, kind: str, state: str | None, reference: str | None = None, /, **details: Any
-    ) -> Step:
-        return self.record.append(self.clock(), kind, state, details, reference)
+    def log(self, entry: Entry, reference: str | None = None) -> Step:
+        """`Record.find` finds it again by `reference`."""
+        return self.record.append(self.clock(), entry.kind, entry.state, entry.details(), reference)
 
-    def say(self, text: str, *, question: bool = False, filler: bool = False) -> None:
+    def say(self, text: str, kind: type[Part] = Statement) -> None:
         if text:
-            self.output.lines.append(Line(text, question, filler))
+            self.output.parts.append(kind(text))
             self.stream()
 
     def stream(self) -> None:
-        if self.listener and (more := self.output.certain()[self._streamed :]):
+        if self.trigger.listener and (more := self.output.certain()[self._streamed :]):
             self._streamed += len(more)
-            self.listener(more)
+            self.trigger.listener(more)
 
     def save_progress(self, thread: Thread) -> None:
         """Saves the ledger, and enough for another process to finish the turn from here."""
-        progress = {name: getattr(self, name) for name in _PROGRESS}
+        progress: dict[str, Any] = {
+            "message_id": self.trigger.message_id,
+            "request": self.trigger.request,
+        }
+        progress |= {name: getattr(self, name) for name in _PROGRESS}
         progress |= {"thread": threads.dump(thread), "output": self.output.to_json()}
         self.record.pending = json.dumps(progress).encode()
         self.record.save(self.clock(), with_checkpoint=False)
@@ -112,7 +134,8 @@ class Turn:
     def restore_progress(self) -> Thread:
         assert self.record.pending is not None
         progress = json.loads(self.record.pending)
+        self.trigger = Trigger(message_id=progress["message_id"], request=progress["request"])
         vars(self).update({name: progress[name] for name in _PROGRESS})
         self.output = Output.from_json(progress["output"])
-        self.output.finishes, self.output.recovered = self.request, True
+        self.output.finishes, self.output.recovered = self.trigger.request, True
         return threads.load(progress["thread"])

@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 from handrail import settings
 from handrail.errors import HandrailError
 from handrail.runtime.engine import Engine
-from handrail.runtime.incoming import Message
+from handrail.runtime.incoming import Incoming
 from handrail.runtime.reply import Reply
 from handrail.server.refusals import Refusal
 
@@ -71,12 +71,12 @@ class Dispatcher:
         return asyncio.shield(task)
 
     def send(
-        self, message: Message, listener: Callable[[str], None] | None = None
+        self, message: Incoming, listener: Callable[[str], None] | None = None
     ) -> asyncio.Future[Reply]:
         self._rate.count(message.conversation)
         return self.start(message.conversation, lambda: self.engine.send(message, listener))
 
-    async def stream(self, message: Message) -> AsyncIterator[str | Reply | Refusal]:
+    async def stream(self, message: Incoming) -> AsyncIterator[str | Reply | Refusal]:
         """The reply's text in parts, then the reply. It raises only before the first part."""
         loop, parts = asyncio.get_running_loop(), asyncio.Queue[str | None]()
 

@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, date, timedelta
 from typing import Any
 
 from handrail.definition.blueprint import Blueprint, flow_of
-from handrail.runtime import privacy
+from handrail.runtime import ledger, privacy
 from handrail.runtime.engine import Engine
 from handrail.slots import MASK
 from handrail.store.step import Step
@@ -21,47 +21,39 @@ _Question = tuple[str, str | None]
 """A state, and the slot that it asks for."""
 
 
-def _last_visits(steps: Sequence[Step]) -> dict[str, str]:
+def _last_visits(entries: Sequence[ledger.Entry]) -> dict[str, str]:
     """How each state was last left, so that leaving at a second try still shows as a drop."""
     endings: dict[str, str] = {}
     callers: dict[str, str] = {}
-    for step in steps:
-        if step.kind == "reply" and step.details["status"] == "idle":
+    for entry in entries:
+        if isinstance(entry, ledger.Replied) and entry.status == "idle":
             endings |= {state: "dropped" for state, ending in endings.items() if ending == "open"}
             callers.clear()
-        if (state := step.state) is None:
+        if (state := entry.state) is None:
             continue
-        if step.kind == "transition":
-            event, target = step.details["event"], step.details["target"]
-            if event.startswith("run "):
-                callers[flow_of(target)], endings[state] = state, "open"
-            else:
+        match entry:
+            case ledger.Moved(event=event, target=str(target)) if event.startswith("run "):
+                callers[flow_of(target)] = state
+                endings[state] = endings[target] = "open"
+            case ledger.Moved(event=event):
                 callers = {flow: caller for flow, caller in callers.items() if caller != state}
                 endings[state] = "dropped" if event in _GIVING_UP else "completed"
-            if target:
-                endings[target] = "open"
-        elif step.kind == "handoff":
-            while state:
-                endings[state], state = "handed_off", callers.pop(flow_of(state), None)
-        elif step.kind == "reply" and step.details["status"] != "handed_off":
-            endings[state] = "open"
+                if entry.target:
+                    endings[entry.target] = "open"
+            case ledger.HandedOff():
+                while state:
+                    endings[state], state = "handed_off", callers.pop(flow_of(state), None)
+            case ledger.Replied(status=status) if status != "handed_off":
+                endings[state] = "open"
     return endings
 
 
-def _turns(steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
-    start = 0
-    for index, step in enumerate(steps, 1):
-        if step.kind == "reply":
-            yield steps[start:index]
-            start = index
-
-
-def _is_aside(turn: Sequence[Step]) -> bool:
+def _is_aside(turn: Sequence[ledger.Entry]) -> bool:
     """Asking again after an event, an answer or another request is no sign of trouble."""
-    return not any(step.kind == "message" for step in turn) or any(
-        step.details.get("code") == "started"
-        or (step.kind == "answer" and step.details["method"] != "none")
-        for step in turn
+    return not any(isinstance(entry, ledger.Received) for entry in turn) or any(
+        (isinstance(entry, ledger.Decided) and entry.code == "started")
+        or (isinstance(entry, ledger.Answered) and entry.method != "none")
+        for entry in turn
     )
 
 
@@ -77,40 +69,42 @@ class _Tally:
         self.spellings: dict[str, str] = {}
 
     def add(self, steps: Sequence[Step], day: date, *, gone: bool) -> None:
-        handed_off = any(step.kind == "handoff" for step in steps)
+        entries = [ledger.entry_of(step) for step in steps]
+        handed_off = any(isinstance(entry, ledger.HandedOff) for entry in entries)
         self.days[day]["handed_off" if handed_off else "contained"] += 1
-        for state, ending in _last_visits(steps).items():
+        for state, ending in _last_visits(entries).items():
             node = self.blueprint.nodes.get(state)
             left = gone and ending == "open" and not (node and node.kind == "wait")
             self.states[state]["dropped" if left else ending] += 1
-        self._count_repeats(steps)
-        for step in steps:
-            if step.kind == "tool":
-                self.calls[str(step.tool)].append((step.details["seconds"], step.status != "ok"))
-            elif step.kind == "model":
-                self.model_calls += 1
-                if step.details.get("fallback"):
-                    self.fallbacks[public_cause(step.details["error"])] += 1
-        self.questions += sum(map(_is_question, steps))
-        if any(map(_is_unanswered, steps)):
-            for step in filter(_is_unanswered, privacy.exported(steps, personal=False)):
-                question = " ".join(step.details["question"].split())[:300]
+        self._count_repeats(entries)
+        for entry in entries:
+            match entry:
+                case ledger.Called(tool=tool, seconds=seconds, status=status):
+                    self.calls[tool].append((seconds, status != "ok"))
+                case ledger.Consulted(fallback=fallback, error=error):
+                    self.model_calls += 1
+                    if fallback:
+                        self.fallbacks[public_cause(str(error))] += 1
+        self.questions += len(_questions(steps))
+        if _unanswered(steps):
+            for text in _unanswered(privacy.exported(steps, personal=False)):
+                question = " ".join(text.split())[:300]
                 self.unanswered[self.spellings.setdefault(question.casefold(), question)] += 1
 
-    def _count_repeats(self, steps: Sequence[Step]) -> None:
+    def _count_repeats(self, entries: Sequence[ledger.Entry]) -> None:
         last = None
-        for turn in _turns(steps):
-            question = self._question(turn[-1])
+        for turn, reply in ledger.turns(entries):
+            question = self._question(reply)
             if question and (question != last or not _is_aside(turn)):
                 self.asked[question] += 1
                 if question == last:
                     self.repeated[question] += 1
             last = question
 
-    def _question(self, reply: Step) -> _Question | None:
+    def _question(self, reply: ledger.Replied) -> _Question | None:
         node = self.blueprint.nodes.get(reply.state or "")
         asks = node and reply.status == "active" and node.kind != "open"
-        return (str(reply.state), reply.details["asking"]) if asks else None
+        return (str(reply.state), reply.asking) if asks else None
 
     def figures(self, days: Sequence[date]) -> dict[str, Any]:
         return {
@@ -145,12 +139,12 @@ class _Tally:
         }
 
 
-def _is_question(step: Step) -> bool:
-    return step.kind == "answer" and step.details["question"] not in ("", MASK)
+def _questions(steps: Sequence[Step]) -> list[ledger.Answered]:
+    return [each for each in ledger.only(ledger.Answered, steps) if each.question not in ("", MASK)]
 
 
-def _is_unanswered(step: Step) -> bool:
-    return _is_question(step) and step.details["method"] == "none"
+def _unanswered(steps: Sequence[Step]) -> list[str]:
+    return [each.question for each in _questions(steps) if each.method == "none"]
 
 
 def _latency(tool: str, calls: list[tuple[float, bool]]) -> dict[str, Any]:

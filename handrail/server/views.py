@@ -8,7 +8,7 @@ from handrail.definition.blueprint import Blueprint
 from handrail.definition.results import fields_read
 from handrail.machine import Machine
 from handrail.machine.outside import RESUME
-from handrail.runtime import actions, requests
+from handrail.runtime import actions, ledger, requests
 from handrail.runtime.engine import Engine
 from handrail.runtime.reply import shown_slots
 from handrail.runtime.thread import Thread
@@ -18,15 +18,22 @@ from handrail.understanding.scene import Scene
 
 
 def transcript(steps: Sequence[Step]) -> Iterator[Utterance]:
-    by_person = False
+    replier = "agent"
     for step in steps:
-        by_person |= step.kind == "operator" and step.details["action"] == "reply"
-        if step.kind in ("message", "reply"):
-            speaker = "customer" if step.kind == "message" else "person" if by_person else "agent"
-            by_person = False
-            if text := step.details.get("fresh", step.details["text"]):
-                said = {"number": step.number, "at": step.at, "speaker": speaker, "text": text}
-                yield Utterance.model_validate(said)
+        match ledger.entry_of(step):
+            case ledger.Operated(action="reply"):
+                replier = "person"
+                continue
+            case ledger.Received(text=text):
+                speaker = "customer"
+            case ledger.Replied(text=whole, fresh=fresh):
+                speaker, text = replier, whole if fresh is None else fresh
+            case _:
+                continue
+        replier = "agent"
+        if text:
+            said = {"number": step.number, "at": step.at, "speaker": speaker, "text": text}
+            yield Utterance.model_validate(said)
 
 
 def conversation(engine: Engine, name: str, *, for_operator: bool) -> Conversation:
@@ -38,7 +45,7 @@ def conversation(engine: Engine, name: str, *, for_operator: bool) -> Conversati
     snapshot = thread.snapshot
     held = snapshot.handoff is not None
     steps = record.steps() if for_operator and (held or record.doubts) else []
-    summaries = [step.details["summary"] for step in steps if held and step.kind == "handoff"]
+    handoffs = ledger.only(ledger.HandedOff, steps) if held else []
     events = machine.awaited(snapshot)
     return Conversation(
         conversation=name,
@@ -50,16 +57,16 @@ def conversation(engine: Engine, name: str, *, for_operator: bool) -> Conversati
         events=[*events, RESUME] if RESUME not in events and machine.resumes(snapshot) else events,
         waiting=[WaitingRequest(**each) for each in requests.listed(machine, thread)],
         timer=datetime.fromtimestamp(snapshot.timer, UTC) if snapshot.timer else None,
-        summary=summaries[-1] if summaries else None,
-        unknown=[_unknown(blueprint, step) for step in actions.unsettled(steps)],
+        summary=handoffs[-1].summary if handoffs else None,
+        unknown=[_unknown(blueprint, write) for write in actions.unsettled(steps)],
         turns=record.turns,
         updated=datetime.fromtimestamp(record.updated, UTC),
     )
 
 
-def _unknown(blueprint: Blueprint, step: Step) -> UnknownWrite:
-    outcomes = actions.settlements(blueprint, step)
-    return UnknownWrite.model_validate({**step.details, "outcomes": outcomes})
+def _unknown(blueprint: Blueprint, write: ledger.Called) -> UnknownWrite:
+    outcomes = actions.settlements(blueprint, write)
+    return UnknownWrite.model_validate({**write.details(), "outcomes": outcomes})
 
 
 def outline(blueprint: Blueprint) -> dict[str, Any]:

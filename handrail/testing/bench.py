@@ -12,7 +12,7 @@ from unittest import mock
 
 from handrail.definition import loader
 from handrail.runtime.assembly import assemble
-from handrail.runtime.incoming import Message
+from handrail.runtime.incoming import Incoming
 from handrail.runtime.reply import Reply
 from handrail.store.databases import MEMORY
 from handrail.tools.execution import Executor
@@ -47,7 +47,7 @@ class Bench:
                     memory.close()
 
     def say(self, conversation: str, text: str, user: str | None = None) -> Reply:
-        return self.engine.send(Message(conversation, text, user))
+        return self.engine.send(Incoming(conversation, text, user))
 
     def __enter__(self) -> Self:
         return self

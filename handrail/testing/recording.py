@@ -1,12 +1,13 @@
 """Turns a conversation's ledger into a scenario that forces the same tool outcomes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from handrail.checker.transcript import PHRASES
 from handrail.errors import InputError
 from handrail.machine.commands import Act
 from handrail.machine.effects import View
+from handrail.runtime import ledger
 from handrail.slots import MASK
 from handrail.store.step import Step
 from handrail.understanding.scene import Scene
@@ -14,35 +15,36 @@ from handrail.understanding.scene import Scene
 
 def scenario_of(scene: Scene, steps: Sequence[Step]) -> dict[str, Any]:
     forced: dict[str, list[dict[str, Any]]] = {}
+    entries = [ledger.entry_of(step) for step in steps]
+    for entry in entries:
+        match entry:
+            case ledger.Called() | ledger.Branched():
+                forced.setdefault(entry.tool, []).append({**entry.output, "outcome": entry.outcome})
+            case ledger.Operated() | ledger.Settled():
+                raise InputError(
+                    "An operator acted on this conversation, which a scenario cannot do."
+                )
     turns: list[dict[str, Any]] = []
-    start = 0
-    for end, step in enumerate(steps, 1):
-        if step.kind in ("tool", "branch"):
-            result = {**step.output, "outcome": step.details["outcome"]}
-            forced.setdefault(str(step.tool), []).append(result)
-        elif step.kind in ("operator", "settled"):
-            raise InputError("An operator acted on this conversation, which a scenario cannot do.")
-        elif step.kind == "reply":
-            asked = turns[-1]["asking"] if turns else None
-            if given := _input(scene, steps[start:end], asked):
-                turns.append(given | _expectations(steps[start:end], given))
-            start = end
+    for turn, reply in ledger.turns(entries):
+        if given := _input(scene, turn, turns[-1]["asking"] if turns else None):
+            turns.append(given | _expectations(turn, reply, given))
     if not turns:
         raise InputError("The conversation has no finished turn.")
     return {"now": steps[0].at.isoformat(), "force": forced, "turns": turns}
 
 
-def _input(scene: Scene, steps: Sequence[Step], asked: str | None) -> dict[str, str] | None:
-    for step in steps:
-        if step.kind == "event":
-            return {"event": step.details["event"]}
-        if step.kind == "message":
-            understood = (c for s in steps if s.kind == "understood" for c in s.details["commands"])
-            return {"customer": _restored(scene, step.details["text"], list(understood), asked)}
+def _input(scene: Scene, turn: Sequence[ledger.Entry], asked: str | None) -> dict[str, str] | None:
+    for entry in turn:
+        match entry:
+            case ledger.Signalled(event=event):
+                return {"event": event}
+            case ledger.Received(text=text):
+                commands = [c for e in turn if isinstance(e, ledger.Understood) for c in e.commands]
+                return {"customer": _restored(scene, text, commands, asked)}
     return None
 
 
-def _restored(scene: Scene, text: str, commands: list[dict[str, Any]], asked: str | None) -> str:
+def _restored(scene: Scene, text: str, commands: list[Mapping[str, Any]], asked: str | None) -> str:
     """No secret was kept, so an example stands in. The tool that checks it is forced anyway."""
     blueprint, setting = scene.blueprint, scene.setting(View())
     given = [command.get("slot") for command in commands if command["do"] == "set_slot"]
@@ -58,16 +60,16 @@ def _restored(scene: Scene, text: str, commands: list[dict[str, Any]], asked: st
     return phrases.get(commands[0]["do"] if commands else "", PHRASES[Act.REPEAT])
 
 
-def _expectations(steps: Sequence[Step], given: dict[str, str]) -> dict[str, Any]:
-    reply = steps[-1]
-    expected = {"state": reply.state, "asking": reply.details["asking"]}
-    expected["calls"] = [step.tool for step in steps if step.kind == "tool"]
-    lost = any(step.kind == "message" and step.details["text"] == MASK for step in steps)
+def _expectations(
+    turn: Sequence[ledger.Entry], reply: ledger.Replied, given: dict[str, str]
+) -> dict[str, Any]:
+    expected: dict[str, Any] = {"state": reply.state, "asking": reply.asking}
+    expected["calls"] = [entry.tool for entry in turn if isinstance(entry, ledger.Called)]
+    lost = any(isinstance(entry, ledger.Received) and entry.text == MASK for entry in turn)
     lost = lost or MASK in given.get("customer", "")
-    answers = [step for step in steps if step.kind == "answer"]
+    answers = [entry for entry in turn if isinstance(entry, ledger.Answered)]
     if answers and not lost:
-        documents = {source["document"] for a in answers for source in a.details["sources"]}
-        expected["sources"] = sorted(documents)
+        expected["sources"] = sorted({source["document"] for a in answers for source in a.sources})
     elif expected["calls"] or not lost:
-        expected["says"] = reply.details["text"].splitlines()
+        expected["says"] = reply.text.splitlines()
     return expected

@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 
 from handrail import Agent
+from handrail.runtime import ledger
+from handrail.runtime.output import Output
+from handrail.store.step import step_from_json
 from retrieval import Index
 from tests.execution.parts import Clock
 from tests.release.storing import CONVERSATIONS, DESK, KEYS
@@ -46,6 +49,26 @@ def test_conversations_and_their_ledgers_carry_on(stored, monkeypatch, name):
         assert woken == dict.fromkeys(["waiting", "confirming"], "$20.00 has cleared.")
         assert agent.send("waiting", "pay a bill").text == "How much?"
         assert "walnuts" in agent.send("new", "what did I say I am allergic to?", user="ann").text
+
+
+def test_each_stored_entry_has_a_type_that_writes_it_back_as_it_was(stored):
+    ledgers = json.loads((stored / "ledgers.json").read_text())
+    steps = [step_from_json(s) for each in ledgers.values() for one in each.values() for s in one]
+    assert {"claim", "consent", "tool", "reply"} <= {step.kind for step in steps}
+    for step in steps:
+        entry = ledger.entry_of(step)
+        assert (entry.kind, entry.state) == (step.kind, step.state)
+        assert json.dumps(entry.details()) == json.dumps(step.details)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [(), ("question",), ("filler",), ("disclosure",), ("carried",), ("disclosure", "carried")],
+)
+def test_a_stored_line_of_a_reply_is_written_back_as_it_was(flags):
+    line = {flag: flag in flags for flag in ("question", "filler", "disclosure", "carried")}
+    data = {"lines": [{"text": "Hello.", **line}], "sources": [], "steps": [], "reply": None}
+    assert Output.from_json(data).to_json()["lines"] == data["lines"]
 
 
 def test_the_index_is_searched_without_being_built_again(stored):

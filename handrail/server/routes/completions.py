@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from starlette.responses import Response
 
 from handrail.errors import InputError
-from handrail.runtime.incoming import Message
+from handrail.runtime.incoming import Incoming
 from handrail.runtime.reply import Reply
 from handrail.server import responses
 from handrail.server.access import Caller
@@ -47,7 +47,7 @@ class ChatRequest(BaseModel):
     metadata: dict[str, Any] | None = None
 
 
-def _message(body: ChatRequest, caller: Caller, named: str | None, key: str | None) -> Message:
+def _message(body: ChatRequest, caller: Caller, named: str | None, key: str | None) -> Incoming:
     spoken = [message for message in body.messages if message.role in ("user", "assistant")]
     if not spoken or spoken[-1].role != "user":
         raise InputError("The last of `messages` must be the user's.")
@@ -62,7 +62,7 @@ def _message(body: ChatRequest, caller: Caller, named: str | None, key: str | No
             "Name the conversation, in the header X-Conversation-Id, in "
             "`metadata.conversation` or in `user`."
         )
-    message = Message(
+    message = Incoming(
         conversation or secrets.token_hex(16),
         spoken[-1].text,
         caller.speaking_as(body.user or None),

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request
 from starlette.responses import Response
 
-from handrail.runtime.incoming import Message
+from handrail.runtime.incoming import Incoming
 from handrail.runtime.reply import Reply
 from handrail.server import bodies, responses, views
 from handrail.server.access import Caller
@@ -44,7 +44,7 @@ async def send_message(
 ) -> Response:
     """Takes a turn. With `Accept: text/event-stream`, `text` events come before the `reply`."""
     user = caller.speaking_as(body.user)
-    message = Message(
+    message = Incoming(
         conversation, body.text, user, body.message_id, body.seen, body.choice, body.language
     )
     if responses.EVENTS not in request.headers.get("accept", ""):
