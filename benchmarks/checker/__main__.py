@@ -1,8 +1,9 @@
 """How long the checker takes, and how many unsafe mutants it catches."""
 
 import sys
+import time
 
-from benchmarks.checker import large
+from benchmarks.checker import large, shapes
 from benchmarks.checker.mutants import unsafe_mutants
 from handrail import settings
 from handrail.checker.check import Checker, Report
@@ -18,12 +19,14 @@ def main() -> int:
     names = sorted(path.parent.name for path in settings.bundled("graphs").glob("*/agent.yaml"))
     bundled = {name: loader.load(name) for name in names}
     generated = loader.build(large.definition(), loader.named(large.TOOLS))
-    for name, blueprint in {**bundled, "generated": generated}.items():
-        report = Checker(blueprint).check()
+    for name, blueprint in {**bundled, "generated": generated, **dict(shapes.forms())}.items():
+        checker, started = Checker(blueprint), time.process_time()
+        report = checker.check()
         proved = list(report.rules.values()).count("proved")
         print(
             f"{name}: {len(blueprint.nodes)} states, {proved}/{len(report.rules)} rules proved, "
-            f"{report.positions} positions, {report.seconds:.2f} s",
+            f"{report.positions} positions, {checker.moves} moves, "
+            f"{time.process_time() - started:.2f} s of CPU",
             flush=True,
         )
     missed = 0

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from handrail.checker.detours import Detour, Finder
 from handrail.definition.blueprint import Blueprint, Node, flow_of
 from handrail.definition.template import Reference, references, result_of
+from handrail.tools.tool import event_name
 
 
 def onward(blueprint: Blueprint, starts: Iterable[str], into_flows: bool = True) -> set[str]:
@@ -20,10 +22,25 @@ def onward(blueprint: Blueprint, starts: Iterable[str], into_flows: bool = True)
     return seen
 
 
+@dataclass(frozen=True)
+class Relevance:
+    """What cannot decide anything in the runs of one flow."""
+
+    detours: dict[str, Detour]
+    """By the branch, and by each state on its ways."""
+    idle: frozenset[str]
+    """The slots and `tool.field`s whose meaning only picks the way through one detour."""
+    opaque: frozenset[str]
+    """The slots of which it only matters whether they are filled, and whether they have changed."""
+
+
 @dataclass
 class Analysis:
     blueprint: Blueprint
     _openings: dict[str, str] = field(default_factory=dict)
+    _relevance: dict[str, Relevance] = field(default_factory=dict)
+    _ahead: dict[str, set[str]] = field(default_factory=dict)
+    _values: dict[str, set[str]] = field(default_factory=dict)
 
     def references_of(self, node: Node) -> Iterator[Reference]:
         state, slots = node.state, self.blueprint.definition.slots
@@ -121,22 +138,94 @@ class Analysis:
         cleared = {slot for node in nodes for slot in node.state.clear}
         optional = {s for n in nodes if n.tool for s, needed in n.tool.slots.items() if not needed}
         defaulted = {s for s in self.branch_keys if s in slots and slots[s].default is not None}
+        # An optional slot is asked for in spite of its default.
+        defaulted = {slot for slot in defaulted if not slots[slot].optional}
         return (assigned | (cleared & optional) | defaulted) & set(self.blueprint.askable(flow))
 
     def callers_handle_giving_up(self, flow: str) -> bool:
         callers = (node for node in self.blueprint.reach(flow) if node.kind == "run")
         return any(event in node.targets for node in callers for event in ("cancel", "unable"))
 
-    def _values(self, node: Node) -> set[str]:
+    def values_of(self, node: Node) -> set[str]:
         """The slots and results that a state has anything to do with."""
+        if node.id not in self._values:
+            self._values[node.id] = self._used_by(node)
+        return self._values[node.id]
+
+    def _used_by(self, node: Node) -> set[str]:
         state = node.state
         values = {*node.collects, *node.reads, *state.set, *state.clear}
         values |= {reference.source for reference in self.references_of(node)}
         values |= {slot for name in state.tools for slot in self.blueprint.tools[name].slots}
         return values | ({result_of(str(state.call))} if state.call in self.fields else set())
 
+    def values_from(self, state: str) -> set[str]:
+        """The slots and results that this state, or any that can follow, has to do with."""
+        if state not in self._ahead:
+            nodes = (self.blueprint.nodes[each] for each in self.beyond([state]))
+            self._ahead[state] = {value for node in nodes for value in self.values_of(node)}
+        return self._ahead[state]
+
+    @cached_property
+    def keepable(self) -> set[str]:
+        """The slots and results that a kept end can fix."""
+        flows = self.blueprint.definition.flows
+        return {value for flow in flows if flows[flow].keep for value in self.values_in(flow)}
+
+    def untouched(self, flow: str) -> set[str]:
+        """The slots that only the customer changes, and that no other slot derives from."""
+        blueprint = self.blueprint
+        found = set(blueprint.askable(flow)) - self.keepable - blueprint.secrets
+        found -= {*blueprint.dynamic_slots, *self._copied}
+        return found.difference(*([*n.state.set, *n.state.clear] for n in blueprint.reach(flow)))
+
+    @cached_property
+    def _copied(self) -> set[str]:
+        texts = [text for node in self.blueprint.nodes.values() for text in node.state.set.values()]
+        options = [slot.options for slot in self.blueprint.definition.slots.values()]
+        return {str(reference) for text in (*texts, *options) for reference in references(text)}
+
+    def decided_by(self, node: Node) -> set[str]:
+        """The slots and `tool.field`s whose values, and not just their presence, steer a state."""
+        return {str(reference) for reference in references(node.subject)}
+
+    def relevance(self, flow: str) -> Relevance:
+        """The one place that says which values can matter. All else is told apart.
+
+        Tools and predicates give any outcome whatever they are passed, and a sentence is said
+        whatever is in it. So a value steers the machine only where `decided_by` names it, or by
+        being compared with an older one. An untouched slot never is: it changes only by a
+        correction, which cuts the facts that saw it. So passed over, defaulted and given are alike.
+        """
+        if flow not in self._relevance:
+            detours = {
+                state: detour
+                for detour in Finder(self, flow).detours()
+                for state in (detour.branch, *detour.states)
+            }
+            nodes = list(self.blueprint.reach(flow))
+            # Two states that look at one value must agree about it.
+            looks = Counter(value for node in nodes for value in self.decided_by(node))
+            forks = (node for node in nodes if node.id in detours and not node.tool)
+            idle = {v for node in forks for v in self.decided_by(node) if looks[v] == 1}
+            idle -= self._copied | {slot for node in nodes for slot in node.state.set}
+            opaque = self.untouched(flow) - (looks.keys() - idle)
+            self._relevance[flow] = Relevance(detours, frozenset(idle), frozenset(opaque))
+        return self._relevance[flow]
+
+    def closed_values(self, name: str) -> list[str] | None:
+        """All the values of a slot that has only a few."""
+        blueprint = self.blueprint
+        slot = blueprint.definition.slots.get(name)
+        if slot and slot.type == "boolean":
+            return ["true", "false"]
+        if slot and slot.type == "choice" and not slot.many and name not in blueprint.dynamic_slots:
+            options = blueprint.slots.options(name, blueprint.slots.today())
+            return [event_name(value) for value in options.values()]
+        return None
+
     def values_in(self, flow: str) -> set[str]:
-        return {value for node in self.blueprint.reach(flow) for value in self._values(node)}
+        return {value for node in self.blueprint.reach(flow) for value in self.values_of(node)}
 
     def flows_in(self, flow: str) -> set[str]:
         """The flows that it runs, or whose facts its rules name."""
@@ -153,7 +242,7 @@ class Analysis:
     def private(self) -> dict[str, set[str]]:
         """For each flow, the slots and results that no other flow uses."""
         used = {
-            flow: {value for node in self.blueprint.nodes_of(flow) for value in self._values(node)}
+            flow: {value for node in self.blueprint.nodes_of(flow) for value in self.values_of(node)}
             for flow in self.blueprint.definition.flows
         }
         users = Counter(value for values in used.values() for value in values)

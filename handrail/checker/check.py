@@ -55,6 +55,12 @@ class Checker:
         self.early = {flow: self.analysis.early_slots(flow) for flow in blueprint.startable}
         self._budget, self._witness_budget = Budget(max_moves), Budget(_ALL_WITNESS_MOVES)
         self._exact: dict[tuple[tuple[str, ...], bool], Exact] = {}
+        self._allowed = max_moves + _ALL_WITNESS_MOVES
+
+    @property
+    def moves(self) -> int:
+        """How many the machine has made so far."""
+        return self._allowed - self._budget.left - self._witness_budget.left
 
     def prove(self) -> list[Proof]:
         """Searches every flow, until no search has anything new for another."""

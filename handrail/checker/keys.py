@@ -1,12 +1,21 @@
 """Reduces a snapshot to what its future depends on, so that a search meets each one once."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from handrail.checker.analysis import Analysis
-from handrail.checker.symbols import Meanings, is_symbol
+from handrail.checker.detours import Detour
+from handrail.checker.symbols import Meanings, is_symbol, origin
 from handrail.definition.template import result_of
 from handrail.machine.snapshot import Assignment, Fact, Kept, Result, Run, Snapshot
+
+Room = Counter[frozenset[str]]
+"""How many slots of passed detours are still empty, by the states that would pass them on.
+
+Slots with the same readers are interchangeable. An empty one can still be given late, which a
+filled one cannot, so a position with more room can do all that one with less can.
+"""
 
 
 class Key:
@@ -16,6 +25,10 @@ class Key:
         self._analysis, self._meanings = analysis, meanings
         self._numbers: dict[Hashable, int] = {}
         self._ignored: set[str] = set()
+        self.room: Room = Counter()
+        # These three are about the run that is being read.
+        self._idle = self._spare = frozenset[str]()
+        self._opaque: dict[str, Any] = {}
 
     def _ignore(self, kept: Mapping[str, Kept]) -> None:
         """A kept flow never runs again, so what only it uses no longer matters."""
@@ -52,12 +65,17 @@ class Key:
         if isinstance(value, dict):
             return tuple((key, self._value(item)) for key, item in value.items())
         if is_symbol(value):
-            return self._numbers.setdefault(value, len(self._numbers)), self._meanings.get(value)
+            meaning = self._meanings.get(value)
+            meaning = None if meaning is None or origin(value) in self._idle else meaning
+            return self._numbers.setdefault(value, len(self._numbers)), meaning
         return repr(value)
 
     def _slots(self, slots: Mapping[str, Any]) -> Hashable:
+        """An opaque slot is only named, wherever it has the value that the run has now."""
+        now = self._opaque
         return tuple(
-            (slot, self._value(slots[slot])) for slot in sorted(slots.keys() - self._ignored)
+            slot if slot in now and now[slot] == slots[slot] else (slot, self._value(slots[slot]))
+            for slot in sorted(slots.keys() - self._ignored - self._spare)
         )
 
     def _results(self, results: Mapping[str, Result]) -> Hashable:
@@ -72,21 +90,54 @@ class Key:
     def _given(self, fact: Fact) -> Hashable:
         return fact.status == "live" and self._slots(fact.given)
 
+    def _passed(self, run: Run, detours: Mapping[str, Detour]) -> set[Detour]:
+        nodes = self._analysis.blueprint.nodes
+        return {
+            detour
+            for fact in run.trail
+            if (detour := detours.get(fact.frames[-1]))
+            and nodes[fact.frames[-1]].targets.get(fact.event) == detour.meeting
+            # A stashed fact counts only for the values that it had, so those are told apart.
+            and not (run.replay and detour.asks)
+        }
+
+    def _unasked(self, run: Run, passed: Iterable[Detour]) -> Hashable:
+        """Who reads a slot that was given though its way was not taken. Also counts the room."""
+        nodes, found = self._analysis.blueprint.nodes, set()
+        asked = {slot for fact in run.trail for slot in nodes[fact.frames[-1]].collects}
+        for slot, readers in (item for detour in passed for item in detour.asks.items()):
+            if readers and slot not in run.slots:
+                self.room[readers] += 1
+            elif readers and slot not in asked:
+                found.add(readers)
+        return frozenset(found)
+
     def _run(self, run: Run) -> Hashable:
-        return (
+        relevance = self._analysis.relevance(run.flow)
+        passed = self._passed(run, relevance.detours)
+        self._idle = relevance.idle
+        self._spare = frozenset(slot for detour in passed for slot in detour.asks)
+        self._opaque = {slot: run.slots[slot] for slot in relevance.opaque & run.slots.keys()}
+        slots = self._analysis.blueprint.definition.slots
+        # Withdrawing makes a slot with a default be asked for, as an optional one is anyway.
+        withdrawn = frozenset(s for s in run.withdrawn - self._spare if not slots[s].optional)
+        key = (
             (run.frames, run.phase, bool(run.stamp), run.event, run.asking, run.declined),
-            (run.stale, run.woken, run.again, run.withdrawn, run.unkept, run.write is None),
+            (run.stale, run.woken, run.again, withdrawn, run.unkept, run.write is None),
             (run.overdue, run.renewed, frozenset(run.wishes)),
             run.may_exit and run.request is not None,
             self._slots(run.slots),
             self._results(run.results),
             self._assigned(run.assigned),
-            self._trail(run.trail),
+            self._trail(run.trail, passed),
+            self._spare and self._unasked(run, passed),
             tuple((fact.name, fact.status) for fact in run.replay),
             run.replay and self._slots(run.replay_slots),
         )
+        self._idle, self._spare, self._opaque = frozenset(), frozenset(), {}
+        return key
 
-    def _trail(self, trail: Sequence[Fact]) -> Hashable:
+    def _trail(self, trail: Sequence[Fact], passed: set[Detour]) -> Hashable:
         """Leaves out facts that no rule names and that nothing can go back to.
 
         Otherwise each fork that joins again would double the search.
@@ -95,6 +146,8 @@ class Key:
         found: list[Hashable] = []
         rested: set[str] = set()
         repeats = False
+        forks = {detour.branch for detour in passed}
+        ways = {state for detour in passed for state in detour.states}
         for fact in trail:
             if fact.kept:
                 # The kept end holds the same facts, but for a yes.
@@ -102,6 +155,8 @@ class Key:
                     found.append((fact.name, fact.status))
                 continue
             node = nodes[fact.frames[-1]]
+            if node.id in ways:
+                continue
             inert = (
                 node.kind in ("say", "branch", "call")
                 and not (node.writes or node.groups or fact.assigned or (node.tool and not repeats))
@@ -114,8 +169,10 @@ class Key:
             if not inert:
                 write = fact.write and (fact.write.committed, fact.write.result.outcome)
                 assigned = fact.assigned and self._assigned(fact.assigned)
-                about = (fact.rests, fact.covers, self._given(fact), fact.stands_for)
-                found.append((fact.frames, fact.event, fact.status, about, assigned, write))
+                slots = (fact.rests - self._spare, fact.covers - self._spare)
+                about = (slots, self._given(fact), fact.stands_for)
+                event = None if node.id in forks else fact.event
+                found.append((fact.frames, event, fact.status, about, assigned, write))
             rested |= fact.rests if fact.event != "unable" else set()
             repeats = not fact.write and (
                 repeats or node.kind == "confirm" or (not node.writes and bool(node.tool))

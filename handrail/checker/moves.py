@@ -133,11 +133,18 @@ class Moves:
                     yield _message(*map(self._set, missing))
             yield _message(self._set(run.asking))
 
-    def _may_leave_half_done(self, run: Run) -> bool:
-        """Only then does it matter which of a state's slots were given first."""
-        nodes = [self.analysis.blueprint.nodes[state] for state in run.frames]
-        handled = any(event in node.targets for node in nodes for event in ("cancel", "unable"))
-        return handled or len(nodes[-1].groups) > 1
+    def _out_of_turn(self, run: Run) -> set[str]:
+        """The slots of the current state for which it matters whether they were given first.
+
+        It does only where the state can be left half done, for somewhere that uses them.
+        """
+        analysis = self.analysis
+        nodes = [analysis.blueprint.nodes[state] for state in run.frames]
+        ways = [n.targets[e] for n in nodes for e in ("cancel", "unable") if e in n.targets]
+        slots = set(nodes[-1].collects)
+        if len(nodes[-1].groups) > 1:
+            return slots
+        return {s for way in ways for s in slots & (analysis.values_from(way) | analysis.keepable)}
 
     def _changes(self, snapshot: Snapshot, run: Run) -> Iterator[Turn]:
         blueprint, frozen = self.analysis.blueprint, snapshot.frozen
@@ -147,7 +154,7 @@ class Moves:
         for fact in run.trail:
             groups = blueprint.nodes[fact.frames[-1]].groups
             noticed.update(*groups.values() if fact.event in groups and not fact.kept else ())
-        noticed |= set(node.collects) if self._may_leave_half_done(run) else set()
+        noticed |= self._out_of_turn(run)
         interruptible = self.analysis.callers_handle_giving_up(run.flow) and not snapshot.clarifying
         for slot in blueprint.askable(run.flow):
             if (

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from handrail.checker import inputs
 from handrail.checker.analysis import Analysis
 from handrail.checker.inputs import Input, Lapse
-from handrail.checker.keys import Key
+from handrail.checker.keys import Key, Room
 from handrail.checker.moves import Moves, Turn
 from handrail.checker.symbols import Meanings, Symbols, UndeterminedError
 from handrail.definition.blueprint import Requirement
@@ -72,7 +72,7 @@ class Search(ABC):
         self.symbols = Symbols(self.analysis)
         self.machine = Machine(self.blueprint, self.symbols)
         self.moves = Moves(self.analysis, self.machine, self.symbols, self.early, self.forceable)
-        self._seen: set[Hashable] = set()
+        self._seen: dict[Hashable, list[Room]] = {}
         self._queue: deque[Position] = deque()
         self.settle(Position(self.machine.begin(), {}))
 
@@ -83,8 +83,9 @@ class Search(ABC):
     @abstractmethod
     def turns(self, position: Position) -> Iterable[Turn]: ...
 
-    def key(self, position: Position) -> Hashable:
-        return Key(self.analysis, position.meanings).of(position.snapshot)
+    def key(self, position: Position) -> tuple[Hashable, Room]:
+        key = Key(self.analysis, position.meanings)
+        return key.of(position.snapshot), key.room
 
     def visit(self, position: Position) -> None:
         for turn in self.turns(position):
@@ -136,25 +137,28 @@ class Search(ABC):
             if run and run.phase is Phase.ENTER and not snapshot.undoing:
                 node = self.blueprint.nodes[run.state]
                 if node.id in self.analysis.joins:
-                    key = self.key(position)
+                    key, room = self.key(position)
                     if key in path:
                         self.sightings.setdefault(Sighting("no-pause", run.state), position)
-                    if not self._is_new(position, key):
+                    if not self._is_new(position, key, room):
                         continue
                     path = (*path, key)
                 # A limit ends any loop that passes through it.
                 path = () if node.state.limit else path
             ahead += [(following, path) for following in self._advance(position)][::-1]
 
-    def _is_new(self, position: Position, key: Hashable) -> bool:
+    def _is_new(self, position: Position, key: Hashable, room: Room) -> bool:
         """After a lapse fewer moves are tried, so that visit does not stand for a full one."""
         own = (Lapse, key) if position.has_lapsed else key
-        is_new = key not in self._seen and own not in self._seen
-        self._seen.add(own)
-        return is_new
+        rooms = self._seen.setdefault(own, [])
+        full = self._seen.get(key, ()) if position.has_lapsed else ()
+        if any(room <= other for other in (*rooms, *full)):
+            return False
+        rooms.append(room)
+        return True
 
     def _rest(self, position: Position) -> None:
-        if self._is_new(position, self.key(position)):
+        if self._is_new(position, *self.key(position)):
             self._queue.append(position)
             self.resting.append(position)
             snapshot = position.snapshot
@@ -191,8 +195,9 @@ class Exact(Search):
     flows: tuple[str, ...] = ()
     digress: bool = False
 
-    def key(self, position: Position) -> Hashable:
-        return super().key(position), frozenset(position.snapshot.counts.items())
+    def key(self, position: Position) -> tuple[Hashable, Room]:
+        key, room = super().key(position)
+        return (key, frozenset(position.snapshot.counts.items())), room
 
     def turns(self, position: Position) -> Iterator[Turn]:
         snapshot = position.snapshot

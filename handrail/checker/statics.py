@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import retrieval
 from handrail.checker import writes
 from handrail.checker.analysis import Analysis, onward
-from handrail.checker.symbols import closed_values
 from handrail.definition.blueprint import OTHERWISE, Blueprint, Node
 from handrail.definition.languages import UNTRANSLATED, gaps
 from handrail.definition.source import Place, Problem
@@ -66,7 +65,7 @@ def _outcomes(analysis: Analysis, node: Node) -> Problems:
         possible = ["timeout"]
     elif node.subject and OTHERWISE not in node.targets:
         name = str(references(node.subject)[0])
-        values = closed_values(analysis, name)
+        values = analysis.closed_values(name)
         if values is None:
             message = f"{node.id} has no `else`, so any other value of {name} is an error."
             yield Problem(node.place, message, "open-ended-branch")

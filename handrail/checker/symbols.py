@@ -95,21 +95,9 @@ class Symbols:
         if source == SAME:
             return [SAME, UNLISTED]
         keys = sorted(self._analysis.branch_keys.get(source, set()) - {OTHERWISE})
-        values = closed_values(self._analysis, source)
+        values = self._analysis.closed_values(source)
         if values is None:
             return [*keys, UNLISTED]
         folded = {key.casefold() for key in keys}
         listed = [v for v in values if v.casefold() in folded or v in ("true", "false")]
         return listed + [value for value in values if value not in listed][:1]
-
-
-def closed_values(analysis: Analysis, name: str) -> list[str] | None:
-    """All the values of a slot that has only a few."""
-    blueprint = analysis.blueprint
-    slot = blueprint.definition.slots.get(name)
-    if slot and slot.type == "boolean":
-        return ["true", "false"]
-    if slot and slot.type == "choice" and not slot.many and name not in blueprint.dynamic_slots:
-        options = blueprint.slots.options(name, blueprint.slots.today())
-        return [event_name(value) for value in options.values()]
-    return None

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from handrail.cli import progress
 from handrail.cli.arguments import AgentName
 from handrail.cli.terminal import printable
 
@@ -36,7 +37,9 @@ def check(
     output = claim_stdout() if as_json else None
     try:
         blueprint = loader.load(name)
-        source, report = blueprint.source, Checker(blueprint, max_moves).check()
+        checker = Checker(blueprint, max_moves)
+        with progress.shown(lambda: f"Searching: {checker.moves:,} moves so far"):
+            source, report = blueprint.source, checker.check()
     except DefinitionError as error:
         located = error if isinstance(error, LocatedError) else None
         source = located.source if located else Source()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handrail import settings
-from handrail.cli import knowledge
+from handrail.cli import knowledge, progress
 from handrail.cli.arguments import AgentName
 from handrail.cli.opening import opened
 from handrail.cli.terminal import printable
@@ -51,9 +51,14 @@ def test(
 
 
 def _generated(bench: "Bench") -> bool:
+    from handrail.checker.check import Checker
     from handrail.testing import generated
 
-    outcomes = generated.run(bench)
+    checker, outcomes = Checker(bench.blueprint, forceable=True), generated.Outcomes()
+    with progress.shown(
+        lambda: f"Generating: {checker.moves:,} moves, {outcomes.conversations} conversations"
+    ):
+        generated.run(bench, checker, outcomes)
     _say(f"Generated: {outcomes.conversations} conversations, with every tool's outcome forced.")
     wanted = Counter(goal.kind for goal in outcomes.goals)
     covered = Counter(goal.kind for goal in outcomes.covered & outcomes.goals)

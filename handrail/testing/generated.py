@@ -36,10 +36,11 @@ class Outcomes:
     """Generated messages that embedded mode took otherwise. Their commands were sent instead."""
 
 
-def run(bench: Bench) -> Outcomes:
-    checker = Checker(bench.blueprint, forceable=True)
+def run(bench: Bench, checker: Checker | None = None, outcomes: Outcomes | None = None) -> Outcomes:
+    """Whoever wants to watch the work passes in the two things that it advances."""
+    checker = checker or Checker(bench.blueprint, forceable=True)
     bench.now = checker.scene.now
-    planner, outcomes = Planner(checker), Outcomes()
+    planner, outcomes = Planner(checker), outcomes or Outcomes()
     for plan in planner.plans():
         outcomes.conversations += 1
         _Rehearsal(bench, Wording(checker.scene), plan, outcomes).hold()
