@@ -10,11 +10,11 @@ from handrail.checker.symbols import Meanings, is_symbol, origin
 from handrail.definition.template import result_of
 from handrail.machine.snapshot import Assignment, Fact, Kept, Result, Run, Snapshot
 
-Room = Counter[frozenset[str]]
-"""How many slots of passed detours are still empty, by the states that would pass them on.
+Room = Counter[frozenset[str] | str]
+"""The slots of detours that are still empty. A position with more room stands for one with less.
 
-Slots with the same readers are interchangeable. An empty one can still be given late, which a
-filled one cannot, so a position with more room can do all that one with less can.
+An empty slot ahead can be asked for, and one behind can be given late, which a filled one cannot.
+Those behind are counted by their readers, since two with the same readers are interchangeable.
 """
 
 
@@ -101,36 +101,45 @@ class Key:
             and not (run.replay and detour.asks)
         }
 
-    def _unasked(self, run: Run, passed: Iterable[Detour]) -> Hashable:
-        """Who reads a slot that was given though its way was not taken. Also counts the room."""
-        nodes, found = self._analysis.blueprint.nodes, set()
+    def _count_room(self, run: Run, detours: Iterable[Detour], passed: set[Detour]) -> Hashable:
+        """Returns who reads a slot that was given though its way was not taken."""
+        nodes, unasked = self._analysis.blueprint.nodes, set()
         asked = {slot for fact in run.trail for slot in nodes[fact.frames[-1]].collects}
-        for slot, readers in (item for detour in passed for item in detour.asks.items()):
-            if readers and slot not in run.slots:
-                self.room[readers] += 1
-            elif readers and slot not in asked:
-                found.add(readers)
-        return frozenset(found)
+        for detour in detours:
+            for slot, readers in detour.asks.items():
+                if slot not in run.slots:
+                    self.room[readers if detour in passed else slot] += 1
+                elif detour in passed and slot not in asked:
+                    unasked.add(readers)
+        return frozenset(unasked)
+
+    def _again(self, run: Run) -> Hashable:
+        """Coming back to a state only changes what it clears, sets, or takes as its event."""
+        node = self._analysis.blueprint.nodes[run.state]
+        return run.again if node.state.clear or node.state.set or len(node.groups) > 1 else None
 
     def _run(self, run: Run) -> Hashable:
         relevance = self._analysis.relevance(run.flow)
         passed = self._passed(run, relevance.detours)
         self._idle = relevance.idle
-        self._spare = frozenset(slot for detour in passed for slot in detour.asks)
+        begun = {relevance.detours.get(s) for s in (run.state, *(f.frames[-1] for f in run.trail))}
+        ahead = set() if run.replay else set(relevance.detours.values()) - begun
+        outside = [detour for detour in passed | ahead if detour.asks]
+        self._spare = frozenset(slot for detour in outside for slot in detour.asks)
         self._opaque = {slot: run.slots[slot] for slot in relevance.opaque & run.slots.keys()}
         slots = self._analysis.blueprint.definition.slots
         # Withdrawing makes a slot with a default be asked for, as an optional one is anyway.
         withdrawn = frozenset(s for s in run.withdrawn - self._spare if not slots[s].optional)
         key = (
             (run.frames, run.phase, bool(run.stamp), run.event, run.asking, run.declined),
-            (run.stale, run.woken, run.again, withdrawn, run.unkept, run.write is None),
+            (run.stale, run.woken, self._again(run), withdrawn, run.unkept, run.write is None),
             (run.overdue, run.renewed, frozenset(run.wishes)),
             run.may_exit and run.request is not None,
             self._slots(run.slots),
             self._results(run.results),
             self._assigned(run.assigned),
             self._trail(run.trail, passed),
-            self._spare and self._unasked(run, passed),
+            self._spare and self._count_room(run, outside, passed),
             tuple((fact.name, fact.status) for fact in run.replay),
             run.replay and self._slots(run.replay_slots),
         )

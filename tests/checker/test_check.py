@@ -148,7 +148,7 @@ def test_a_loop_with_a_limit_is_no_fault():
 
 
 def test_an_unguarded_write_is_only_a_warning():
-    report = check(BUY)
+    report = check(BUY.replace("Buy {a}?", "Buy {a} and {b}?"))
     assert [(f.problem.code, f.severity) for f in report.findings] == [
         ("unguarded-write", "warning")
     ]
