@@ -71,12 +71,17 @@ def agent(slots: Body, states: Body, unshown: list[str], verified: bool) -> Blue
         other = large.definition(flows=0)
         body["slots"] |= {name: other.slots[name] for name in ("account", "pin")}
         body["flows"]["verify"] = other.flows["verify"].model_copy(update={"expires": "15m"})
+    return built(Definition.model_validate(body), slots, spare)
+
+
+def built(definition: Definition, slots: Body, spare: set[str]) -> Blueprint:
+    """With tools that take these slots, the spare ones as optional arguments."""
     tools = [
         tool(read_only=True)(_taking("review", slots, spare)),
         tool(_taking("submit", slots, spare)),
         large.check_pin,
     ]
-    return loader.build(Definition.model_validate(body), loader.named(tools))
+    return loader.build(definition, loader.named(tools))
 
 
 def _taking(name: str, slots: Body, spare: set[str]) -> Any:

@@ -242,7 +242,9 @@ class Analysis:
     def private(self) -> dict[str, set[str]]:
         """For each flow, the slots and results that no other flow uses."""
         used = {
-            flow: {value for node in self.blueprint.nodes_of(flow) for value in self.values_of(node)}
+            flow: {
+                value for node in self.blueprint.nodes_of(flow) for value in self.values_of(node)
+            }
             for flow in self.blueprint.definition.flows
         }
         users = Counter(value for values in used.values() for value in values)

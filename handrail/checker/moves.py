@@ -156,6 +156,7 @@ class Moves:
             noticed.update(*groups.values() if fact.event in groups and not fact.kept else ())
         noticed |= self._out_of_turn(run)
         interruptible = self.analysis.callers_handle_giving_up(run.flow) and not snapshot.clarifying
+        needless = self._asked_again(run) if not interruptible else set()
         for slot in blueprint.askable(run.flow):
             if (
                 slot in frozen
@@ -163,13 +164,27 @@ class Moves:
                 or (slot not in noticed and slot not in run.slots)
             ):
                 continue
-            options: list[Command] = [self._set(slot)]
+            options: list[Command] = [] if slot in needless else [self._set(slot)]
             options += [ClearSlot(slot)] if slot in run.slots else []
             for command in options:
                 spare = self._withdrawals(snapshot, run, slot, command)
                 yield (Message((command, *spare), len(spare)),)
                 if interruptible and any(slot in f.rests for f in run.trail):
                     yield (Message((command, _ASKING, *spare), len(spare)),)
+
+    def _asked_again(self, run: Run) -> set[str]:
+        """The slots for which a new value is the same as a withdrawal and then an answer.
+
+        Both go back to the question that the slot first answered, where that does nothing else.
+        """
+        found, earlier = set[str](), set[str]()
+        for fact in run.trail:
+            node = self.analysis.blueprint.nodes[fact.frames[-1]]
+            only_asks = node.kind == "collect" and not (node.state.set or node.state.limit)
+            if only_asks and list(node.groups) == [fact.event]:
+                found |= fact.rests.intersection(node.collects) - earlier
+            earlier.update(fact.rests, node.collects)
+        return found & self.analysis.relevance(run.flow).opaque & run.slots.keys()
 
     def _withdrawals(
         self, snapshot: Snapshot, run: Run, slot: str, command: Command
@@ -194,6 +209,9 @@ class Moves:
             return tuple(
                 ClearSlot(s) for s in order if s in run.slots and s in askable and s not in stays
             )
+        # The machine keeps a slot that was read and that no state on the way back would ask for.
+        asked = {s for fact in run.trail for s in nodes[fact.frames[-1]].collects}
+        stays |= {s for fact in run.trail[index:] for s in fact.rests} - asked
         return tuple(ClearSlot(s) for s in askable if s in run.slots and s not in stays)
 
     def _giving_up(self, snapshot: Snapshot, run: Run) -> Iterator[Turn]:

@@ -1,11 +1,14 @@
 import json
 import subprocess
 import sys
+import threading
 
 import pytest
 
+from benchmarks.checker import shapes
 from benchmarks.checker.mutants import unsafe_mutants
 from handrail.checker.check import Checker
+from handrail.cli import progress
 from handrail.definition import loader
 from tests.machine.play import BUY, SLOTS, TOOLS, blueprint_of
 from tests.support import ROOT, SAMPLES, handrail, write_agent
@@ -162,6 +165,36 @@ def test_forks_that_join_again_do_not_double_the_search():
     ]
     states = ", ".join(["A: {collect: [a], next: F0}", *forks, "F30: {collect: [b], next: END}"])
     assert check(flow(states), max_moves=20_000).complete
+
+
+@pytest.mark.parametrize("defaults", [False, True])
+def test_optional_slots_do_not_double_the_search(defaults):
+    report = Checker(shapes.optional(20, defaults, verified=True), max_moves=4_000).check()
+    assert list(report.rules.values()) == ["proved"]
+
+
+@pytest.mark.parametrize("way", shapes.WAYS)
+def test_branches_that_join_again_do_not_double_the_search(way):
+    report = Checker(shapes.branching(10, way), max_moves=8_000).check()
+    assert list(report.rules.values()) == ["proved"]
+
+
+def test_a_handled_cancel_does_not_double_the_search():
+    slots = {f"s{n}": {"type": "text", "optional": True} for n in range(20)}
+    states = {"ASK": {"collect": list(slots), "next": "CHECK", "on": {"cancel": "STOP"}}}
+    assert Checker(shapes.agent(slots, states, [], False), max_moves=2_000).check().complete
+
+
+def test_long_work_shows_progress_on_standard_error_only(monkeypatch, capsys):
+    with progress.shown(lambda: "Quick"):
+        pass
+    assert capsys.readouterr() == ("", "")
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0.001)
+    told = threading.Event()
+    with progress.shown(lambda: told.set() or "Searching"):
+        assert told.wait(60)
+    output, error = capsys.readouterr()
+    assert (output, error.split()[0]) == ("", "Searching")
 
 
 def test_the_command_gives_file_line_and_exit_code(tmp_path):
