@@ -135,7 +135,8 @@ class Instances:
         for pick in picks:
             paths = [(s, path) for s in slots for path in self._analysis.record_fields.get(s, ())]
             fields = {p: self.of(derived(".".join((s, *p)), pick, symbol)) for s, p in paths}
-            records[name := self.of(pick)] = nested(fields) | {"value": name, "label": name}
+            name = self.of(pick)
+            records[name] = nested(fields) | {"value": name, "label": name}
         return list(records.values())
 
     def _related(self, symbol: str) -> Iterator[Any]:

@@ -1,12 +1,21 @@
 """Reduces a snapshot to what its future depends on, so that a search meets each one once."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from handrail.checker.analysis import Analysis
-from handrail.checker.symbols import Meanings, is_symbol
+from handrail.checker.detours import Detour
+from handrail.checker.symbols import Meanings, bases, is_symbol, origin
 from handrail.definition.template import result_of
-from handrail.machine.snapshot import Assignment, Fact, Kept, Result, Run, Snapshot
+from handrail.machine.snapshot import PASSED, Assignment, Fact, Kept, Result, Run, Snapshot
+
+Room = Counter[frozenset[str] | str]
+"""The slots of detours that are still empty. A position with more room stands for one with less.
+
+An empty slot ahead can be asked for, and one behind can be given late, which a filled one cannot.
+Those behind are counted by their readers, since two with the same readers are interchangeable.
+"""
 
 
 class Key:
@@ -16,6 +25,10 @@ class Key:
         self._analysis, self._meanings = analysis, meanings
         self._numbers: dict[Hashable, int] = {}
         self._ignored: set[str] = set()
+        self.room: Room = Counter()
+        # These three are about the run that is being read.
+        self._idle = self._spare = frozenset[str]()
+        self._opaque: dict[str, Any] = {}
 
     def _ignore(self, kept: Mapping[str, Kept]) -> None:
         """A kept flow never runs again, so what only it uses no longer matters."""
@@ -51,13 +64,32 @@ class Key:
     def _value(self, value: Any) -> Hashable:
         if isinstance(value, dict):
             return tuple((key, self._value(item)) for key, item in value.items())
-        if is_symbol(value):
-            return self._numbers.setdefault(value, len(self._numbers)), self._meanings.get(value)
-        return repr(value)
+        if isinstance(value, list):
+            return tuple(map(self._value, value))
+        if not is_symbol(value):
+            return repr(value)
+        meaning = self._meanings.get(value)
+        meaning = None if meaning is None or origin(value) in self._idle else meaning
+        if parts := bases(value):
+            return origin(value), *map(self._value, parts), meaning
+        return self._numbers.setdefault(value, len(self._numbers)), meaning
+
+    def assumed(self) -> Hashable:
+        """What is known of the fields, lengths and relations of the symbols that have been met."""
+        known = (symbol for symbol in self._meanings if bases(symbol) and self._is_met(symbol))
+        return frozenset(map(self._value, known))
+
+    def _is_met(self, value: Any) -> bool:
+        if not is_symbol(value):
+            return True
+        return all(map(self._is_met, bases(value))) if bases(value) else value in self._numbers
 
     def _slots(self, slots: Mapping[str, Any]) -> Hashable:
+        """An opaque slot is only named, wherever it has the value that the run has now."""
+        now = self._opaque
         return tuple(
-            (slot, self._value(slots[slot])) for slot in sorted(slots.keys() - self._ignored)
+            slot if slot in now and now[slot] == slots[slot] else (slot, self._value(slots[slot]))
+            for slot in sorted(slots.keys() - self._ignored - self._spare)
         )
 
     def _results(self, results: Mapping[str, Result]) -> Hashable:
@@ -70,23 +102,66 @@ class Key:
         return tuple((a.slot, *map(self._value, (a.value, *a.previous))) for a in assigned)
 
     def _given(self, fact: Fact) -> Hashable:
-        return fact.status == "live" and self._slots(fact.given)
+        return (fact.status == "live" or fact.event == PASSED) and self._slots(fact.given)
+
+    def _passed(self, run: Run, detours: Mapping[str, Detour]) -> set[Detour]:
+        nodes = self._analysis.blueprint.nodes
+        return {
+            detour
+            for fact in run.trail
+            if (detour := detours.get(fact.frames[-1]))
+            and nodes[fact.frames[-1]].targets.get(fact.event) == detour.meeting
+            # A stashed fact counts only for the values that it had, so those are told apart.
+            and not (run.replay and detour.asks)
+        }
+
+    def _count_room(self, run: Run, detours: Iterable[Detour], passed: set[Detour]) -> Hashable:
+        """Returns who reads a slot that was given though its way was not taken."""
+        nodes, unasked = self._analysis.blueprint.nodes, set()
+        asked = {slot for fact in run.trail for slot in nodes[fact.frames[-1]].collects}
+        for detour in detours:
+            for slot, readers in detour.asks.items():
+                if slot not in run.slots:
+                    self.room[readers if detour in passed else slot] += 1
+                elif detour in passed and slot not in asked:
+                    unasked.add(readers)
+        return frozenset(unasked)
+
+    def _again(self, run: Run) -> Hashable:
+        """Coming back to a state only changes what it clears, sets, or takes as its event."""
+        node = self._analysis.blueprint.nodes[run.state]
+        return run.again if node.state.clear or node.state.set or len(node.groups) > 1 else None
 
     def _run(self, run: Run) -> Hashable:
-        return (
+        relevance = self._analysis.relevance(run.flow)
+        passed = self._passed(run, relevance.detours)
+        self._idle = relevance.idle
+        begun = {relevance.detours.get(s) for s in (run.state, *(f.frames[-1] for f in run.trail))}
+        ahead = set() if run.replay else set(relevance.detours.values()) - begun
+        outside = [detour for detour in passed | ahead if detour.asks]
+        self._spare = frozenset(slot for detour in outside for slot in detour.asks)
+        self._opaque = {slot: run.slots[slot] for slot in relevance.opaque & run.slots.keys()}
+        slots = self._analysis.blueprint.definition.slots
+        # Withdrawing makes a slot with a default be asked for, as an optional one is anyway.
+        withdrawn = frozenset(s for s in run.withdrawn - self._spare if not slots[s].optional)
+        key = (
             (run.frames, run.phase, bool(run.stamp), run.event, run.asking, run.declined),
-            (run.stale, run.woken, run.again, run.withdrawn, run.unkept, run.write is None),
+            (run.stale, run.woken, self._again(run), withdrawn, run.unkept, run.write is None),
             (run.overdue, run.renewed, frozenset(run.wishes)),
+            (run.closed, frozenset(run.building), run.passing is not None),
             run.may_exit and run.request is not None,
             self._slots(run.slots),
             self._results(run.results),
             self._assigned(run.assigned),
-            self._trail(run.trail),
+            self._trail(run.trail, passed),
+            self._spare and self._count_room(run, outside, passed),
             tuple((fact.name, fact.status) for fact in run.replay),
             run.replay and self._slots(run.replay_slots),
         )
+        self._idle, self._spare, self._opaque = frozenset(), frozenset(), {}
+        return key
 
-    def _trail(self, trail: Sequence[Fact]) -> Hashable:
+    def _trail(self, trail: Sequence[Fact], passed: set[Detour]) -> Hashable:
         """Leaves out facts that no rule names and that nothing can go back to.
 
         Otherwise each fork that joins again would double the search.
@@ -95,6 +170,8 @@ class Key:
         found: list[Hashable] = []
         rested: set[str] = set()
         repeats = False
+        forks = {detour.branch for detour in passed}
+        ways = {state for detour in passed for state in detour.states}
         for fact in trail:
             if fact.kept:
                 # The kept end holds the same facts, but for a yes.
@@ -102,6 +179,8 @@ class Key:
                     found.append((fact.name, fact.status))
                 continue
             node = nodes[fact.frames[-1]]
+            if node.id in ways:
+                continue
             inert = (
                 node.kind in ("say", "branch", "call")
                 and not (node.writes or node.groups or fact.assigned or (node.tool and not repeats))
@@ -114,8 +193,10 @@ class Key:
             if not inert:
                 write = fact.write and (fact.write.committed, fact.write.result.outcome)
                 assigned = fact.assigned and self._assigned(fact.assigned)
-                about = (fact.rests, fact.covers, self._given(fact), fact.stands_for)
-                found.append((fact.frames, fact.event, fact.status, about, assigned, write))
+                slots = (fact.rests - self._spare, fact.covers - self._spare)
+                about = (slots, self._given(fact), fact.stands_for)
+                event = None if node.id in forks else fact.event
+                found.append((fact.frames, event, fact.status, about, assigned, write))
             rested |= fact.rests if fact.event != "unable" else set()
             repeats = not fact.write and (
                 repeats or node.kind == "confirm" or (not node.writes and bool(node.tool))

@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from handrail.checker.analysis import Analysis
+from handrail.checker.analysis import Analysis, binds
 from handrail.checker.inputs import (
     Event,
     Input,
@@ -36,6 +36,7 @@ from handrail.machine.commands import (
 from handrail.machine.effects import STAY, Call, Need
 from handrail.machine.hearing import MISS, PATIENCE
 from handrail.machine.outside import RESUME
+from handrail.machine.repairs import REPAIRS
 from handrail.machine.snapshot import Phase, Run, Snapshot
 
 Turn = tuple[Input, ...]
@@ -58,6 +59,10 @@ class Moves:
     counts_matter: bool = True
 
     def starts(self, flow: str, another: bool) -> Iterator[Turn]:
+        if flow == self.analysis.blueprint.definition.handoff:
+            yield _message(Act.PERSON)
+        if flow not in self.analysis.blueprint.startable:
+            return
         early = sorted(self.early[flow])
         example = self.analysis.opening(flow)
         for count in range(len(early) + 1):
@@ -127,42 +132,76 @@ class Moves:
             for event in node.events:
                 yield _message(TakeExit(event, node.exits[event][-1]))
             yield _message(Talk("Tell me more."))
+        elif run.asking in run.slots:
+            yield _message(Act.DENY)  # to "another?"
         elif run.asking:
+            lists = self.analysis.blueprint.lists(run.flow)
             for group in node.groups.values():
-                if len(missing := [slot for slot in group if slot not in run.slots]) > 1:
+                missing = [slot for slot in group if slot not in run.slots]
+                if len(missing) > 1 and not {*lists} & {*missing}:
                     yield _message(*map(self._set, missing))
-            yield _message(self._set(run.asking))
+            yield _message(self._set(self._asked(run)))
 
-    def _may_leave_half_done(self, run: Run) -> bool:
-        """Only then does it matter which of a state's slots were given first."""
-        nodes = [self.analysis.blueprint.nodes[state] for state in run.frames]
-        handled = any(event in node.targets for node in nodes for event in ("cancel", "unable"))
-        return handled or len(nodes[-1].groups) > 1
+    def _asked(self, run: Run) -> str:
+        """The list, where one of its parts is asked for."""
+        return next(iter(run.building), str(run.asking))
+
+    def _out_of_turn(self, run: Run) -> set[str]:
+        """The slots of the current state for which it matters whether they were given first.
+
+        It does only where the state can be left half done, for somewhere that uses them.
+        """
+        analysis = self.analysis
+        nodes = [analysis.blueprint.nodes[state] for state in run.frames]
+        ways = [n.targets[e] for n in nodes for e in ("cancel", "unable") if e in n.targets]
+        slots = set(nodes[-1].collects)
+        if len(nodes[-1].groups) > 1:
+            return slots
+        return {s for way in ways for s in slots & (analysis.values_from(way) | analysis.keepable)}
 
     def _changes(self, snapshot: Snapshot, run: Run) -> Iterator[Turn]:
-        blueprint, frozen = self.analysis.blueprint, snapshot.frozen
+        blueprint = self.analysis.blueprint
         node = blueprint.nodes[run.state]
         noticed = {slot for fact in run.trail for slot in fact.rests | fact.covers}
         noticed |= self.early[run.flow] | node.reads
         for fact in run.trail:
             groups = blueprint.nodes[fact.frames[-1]].groups
             noticed.update(*groups.values() if fact.event in groups and not fact.kept else ())
-        noticed |= set(node.collects) if self._may_leave_half_done(run) else set()
+        noticed |= self._out_of_turn(run)
         interruptible = self.analysis.callers_handle_giving_up(run.flow) and not snapshot.clarifying
-        for slot in blueprint.askable(run.flow):
+        needless = self._asked_again(run) if not interruptible else set()
+        frozen = {
+            *snapshot.frozen,
+            *(s for state in run.frames[:-1] for s in binds(blueprint.nodes[state])),
+        }
+        for slot in self.analysis.givable(run.flow):
             if (
                 slot in frozen
-                or slot == run.asking
+                or slot == self._asked(run)
                 or (slot not in noticed and slot not in run.slots)
             ):
                 continue
-            options: list[Command] = [self._set(slot)]
+            options: list[Command] = [] if slot in needless else [self._set(slot)]
             options += [ClearSlot(slot)] if slot in run.slots else []
             for command in options:
                 spare = self._withdrawals(snapshot, run, slot, command)
                 yield (Message((command, *spare), len(spare)),)
                 if interruptible and any(slot in f.rests for f in run.trail):
                     yield (Message((command, _ASKING, *spare), len(spare)),)
+
+    def _asked_again(self, run: Run) -> set[str]:
+        """The slots for which a new value is the same as a withdrawal and then an answer.
+
+        Both go back to the question that the slot first answered, where that does nothing else.
+        """
+        found, earlier = set[str](), set[str]()
+        for fact in run.trail:
+            node = self.analysis.blueprint.nodes[fact.frames[-1]]
+            only_asks = node.kind == "collect" and not (node.state.set or node.state.limit)
+            if only_asks and list(node.groups) == [fact.event]:
+                found |= fact.rests.intersection(node.collects) - earlier
+            earlier.update(fact.rests, node.collects)
+        return found & self.analysis.relevance(run.flow).opaque & run.slots.keys()
 
     def _withdrawals(
         self, snapshot: Snapshot, run: Run, slot: str, command: Command
@@ -182,17 +221,28 @@ class Moves:
         order = landing.collects
         stays |= set(order[: order.index(slot)] if slot in order else order)
         stays |= set(order) if isinstance(command, SetSlot) else set()
-        askable = self.analysis.blueprint.askable(run.flow)
+        stays |= {s for state in run.frames[:-1] for s in binds(nodes[state])}
+        askable = self.analysis.givable(run.flow)
         if index == len(run.trail):
             return tuple(
                 ClearSlot(s) for s in order if s in run.slots and s in askable and s not in stays
             )
+        # The machine keeps a slot that was read and that no state on the way back would ask for.
+        asked = {s for fact in run.trail for s in nodes[fact.frames[-1]].collects}
+        stays |= {s for fact in run.trail[index:] for s in fact.rests} - asked
         return tuple(ClearSlot(s) for s in askable if s in run.slots and s not in stays)
 
     def _giving_up(self, snapshot: Snapshot, run: Run) -> Iterator[Turn]:
         blueprint = self.analysis.blueprint
         node = blueprint.nodes[run.state]
-        yield _message(Act.CANCEL)
+        has_written = bool(trail.own_writes(run.trail))
+        for repair in (repair for repair in REPAIRS if repair.goes_back):
+            # With nothing to undo, a restart is the same as a new start, and only moves the counts.
+            is_idle = repair.needs_a_write or (
+                repair.command is Act.RESTART and not self.counts_matter
+            )
+            if has_written or not is_idle:
+                yield _message(repair.command)
         # Unhandled, `unable` hands off, and handing back puts the same question again.
         handled = any("unable" in blueprint.nodes[state].targets for state in run.frames)
         if run.asking and not snapshot.clarifying:
@@ -200,11 +250,6 @@ class Moves:
                 yield _message(DontKnow())
         elif handled and node.kind != "open" and run.phase is not Phase.WAIT:
             yield _message(Act.UNCLEAR) * math.ceil(PATIENCE / MISS)
-        yield _message(Act.BACK)
-        # With nothing to undo, a restart is the same as a new start, and only moves the counts.
-        if self.counts_matter or trail.own_writes(run.trail):
-            yield _message(Act.RESTART)
-        if trail.own_writes(run.trail):
-            yield _message(Act.UNDO)
+        if has_written:
             for state in dict.fromkeys(fact.frames[-1] for fact in run.trail if not fact.kept):
                 yield (OperatorUndo(state),)

@@ -12,7 +12,7 @@ from typing import Any
 from handrail.checker.keys import Key
 from handrail.checker.moves import Turn
 from handrail.checker.search import Position, Search
-from handrail.checker.symbols import Meanings, is_symbol, origin
+from handrail.checker.symbols import Meanings, origin, rebased, roots
 from handrail.definition.nodes import flow_of
 from handrail.definition.template import result_of
 from handrail.machine import keeping, runs
@@ -107,8 +107,9 @@ class Proof(Search):
         for flow in kept:
             inside = {node.flow for node in self.blueprint.reach(flow)}
             part = {name: end for name, end in kept.items() if name in inside}
-            key = flow, Key(self.analysis, position.meanings).of_kept(part)
-            self.samples.setdefault(key, Sample(flow, part, position.meanings))
+            key = Key(self.analysis, position.meanings)
+            sample = Sample(flow, part, position.meanings)
+            self.samples.setdefault((flow, key.of_kept(part), key.assumed()), sample)
 
     def _draft(self, position: Position) -> Draft:
         draft = Draft(self.blueprint, position.snapshot, self.symbols)
@@ -141,9 +142,9 @@ class Proof(Search):
                     kept = draft.snapshot.kept[flow] = self._renamed(end, same, renamed)
                     for run in draft.snapshot.runs:
                         keeping.adopt(draft, run, flow, kept)
-            meanings |= {
-                new: sample.meanings[s] for s, new in renamed.items() if s in sample.meanings
-            }
+            for symbol, meaning in sample.meanings.items():
+                if renamed.keys() >= {*roots(symbol)}:
+                    meanings[rebased(symbol, renamed)] = meaning
             self._resume(position, draft, meanings)
 
     def _renamed(self, end: Kept, same: Mapping[str, Any], renamed: dict[str, str]) -> Kept:
@@ -152,9 +153,9 @@ class Proof(Search):
         def rename(value: Any) -> Any:
             if isinstance(value, dict):
                 return {key: rename(item) for key, item in value.items()}
-            if is_symbol(value) and value not in renamed:
-                renamed[value] = self.symbols.fresh(origin(value))
-            return renamed[value] if is_symbol(value) else value
+            for root in roots(value):
+                renamed[root] = renamed.get(root) or self.symbols.fresh(origin(root))
+            return rebased(value, renamed)
 
         slots = {slot: same.get(slot, rename(value)) for slot, value in end.slots.items()}
         results = {t: replace(r, fields=rename(r.fields)) for t, r in end.results.items()}

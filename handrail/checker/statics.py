@@ -1,14 +1,13 @@
 """Faults that show in the definition itself, with no search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import retrieval
 from handrail.checker import writes
 from handrail.checker.analysis import Analysis, onward
-from handrail.checker.symbols import closed_values
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.languages import UNTRANSLATED, gaps
-from handrail.definition.nodes import OTHERWISE, Node
+from handrail.definition.nodes import OTHERWISE, Branching, Node, Running, Waiting
 from handrail.definition.source import Place, Problem
 from handrail.definition.template import references
 from handrail.errors import suggest
@@ -19,7 +18,7 @@ WARNINGS = ("unguarded-write", "open-ended-branch", "ask-again", UNTRANSLATED, *
 
 def find(analysis: Analysis) -> Problems:
     blueprint = analysis.blueprint
-    reachable = onward(blueprint, map(blueprint.start, blueprint.startable))
+    reachable = onward(blueprint, map(blueprint.start, blueprint.openings))
     undos = {tool.undo.name for tool in blueprint.tools.values() if tool.undo}
     for node in blueprint.nodes.values():
         if node.id not in reachable and blueprint.start(node.flow) in reachable:
@@ -58,16 +57,18 @@ def _traps(blueprint: Blueprint) -> Problems:
 
 
 def _outcomes(analysis: Analysis, node: Node) -> Problems:
-    possible: list[str] = []
-    if node.kind == "run":
-        possible = analysis.blueprint.ends(str(node.state.run))
+    possible: Sequence[str] = ()
+    if isinstance(node, Running) and not node.each:
+        possible = node.ends or ()
     elif node.tool:
-        possible = list(node.tool.outcomes)
-    elif node.duration is not None:
+        possible = node.tool.outcomes
+    elif isinstance(node, Waiting) and node.duration is not None:
         possible = ["timeout"]
-    elif node.subject and OTHERWISE not in node.targets:
+    elif isinstance(node, Branching) and node.condition:
+        possible = ["true", "false"]
+    elif isinstance(node, Branching) and OTHERWISE not in node.targets:
         name = str(references(node.subject)[0])
-        values = closed_values(analysis, name)
+        values = analysis.closed_values(name)
         if values is None:
             message = f"{node.id} has no `else`, so any other value of {name} is an error."
             yield Problem(node.place, message, "open-ended-branch")
@@ -75,7 +76,8 @@ def _outcomes(analysis: Analysis, node: Node) -> Problems:
         skippable = slot is not None and slot.optional and slot.default is None
         possible = [*(values or ()), *(["None"] if skippable else [])]
     for outcome in possible:
-        if (node.chosen_by(outcome) if node.kind == "branch" else outcome) not in node.targets:
+        event = node.chosen_by(outcome) if isinstance(node, Branching) else outcome
+        if event not in node.targets:
             message = f"{node.id} leaves the outcome {outcome!r} unhandled. Add it to `on`."
             yield Problem((*node.place, "on"), message, "unhandled-outcome")
 

@@ -52,6 +52,21 @@ def bases(symbol: str) -> tuple[Any, ...]:
     return tuple(json.loads(parts[2])) if len(parts) == 4 and parts[2][:1] == "[" else ()
 
 
+def roots(value: Any) -> list[str]:
+    """The symbols that a customer or a tool gave, and that this is or derives from."""
+    if not is_symbol(value):
+        return []
+    return [root for base in bases(value) for root in roots(base)] if bases(value) else [value]
+
+
+def rebased(value: Any, others: Mapping[str, str]) -> Any:
+    """The same derivation from other roots."""
+    if not is_symbol(value):
+        return value
+    parts = [rebased(base, others) for base in bases(value)]
+    return derived(origin(value), *parts) if parts else others[value]
+
+
 def length_of(symbol: str) -> str:
     return derived(f"{LENGTH}({origin(symbol)})", symbol)
 

@@ -81,6 +81,11 @@ class Node:
         return ()
 
     @property
+    def steered_by(self) -> Sequence[Reference]:
+        """What its way on depends on the value of."""
+        return ()
+
+    @property
     def exits(self) -> Mapping[str, Sequence[str]]:
         """The events that a customer takes in words, each with its description and examples."""
         return {}
@@ -247,6 +252,10 @@ class Branching(Node):
     def _acts_on(self) -> Sequence[Reference]:
         return self.condition.references if self.condition else references(self.subject)
 
+    @property
+    def steered_by(self) -> Sequence[Reference]:
+        return self._acts_on
+
     def faults(self) -> Iterator[Problem]:
         if "unable" in self.state.on:
             message = "A branch asks nothing, so it cannot leave by `unable`."
@@ -289,6 +298,10 @@ class Running(Node):
     @property
     def _acts_on(self) -> Sequence[Reference]:
         return [self.each] if self.each else ()
+
+    @property
+    def steered_by(self) -> Sequence[Reference]:
+        return self._acts_on
 
     def faults(self) -> Iterator[Problem]:
         if self.state.each is None:
