@@ -22,6 +22,10 @@ class Setting:
     wanted: Sequence[str] = ()
     home: str | None = None
     """The business's own locale, where the customer's is another. It sets the currency."""
+    shortlist: Sequence[Json] = ()
+    """The options of the asked slot that a clarifying question has just offered."""
+    begun: Mapping[str, Json] = field(default_factory=dict)
+    """The parts given so far of a value that still lacks some."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +44,13 @@ class Invalid:
     slot: str
     reason: str
     span: Span = (0, 0)
+    begun: Json = None
+    """The parts that were given, where all that is wrong is that others are missing."""
 
 
 @dataclass(frozen=True)
 class Ambiguous:
-    """Several valid values fit one slot."""
+    """Several valid values fit one slot, or one fits too loosely to be taken unasked."""
 
     slot: str
     values: tuple[Json, ...]

@@ -22,6 +22,7 @@ from handrail.slots.types import build
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.slots.types.catalogue import Entry, Listed
 from handrail.slots.types.custom import Custom, as_sentence, guarded, to_json
+from handrail.slots.types.picking import subject_of
 from handrail.slots.types.text import Text
 from handrail.slots.values import Json
 
@@ -134,10 +135,26 @@ class Slots:
         context = Context(Message(text, self._lexicon), replace(setting, asking=kind.name), [kind])
         return next(iter(place(context, partial(self._settle, setting=setting))), None)
 
+    def requested(self, slot: str, request: str, setting: Setting) -> Found | None:
+        """The option that an opening request names by label or by field.
+
+        Never by place: "the first" or "all" cannot have meant options that nobody had seen.
+        """
+        kind, setting = self._kinds[slot], replace(setting, asking=slot)
+        if not isinstance(kind, Listed):
+            return None
+        has_others = any(name != slot and name in setting.values for name in setting.options)
+        text = subject_of(kind, request.replace(MASK, ";".ljust(len(MASK))), has_others)
+        context = Context(Message(text, self._lexicon), setting, [kind], is_request=True)
+        readings = place(context, partial(self._settle, setting=setting))
+        return next((reading for reading in readings if isinstance(reading, Found)), None)
+
     def accept(self, slot: str, value: Json, setting: Setting) -> Json:
         """The canonical form of a value from `set`, `default` or a tool. Raises `ValueError`."""
         kind = self._kinds[slot]
-        value = self._canonical(kind, value, setting)
+        # Only a customer's parts are merged into what a slot holds.
+        alone = replace(setting, values={}, begun={}) if kind.has_parts else setting
+        value = self._canonical(kind, value, alone)
         if problem := kind.problem(value, setting):
             raise ValueError(problem)
         return value
@@ -171,7 +188,7 @@ class Slots:
                     values.append(checked)
             except ValueError as error:
                 problems.append(as_sentence(error))
-        if len(values) > 1:
+        if len(values) > 1 or (values and mention.unsure):
             return Ambiguous(kind.name, tuple(values), mention.span)
         if values:
             return Found(kind.name, values[0], mention.span)
@@ -179,7 +196,9 @@ class Slots:
         is_authored = isinstance(kind, Custom) or kind.slot.validator
         if not reason or (kind.slot.secret and is_authored and self._may_leak(reason, mention)):
             reason = kind.sentence("invalid_value")
-        return Invalid(kind.name, reason, mention.span)
+        parts = mention.values[0] if kind.has_parts and mention.values else None
+        is_begun = parts and kind.problem(parts, setting) and not kind.slot.secret
+        return Invalid(kind.name, reason, mention.span, parts if is_begun else None)
 
     def _may_leak(self, reason: str, mention: Mention) -> bool:
         """An author's reason may quote the secret, or some of its digits."""
@@ -213,6 +232,16 @@ class Slots:
     def hint(self, slot: str, setting: Setting) -> str:
         """A sentence that helps after a miss, or an empty one."""
         return self._kinds[slot].hint(setting)
+
+    def listing(self, slot: str, setting: Setting) -> str:
+        """Options that fit no sentence: one a line, or a question that narrows them."""
+        kind = self._kinds[slot]
+        return kind.listing(setting) if isinstance(kind, Listed) else ""
+
+    def has_records(self, slot: str, setting: Setting) -> bool:
+        """Whether a slot's options have fields beside their values and labels."""
+        kind = self._kinds[slot]
+        return isinstance(kind, Listed) and kind.catalogue(setting).has_records
 
     def describe(self, slot: str, setting: Setting) -> str:
         """The type in a few words, for a model's prompt."""

@@ -1,11 +1,15 @@
 """Asks which of a few commands was meant, and reads the reply."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 from rapidfuzz import fuzz
 
 from handrail.language import Language
 from handrail.machine.commands import Clarify, ClearSlot, Command, SetSlot, Start
+from handrail.machine.effects import View
+from handrail.slots import Ambiguous, Found, Setting
 from handrail.understanding import consent
 from handrail.understanding.clauses import words
 from handrail.understanding.situation import Situation
@@ -31,21 +35,52 @@ def ask(
     labels = situation.scene.listed((label for label, _ in choices), either=True)
     names: dict[type, str] = {kind: name for name, kind in _KINDS.items()}
     stored = [[label, names[type(command)], vars(command)] for label, command in choices]
-    return Clarify(situation.wording.sentence(sentence, choices=labels), slot, stored)
+    setting = _shortlisted(situation, [command for _, command in choices])
+    listing = situation.blueprint.slots.listing(str(setting.asking), setting) if setting else ""
+    if "\n" in listing:
+        listing = f"{situation.wording.sentence('hint_which')}\n{listing}"
+    return Clarify(listing or situation.wording.sentence(sentence, choices=labels), slot, stored)
+
+
+def which_value(situation: Situation, slot: str, values: Sequence[Any]) -> Clarify:
+    view = View.of(situation.snapshot)
+    shown = [(situation.scene.show(slot, value, view), SetSlot(slot, value)) for value in values]
+    return ask(situation, "which_value", shown, slot)
+
+
+def _shortlisted(situation: Situation, commands: Sequence[Command]) -> Setting | None:
+    """Where the commands are several options of one `choice`, a setting with just those."""
+    sets = [command for command in commands if isinstance(command, SetSlot)]
+    if len(sets) < max(2, len(commands)) or len({command.slot for command in sets}) > 1:
+        return None
+    # The lists of a `many` slot differ in their last option.
+    values = [c.value[-1] if c.value and isinstance(c.value, list) else c.value for c in sets]
+    slot, setting = sets[0].slot, situation.setting
+    is_choice = situation.blueprint.definition.slots[slot].type == "choice"
+    if not is_choice or len(set(map(str, values))) < len(values):
+        return None
+    is_known = all(situation.blueprint.slots.is_option(slot, value, setting) for value in values)
+    return replace(setting, asking=slot, shortlist=values) if is_known else None
 
 
 def offered(situation: Situation) -> list[tuple[str, Command]]:
     asked = situation.snapshot.clarifying
-    stored = (asked.choices or []) if asked else []
+    # In place of choices, a question may keep the parts of a value that it asks the rest of.
+    stored = asked.choices if asked and isinstance(asked.choices, list) else []
     return [(label, _KINDS[kind](**fields)) for label, kind, fields in stored]
 
 
 def chosen(situation: Situation, text: str) -> Command | None:
     """The choice that a reply picks by a word that only it has, or by its position."""
     choices, language = offered(situation), situation.language
+    commands = [command for _, command in choices]
+    if setting := _shortlisted(situation, commands):
+        if picked := _from_shortlist(situation, text, commands, setting):
+            return picked
+        if situation.blueprint.slots.has_records(str(setting.asking), setting):
+            return None
     if not choices or language.has(text, "no"):
         return None
-    commands = [command for _, command in choices]
     if len(commands) == 1 and consent.is_plain_yes(language, text):
         return commands[0]
     hits = _by_half_of_day(situation, text, commands) or _by_slot(situation, text, commands)
@@ -54,6 +89,26 @@ def chosen(situation: Situation, text: str) -> Command | None:
         at for name, at in _PLACES.items() if at < len(choices) and language.has(text, name)
     ]
     return commands[hits[0]] if len(hits) == 1 else None
+
+
+def _from_shortlist(
+    situation: Situation, text: str, commands: Sequence[Command], setting: Setting
+) -> Command | None:
+    """Numbers, places and descriptions count among the options that were offered."""
+    slot, slots = str(setting.asking), situation.blueprint.slots
+    offers = [command.value for command in commands if isinstance(command, SetSlot)]
+
+    def whole(value: Any) -> Any:
+        return list(dict.fromkeys([*offers[0][:-1], *value])) if isinstance(value, list) else value
+
+    match slots.read(text, [slot], setting):
+        case [Found(_, value)]:
+            return SetSlot(slot, whole(value))
+        case [Ambiguous(_, values)]:
+            return which_value(situation, slot, [whole(value) for value in values])
+    # A number that is not in this list must not pick from the longer one before it.
+    is_stray = any(word.isdecimal() for word in words(text)) and slots.listing(slot, setting)
+    return which_value(situation, slot, offers) if is_stray and len(words(text)) < 4 else None
 
 
 def _by_half_of_day(situation: Situation, text: str, commands: Sequence[Command]) -> list[int]:

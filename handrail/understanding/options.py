@@ -71,7 +71,7 @@ def by_meaning(situation: Situation, text: str, readings: Sequence[Reading]) -> 
         return []
     start = len(rest) - len(rest.lstrip())
     span = (start, start + len(rest.split(maxsplit=1)[0]))
-    is_sure = taken and not slots.is_risky(asking)
+    is_sure = taken and not (slots.is_risky(asking) or slots.has_records(asking, situation.setting))
     return [
         Found(asking, reading.value, span) if is_sure else Ambiguous(asking, (reading.value,), span)
     ]

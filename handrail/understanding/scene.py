@@ -77,7 +77,9 @@ class Scene:
         collects = self.blueprint.nodes[run.state].collects if run else ()
         wanted = tuple(s for s in collects if run and s not in run.slots)
         waiting = run is not None and run.phase is Phase.WAIT
-        return self.setting(View.of(snapshot), snapshot.asking, () if waiting else wanted)
+        setting = self.setting(View.of(snapshot), snapshot.asking, () if waiting else wanted)
+        kept = snapshot.clarifying.choices if snapshot.clarifying else None
+        return replace(setting, begun=kept) if isinstance(kept, dict) else setting
 
     def listed(self, items: Iterable[str], either: bool = False) -> str:
         return lists.format_list(list(items), "or" if either else "standard", self.locale)

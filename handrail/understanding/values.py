@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from handrail.machine.commands import ClearSlot, Command, InvalidValue, SetSlot, Start
+from handrail.machine.commands import Clarify, ClearSlot, Command, InvalidValue, SetSlot, Start
 from handrail.machine.effects import View
 from handrail.slots import Ambiguous, Found, Invalid, Reading, Rejected, Setting, Unplaced
 from handrail.understanding import clarifying
@@ -20,14 +20,14 @@ def command(situation: Situation, reading: Reading) -> Command:
     match reading:
         case Found(slot, value):
             return SetSlot(slot, value)
+        case Invalid(slot, reason, _, begun) if begun:
+            return Clarify(reason, slot, {slot: begun})
         case Invalid(slot, reason):
             return InvalidValue(slot, reason)
         case Rejected(slot):
             return ClearSlot(slot)
         case Ambiguous(slot, values):
-            view = View.of(situation.snapshot)
-            shown = [(situation.scene.show(slot, v, view), SetSlot(slot, v)) for v in values]
-            return clarifying.ask(situation, "which_value", shown, slot)
+            return clarifying.which_value(situation, slot, values)
         case Unplaced(slots, values):
             pairs = zip(slots, values, strict=True)
             named = [

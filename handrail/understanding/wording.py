@@ -1,14 +1,16 @@
 """Words the questions and the built-in sentences."""
 
+import re
 from dataclasses import dataclass
 
-from handrail.definition.template import references
+from handrail.definition.template import Reference, references, template
 from handrail.language import fields_of, in_words, packs
 from handrail.machine.effects import VERBATIM, Ask, Remark, View, Wish
 from handrail.understanding.clauses import words
 from handrail.understanding.scene import Scene
 
 MAX_OFFERED = 5
+_OPTIONS = "\ufffc"  # holds their place in a question
 
 
 def _repeats(hint: str, question: str) -> bool:
@@ -50,13 +52,32 @@ class Wording:
         unlisted = not set(references(slot.options)) <= set(references(text))
         helps = unlisted or (ask.rephrase and not slot.rephrase)
         hint = blueprint.slots.hint(ask.slot, self.scene.setting(ask.view)) if helps else ""
-        question = self.scene.fill(text, ask.view)
+        question = self._question(text, ask)
         if _repeats(hint, question) and not unlisted:
             hint = ""
         if ask.rephrase and not slot.rephrase and not hint:
             name = "rephrase_prose" if blueprint.slots.is_prose(ask.slot) else "rephrase"
             hint = self.sentence(name, slot=blueprint.slots.called(ask.slot))
         return f"{question} {hint}" if hint else question
+
+    def _question(self, text: str, ask: Ask) -> str:
+        """Where a question names its own options, they are shown as a hint would show them."""
+        scene, slots = self.scene, self.scene.blueprint.slots
+        source = references(scene.blueprint.definition.slots[ask.slot].options)
+        if not set(source) & set(references(text)):
+            return scene.fill(text, ask.view)
+        setting = scene.setting(ask.view)
+        listing, entries = slots.listing(ask.slot, setting), slots.entries(ask.slot, setting)
+
+        def shown(reference: Reference) -> str:
+            if reference in source and listing:
+                return _OPTIONS
+            if reference in source and any(entry.shared_label for entry in entries):
+                return scene.listed(entry.label for entry in entries)
+            return scene.reference(reference, ask.view)
+
+        filled = template(text).fill(shown)
+        return re.sub(rf"\s*{_OPTIONS}[\s.?!,]*", lambda _: f"\n{listing}\n", filled).strip()
 
     def remark(self, remark: Remark) -> str:
         blueprint, fields = self.scene.blueprint, dict(remark.fields)

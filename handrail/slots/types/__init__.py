@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from handrail.errors import suggest
 from handrail.slots.definition import Slot, SlotError
 from handrail.slots.lexicon import Lexicon
+from handrail.slots.types.address import Address
 from handrail.slots.types.base import SlotType
 from handrail.slots.types.boolean import Boolean
 from handrail.slots.types.card import CardType
@@ -33,6 +34,7 @@ TYPES: Mapping[str, type[SlotType]] = {
     "choice": Choice,
     "email": Email,
     "phone": Phone,
+    "address": Address,
     "pattern": Pattern,
     "card": CardType,
     "items": Items,
@@ -46,7 +48,9 @@ def build(
     if slot.type not in TYPES and slot.type not in functions:
         advice = suggest(slot.type, [*TYPES, *functions])
         raise SlotError(name, "type", f"There is no type {slot.type!r}. {advice}")
-    kind = TYPES.get(slot.type, Custom)
+    # Agents had their own `address` before there was a built-in one. A validator is no type.
+    is_own = slot.type == "address" and slot.type in functions and slot.validator != slot.type
+    kind = Custom if is_own else TYPES.get(slot.type, Custom)
     for option in _OPTIONS:
         is_given = getattr(slot, option) is not None and getattr(slot, option) is not False
         if is_given and option not in kind.takes:
@@ -59,6 +63,6 @@ def build(
     if slot.validator is not None and slot.validator not in functions:
         advice = suggest(slot.validator, functions)
         raise SlotError(name, "validate", f"tools.py has no function {slot.validator!r}. {advice}")
-    if slot.type in TYPES:
+    if kind is not Custom:
         return kind(name, slot, lexicon)
     return Custom(name, slot, lexicon, functions[slot.type])

@@ -34,6 +34,7 @@ class Mention:
     fit: float = Fit.CLEAR
     problem: str | None = None
     whole: bool = False  # it already takes account of any "not" and "instead of"
+    unsure: bool = False  # even a single value is to be asked about
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Context:
     message: Message
     setting: Setting
     among: Sequence["SlotType"]
+    is_request: bool = False  # the message came before any options were shown
 
 
 class SlotType(ABC):
@@ -51,6 +53,7 @@ class SlotType(ABC):
     nouns: ClassVar[str] = ""  # what customers call any slot of the type
     question: ClassVar[str] = ""  # the word that asks for one, such as "when"
     shapeless: ClassVar[bool] = False  # any words could be its value
+    has_parts: ClassVar[bool] = False  # its only `problem` is that parts are still to come
 
     def __init__(self, name: str, slot: Slot, lexicon: Lexicon) -> None:
         self.name = name

@@ -1,8 +1,8 @@
 """The options of a `choice` or `items` slot, and finding them in a message."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import ClassVar
 
 from handrail.slots.definition import Option, Slot
@@ -10,19 +10,11 @@ from handrail.slots.lexicon import Lexicon
 from handrail.slots.message import Message
 from handrail.slots.readings import Setting, Span
 from handrail.slots.tokens import is_typo, singular, words_of
+from handrail.slots.types import offers
 from handrail.slots.types.base import SlotType
+from handrail.slots.types.records import Entry as Entry
+from handrail.slots.types.records import told_apart
 from handrail.slots.values import Json
-
-_LISTED = 12  # more options than this would bury a sentence
-
-
-@dataclass(frozen=True)
-class Entry:
-    value: str | int | float
-    label: str
-    aliases: tuple[str, ...] = ()
-    fields: Mapping[str, Json] = field(default_factory=dict, compare=False)
-    """The rest of its record."""
 
 
 @dataclass(frozen=True)
@@ -65,12 +57,13 @@ def _is_inner_mark(message: Message, at: int) -> bool:
 
 class Catalogue:
     def __init__(self, options: "Sequence[Json | Option]", lexicon: Lexicon) -> None:
-        self.entries = [_entry(option) for option in options]
+        self.entries = told_apart([_entry(option) for option in options], lexicon.language)
+        self.has_records = any(entry.facts for entry in self.entries)
         self._lexicon = lexicon
         self._names: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
         self._holders: dict[str, set[int]] = defaultdict(set)
         for index, entry in enumerate(self.entries):
-            keys = {_key(name) for name in (entry.label, *entry.aliases)}
+            keys = {_key(name) for name in (entry.name, *entry.aliases)}
             for word in {word for key in keys for word in key}:
                 self._holders[word].add(index)
             # A small number as a value is an internal id that customers never see.
@@ -89,7 +82,14 @@ class Catalogue:
             if entry.value == value or str(entry.value) == str(value):
                 return entry
         named = self._names.get(_key(str(value)), [])
-        return named[0] if len(named) == 1 else None
+        return named[0] if len(named) == 1 else self.labelled(str(value))
+
+    def labelled(self, text: str) -> Entry | None:
+        """The entry whose label, with what tells it from its twins, is all of a text."""
+        text = text.strip(" .").casefold()
+        return next(
+            (e for e in self.entries if e.shared_label and e.label.casefold() == text), None
+        )
 
     def _mend(self, word: str) -> str:
         known = self._vocabulary.get(word[:1], set())
@@ -177,6 +177,12 @@ class Listed(SlotType):
             latest = self._latest = repr(options), Catalogue(options, self.lexicon)
         return latest[1]
 
+    def offered(self, setting: Setting) -> list[Entry]:
+        """The entries that the customer was last given to choose from, in that order."""
+        catalogue = self.catalogue(setting)
+        values = setting.shortlist if setting.asking == self.name else ()
+        return [entry for value in values if (entry := catalogue.get(value))] or catalogue.entries
+
     def value_of(self, value: Json, setting: Setting) -> str | int | float:
         catalogue = self.catalogue(setting)
         if entry := catalogue.get(value):
@@ -187,7 +193,16 @@ class Listed(SlotType):
         raise ValueError(f"{value!r} is not one of the options.")
 
     def not_a_value(self, setting: Setting) -> str:
-        return self.sentence("invalid_option", hint=self.hint(setting))
+        # The question follows, and lists a tool's options itself.
+        is_short = self._fixed or offers.fits_a_sentence(self.catalogue(setting).entries)
+        return self.sentence("invalid_option", hint=self.hint(setting) if is_short else "").strip()
+
+    def listing(self, setting: Setting) -> str:
+        """The options one a line, or a question that narrows them. Empty where they are few."""
+        entries = self.offered(setting)
+        if len(entries) > offers.MOST_LISTED:
+            return offers.narrowing(self, entries)
+        return "" if offers.fits_a_sentence(entries) else offers.lines(self, entries)
 
     def label_of(self, value: Json, setting: Setting) -> str:
         entry = self.catalogue(setting).get(value)
@@ -200,8 +215,8 @@ class Listed(SlotType):
 
     def hint(self, setting: Setting) -> str:
         labels = [entry.label for entry in self.catalogue(setting).entries]
-        if len(labels) > _LISTED:
-            return self.sentence("hint_example", example=self.join(labels[:3], "shown_or"))
+        if listing := self.listing(setting):
+            return f"{self.sentence('hint_list')}\n{listing}" if "\n" in listing else listing
         return (
             self.sentence("hint_options", options=self.join(labels, "shown_or")) if labels else ""
         )

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 
 from handrail.slots.corrections import is_negated
 from handrail.slots.message import Message
-from handrail.slots.readings import Setting, overlap
+from handrail.slots.readings import Setting, Span, overlap
 from handrail.slots.scan.claims import claims
+from handrail.slots.types import offers
 from handrail.slots.types.base import Context, Fit, Mention
 from handrail.slots.types.catalogue import Entry, Hit, Listed
 from handrail.slots.types.measures import measured
+from handrail.slots.types.picking import described, is_correction
+from handrail.slots.types.ranking import Rank, measures
 from handrail.slots.values import Json
 
 _POSITION = re.compile(
@@ -17,6 +20,7 @@ _POSITION = re.compile(
     r"|(?P<word>last|latter|former|middle))(?P<noun> 1| option| choice)?"
     r"|(?:option|number|choice) ?(?P<number>\d\d?))\b"
 )
+_NUMBER = re.compile(r"(?P<marked>(?:number|option|choice|no\.|nr\.?|#) ?)?\b(?P<number>\d\d?)\b")
 _ALL = re.compile(r"\b(?:both|all|everything|every 1)\b")
 _MOST_HITS = 40
 
@@ -25,6 +29,10 @@ class Choice(Listed):
     takes = ("options", "many")
 
     def find(self, context: Context) -> Iterator[Mention]:
+        picked = described(self, context)
+        yield from self._by_label(context) if picked is None else picked
+
+    def _by_label(self, context: Context) -> Iterator[Mention]:
         setting = context.setting
         entries = self.catalogue(setting).entries
         if (matches := measured(self, context, entries)) is None:
@@ -36,8 +44,14 @@ class Choice(Listed):
                 else self.refusal(span, "invalid_option", fit, hint=self.hint(setting))
                 for span, matching, fit in matches
             ]
-        if setting.asking == self.name:
-            found = self._with_positions(context, found, entries) or self._sole(context, entries)
+        if context.is_request and not found:
+            return
+        if setting.asking == self.name and not context.is_request:
+            entries = self.offered(setting)
+            found = self._by_number(context, found, entries) or self._with_positions(
+                context, found, entries
+            )
+            found = found or self._sole(context, entries)
         yield from self._together(context, found) if self.slot.many else found
 
     def _names(self, context: Context) -> Iterator[Mention]:
@@ -46,6 +60,7 @@ class Choice(Listed):
         kept = [(hit, fit) for hit in hits if (fit := self._fit(context, hit)) is not None]
         kept = kept[:_MOST_HITS]
         wanted = [set(hit.entries) for hit, _ in kept if not is_negated(message, hit.span)]
+        wanted.append(set(self.offered(context.setting)))
         for hit, fit in kept:
             # In "the shirt, the blue one", each part narrows the other.
             entries = set(hit.entries)
@@ -78,6 +93,8 @@ class Choice(Listed):
         before, after = message.word(first - 1), message.word(end)
         if "@" in message.text and "email" in claims(message, hit.span, setting):
             return None
+        if not hit.complete and self._is_in_passing(context, hit):
+            return None
         if not any(map(message.is_content, range(first, end))):
             return self._fit_of_common_words(context, hit)
         is_verb = message.words[end - 1].endswith("ing") and before not in ("my", "from", "to")
@@ -99,6 +116,21 @@ class Choice(Listed):
         is_proper = message.is_proper(first) and not message.opens_sentence(first)
         is_marked = is_proper or end - first > 1 or self.cues.weight(message.term(end))
         return Fit.LIKELY if hit.exact and is_marked else Fit.BARE
+
+    def _is_in_passing(self, context: Context, hit: Hit) -> bool:
+        """A record's label lists things, such as products, that customers mention anyway."""
+        message, setting = context.message, context.setting
+        has_fields = self.catalogue(setting).has_records
+        is_record = not self._fixed or (has_fields and self.name in setting.values)
+        is_person = self.cues.is_about("persons") or "who" in self.cues.prose
+        if setting.asking == self.name or is_person or not is_record:
+            return False
+        if re.search(r"\d{4}", message.said(hit.span)) and not claims(message, hit.span, setting):
+            return False  # an order's number
+        is_amended = self.slot.many and (message.has("additions") or message.has("removals"))
+        is_named = any(self.cues.means(word) for word in message.words)
+        is_all = setting.asking is None and not has_fields and message.is_only(hit.span)
+        return not ((is_correction(message) and (is_named or is_all)) or is_amended)
 
     def _is_stranger(self, context: Context, at: int) -> bool:
         """Whether a token is another name: "Bob Stone" is not the saved Bob Smith."""
@@ -129,6 +161,31 @@ class Choice(Listed):
         is_named = self.cues.announcing(message, first) or self.cues.weight(message.term(end))
         return Fit.BARE if ends_phrase or is_proper or (is_named and hit.complete) else None
 
+    def _by_number(
+        self, context: Context, found: list[Mention], entries: list[Entry]
+    ) -> list[Mention]:
+        """A reply of nothing but numbers, to a numbered list."""
+        message, picked = context.message, []
+        matches = list(_NUMBER.finditer(message.plain))
+        rest = re.findall(r"\w+|[:/$€£]", _NUMBER.sub(" ", message.plain))
+        if not offers.is_numbered(self, entries) or not all(map(self.lexicon.is_plain, rest)):
+            return []
+        for match in matches if self.slot.many or len(matches) == 1 else ():
+            span, number = message.span(match), int(match["number"])
+            if not match["marked"] and claims(message, span, context.setting):
+                return []
+            values: list[Json] = [entry.value for entry in entries[number - 1 : number] if number]
+            # Two that were offered because a number fitted both are not asked about for ever.
+            is_settled = values and len(context.setting.shortlist) == 2
+            if not (is_settled or (match["marked"] and values)):
+                values += [entry.value for entry in offers.called_by(number, entries)]
+                is_time = all(":" in entry.label[:3] for entry in entries)
+                values += [v for m in found if is_time and overlap(m.span, span) for v in m.values]
+            if not values and self.slot.many and len(matches) > 1:
+                return [Mention(span, (), problem=self.not_a_value(context.setting))]
+            picked += [Mention(span, tuple(dict.fromkeys(values)))] if values else []
+        return picked
+
     def _with_positions(
         self, context: Context, found: list[Mention], entries: list[Entry]
     ) -> list[Mention]:
@@ -139,9 +196,10 @@ class Choice(Listed):
             for match in _POSITION.finditer(message.plain)
             if (place := self._place(message, match, len(entries)))
         ]
-        if re.fullmatch(r"#?\d\d?\.?", message.plain) and not any(
+        is_plain = len(entries) <= offers.MOST_LISTED and not any(
             re.search(r"\d", e.label) for e in entries
-        ):
+        )
+        if re.fullmatch(r"#?\d\d?\.?", message.plain) and is_plain:
             places.append((message.cover(0, len(message.words)), int(message.plain.strip("#."))))
         for span, place in places:
             # "First" is the class, and "the first one" the place.
@@ -149,8 +207,20 @@ class Choice(Listed):
             is_named = any(m.values and (m.fit or m.span == span) for m in rivals)
             if 0 < place <= len(entries) and not is_named:
                 found = [mention for mention in found if mention not in rivals]
-                found.append(Mention(span, (entries[place - 1].value,)))
+                meant = [*self._latest_of(context, span, entries), entries[place - 1]]
+                found.append(Mention(span, tuple(dict.fromkeys(entry.value for entry in meant))))
         return sorted(found, key=lambda mention: mention.span)
+
+    def _latest_of(self, context: Context, span: Span, entries: list[Entry]) -> list[Entry]:
+        """ "My last order" may be the newest, wherever that stands in the list."""
+        message = context.message
+        if (
+            not message.said(span).lower().endswith("last")
+            or not message.word_after(span).isalpha()
+        ):
+            return []
+        dates = measures(entries, "date", "", self.lexicon)
+        return Rank(dates, 1).best(entries) if self.cues.means(message.word_after(span)) else []
 
     def _place(self, message: Message, match: re.Match[str], count: int) -> int:
         """The option's place from 1, or 0 where the words are about something else."""
@@ -170,7 +240,7 @@ class Choice(Listed):
     def _together(self, context: Context, found: list[Mention]) -> Iterator[Mention]:
         """Folds the mentions of a `many` slot, and any that it holds, into its new list."""
         message, setting = context.message, context.setting
-        held, entries = setting.values.get(self.name), self.catalogue(setting).entries
+        held, entries = setting.values.get(self.name), self.offered(setting)
         is_asked = setting.asking == self.name
         if not (is_asked or held):
             found = [mention for mention in found if mention.fit]

@@ -1,0 +1,167 @@
+"""The type `address`."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from handrail.language import in_words
+from handrail.slots.readings import Setting, Span
+from handrail.slots.scan.addresses import (
+    POSTCODE,
+    AddressReader,
+    Written,
+    country_code,
+    tidy_postcode,
+)
+from handrail.slots.tokens import words_of
+from handrail.slots.types.amendments import Amendments, Parts, spelled, without_denied
+from handrail.slots.types.base import Context, Fit, Mention, SlotType
+from handrail.slots.types.phrases import without_lead_in
+from handrail.slots.types.picking import is_correction
+from handrail.slots.values import Json
+
+_NAMES = {
+    "street": "address address1 addressline1 line1 street1 streetaddress",
+    "unit": "address2 addressline2 line2 street2 apartment apt suite flat",
+    "city": "town locality",
+    "region": "state province county",
+    "postcode": "zip zipcode postalcode postal",
+    "country": "countrycode",
+}
+_PARTS = {name: part for part, names in _NAMES.items() for name in (part, *names.split())}
+_WITHOUT_POSTCODES = ("AE", "HK", "IE", "QA")
+
+
+def _parts(value: Json) -> Parts:
+    return {name: str(part) for name, part in value.items()} if isinstance(value, dict) else {}
+
+
+def _stored(parts: Parts) -> dict[str, Json]:
+    parts = parts | {"postcode": tidy_postcode(parts.get("postcode", ""))}
+    return {name: text for name in _NAMES if (text := " ".join(parts.get(name, "").split()))}
+
+
+def _missing(parts: Parts) -> list[str]:
+    needs_code = country_code(parts.get("country", "")) not in _WITHOUT_POSTCODES
+    return [
+        name for name in ("street", "city", "postcode")[: 2 + needs_code] if not parts.get(name)
+    ]
+
+
+class Address(SlotType):
+    nouns = "address"
+    has_parts = True
+
+    @cached_property
+    def _reader(self) -> AddressReader:
+        return AddressReader(self.lexicon)
+
+    def _known(self, setting: Setting) -> Parts:
+        return _parts(setting.begun.get(self.name) or setting.values.get(self.name))
+
+    def find(self, context: Context) -> Iterator[Mention]:
+        message, setting = context.message, context.setting
+        known, is_asked = self._known(setting), setting.asking == self.name
+        written = self._reader.all(without_denied(message.text))
+        for each in written:
+            parts = self._onto(known, each.parts, setting)
+            is_clear = not _missing(parts) or len(each.parts) > 1
+            yield Mention(each.span, (_stored(parts),), Fit.CLEAR if is_clear else Fit.BARE)
+        if written:
+            return
+        changes = Amendments(self._reader, self.lexicon).changes(message.text, known)
+        rest = self._rest(context, known) if is_asked else None
+        if rest and not any(part in rest.parts and len(rest.parts) == 1 for _, part, _ in changes):
+            is_fuller = len(rest.parts) > len(changes)
+            changes = [(rest.span, *pair) for pair in rest.parts.items()] if is_fuller else changes
+        if known and not changes and is_correction(message):
+            changes = self._bare_postcode(context, known)
+        if changes and (known or is_asked):
+            span = min(s[0] for s, _, _ in changes), max(s[1] for s, _, _ in changes)
+            parts = known | {part: text for _, part, text in changes}
+            unit, held = parts.get("unit", ""), known.get("unit", "")
+            if held and spelled(unit)[:1] == spelled(held)[:1]:
+                parts["unit"] = " ".join([held.split()[0], *unit.split()[1:]])
+            yield Mention(span, (_stored(parts),), whole=True)
+
+    def _onto(self, known: Parts, given: Parts, setting: Setting) -> Parts:
+        """Another street is another address, of which nothing may be assumed."""
+        if not _missing(given):
+            return given
+        old, new = spelled(known.get("street", "")), spelled(given.get("street", ""))
+        is_same = not (old and new) or old[1:] == new[1:] or old[:-1] == new[:-1]
+        is_same = is_same or (len(old) > 2 and (old[0], old[-1]) == (new[0], new[-1]))
+        has_moved = "city" in given and spelled(given["city"]) != spelled(known.get("city", ""))
+        is_begun = self.name in setting.begun
+        return known | given if is_same and (is_begun or not has_moved) else given
+
+    def _rest(self, context: Context, known: Parts) -> Written | None:
+        """An answer with no street: "Leeds LS1 4AP", or just "Leeds" where that is missing."""
+        message = context.message
+        first = without_lead_in(message, 0, len(message.words))
+        if first == len(message.words):
+            return None
+        rest = self._reader.rest(message.text, message.tokens[first].start)
+        if not rest.parts or "district" in rest.parts or not message.is_only(rest.span):
+            return None
+        if known and "street" not in known and rest.parts.keys() == {"city"}:
+            return None if "city" in known else rest
+        is_wanted = known and "city" not in known
+        return rest if is_wanted or rest.parts.keys() & {"postcode", "region", "unit"} else None
+
+    def _bare_postcode(self, context: Context, known: Parts) -> list[tuple[Span, str, str]]:
+        message, shape = context.message, re.sub(r"\d", "0", known.get("postcode", ""))
+        for code in POSTCODE.finditer(without_denied(message.text)):
+            is_alike = re.sub(r"\d", "0", code[0]) == shape or code[0][0].isalpha()
+            if is_alike and code.start() in (t.start for t in message.tokens):
+                talk = message.lexicon.language.pattern("value_repairs").sub("", message.text)
+                others = [w for w in words_of(talk.replace(code[0], "")) if w.isalnum()]
+                if all(map(self.lexicon.is_plain, others)):
+                    return [(code.span(), "postcode", code[0])]
+        return []
+
+    def canonical(self, value: Json, setting: Setting) -> Json:
+        known = self._known(setting)
+        if isinstance(value, str):
+            written = self._reader.all(value)
+            if len(written) != 1 or written[0].span != (0, len(value.rstrip(" ."))):
+                raise ValueError(f"{value!r} is not an address.")
+            return _stored(self._onto(known, written[0].parts, setting))
+        if not isinstance(value, dict) or not value:
+            raise ValueError(f"{value!r} is not an address. Give an object, or one line of text.")
+        given: Parts = {}
+        for name, text in value.items():
+            part = _PARTS.get(in_words(name).replace(" ", ""))
+            if part is None or isinstance(text, bool | list | dict):
+                raise ValueError(f"{name!r} is no part of an address. Use {', '.join(_NAMES)}.")
+            given[part] = given.get(part) or ("" if text is None else str(text))
+        return _stored(known | given if _missing(given) else given)
+
+    def problem(self, value: Json, setting: Setting) -> str | None:
+        names = [self.sentence(f"shown_{part}") for part in _missing(_parts(value))]
+        if names[1:]:
+            names = [self.sentence("shown_and", others=", ".join(names[:-1]), last=names[-1])]
+        return self.sentence("invalid_address", parts=names[0]) if names else None
+
+    def show(self, value: Json, setting: Setting) -> str:
+        if not isinstance(value, dict):
+            return str(value)
+        street, unit, city, region, code, country = (_parts(value).get(n, "") for n in _NAMES)
+        if region:
+            places = [city, f"{region} {code}"]
+        else:
+            places = [f"{code} {city}" if code[:1].isdecimal() else f"{city} {code}"]
+        return ", ".join(filter(None, map(str.strip, (street, unit, *places, country))))
+
+    def python(self, value: Json) -> object:
+        return dict(value) if isinstance(value, dict) else value
+
+    def describe(self, setting: Setting) -> str:
+        return (
+            "a JSON object with street (with its number), unit, city, region, postcode, country;"
+            " only parts that were said; to correct one, give just that part, or null to remove it"
+        )
+
+    def examples(self, setting: Setting) -> list[str]:
+        lines = ["12 Oak Street, Springfield, IL 62701", "8 Elm Road, Leeds LS1 4AP"]
+        return lines if setting.locale.endswith("US") else lines[::-1]
