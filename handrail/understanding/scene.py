@@ -174,7 +174,9 @@ class Scene:
         names = (name for s in collects for name in self.blueprint.definition.slots[s].of or [s])
         wanted = tuple(name for name in names if run and name not in run.slots)
         waiting = run is not None and run.phase is Phase.WAIT
-        return self.setting(View.of(snapshot), snapshot.asking, () if waiting else wanted)
+        setting = self.setting(View.of(snapshot), snapshot.asking, () if waiting else wanted)
+        kept = snapshot.clarifying.choices if snapshot.clarifying else None
+        return replace(setting, begun=kept) if isinstance(kept, dict) else setting
 
     def listed(self, items: Iterable[str], either: bool = False) -> str:
         return lists.format_list(list(items), "or" if either else "standard", self.locale)
