@@ -59,10 +59,9 @@ class Analysis:
     def references_of(self, node: Node) -> Iterator[Reference]:
         """With the options that each record among them is found in."""
         state, slots = node.state, self.blueprint.definition.slots
-        specs = [
-            slots[s] for name in (*node.collects, *binds(node)) for s in (name, *slots[name].of)
-        ]
-        asked = (getattr(spec, key) for spec in specs for key in ("ask", "rephrase", "options"))
+        specs = [slots[s] for name in node.collects for s in (name, *slots[name].of)]
+        asked = [getattr(spec, key) for spec in specs for key in ("ask", "rephrase", "options")]
+        asked += [slots[slot].options for slot in binds(node)]
         texts = (state.handoff, state.note, *asked)
         found = [*node.references, *_tested(node), *(r for text in texts for r in references(text))]
         return (link for reference in found for link in self.blueprint.origins.chain(reference))

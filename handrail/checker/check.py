@@ -53,7 +53,7 @@ class Checker:
         self._forceable = forceable
         self.blueprint, self.analysis = blueprint, Analysis(blueprint)
         self.scene = Scene(blueprint, datetime.now().astimezone())
-        self.early = {flow: self.analysis.early_slots(flow) for flow in blueprint.startable}
+        self.early = {flow: self.analysis.early_slots(flow) for flow in blueprint.openings}
         self._budget, self._witness_budget = Budget(max_moves), Budget(_ALL_WITNESS_MOVES)
         self._exact: dict[tuple[tuple[str, ...], bool], Exact] = {}
         self._allowed = max_moves + _ALL_WITNESS_MOVES
@@ -68,7 +68,7 @@ class Checker:
         samples: dict[Hashable, Sample] = {}
         proofs = [
             Proof(self.analysis, self.early, self._budget, flow=flow, samples=samples)
-            for flow in self.blueprint.startable
+            for flow in self.blueprint.openings
         ]
         news = True
         while news and self._budget.left > 0:
@@ -79,14 +79,14 @@ class Checker:
             news |= len(samples) > known
         # Giving a slot early gets past the place where it was read too soon, so that is tried too.
         unset = {(p.flow, s.subject) for p in proofs for s in p.sightings if s.code == "unset"}
-        late = [(f, s) for f, s in unset if s in set(self.blueprint.askable(f)) - self.early[f]]
+        late = [(f, s) for f, s in unset if s in {*self.analysis.givable(f)} - self.early[f]]
         for flow, slot in late:
             self.early[flow].add(str(slot))
         return self.prove() if late and self._budget.left > 0 else proofs
 
     def _searches(self, flow: str) -> Iterator[Exact]:
         """The flow alone, then beside each other flow, then beside all of them."""
-        others = self.blueprint.startable
+        others = self.blueprint.openings
         plans = [((flow,), False), *((tuple(dict.fromkeys((flow, o))), True) for o in others)]
         for plan in (*plans, (others, True)):
             if plan not in self._exact:

@@ -123,6 +123,7 @@ class Moves:
 
     def _answers(self, snapshot: Snapshot, run: Run) -> Iterator[Turn]:
         node = self.analysis.blueprint.nodes[run.state]
+        lists = self.analysis.blueprint.lists(run.flow)
         if snapshot.clarifying:
             yield _message(Act.REPEAT)
         elif node.kind == "confirm":
@@ -132,15 +133,20 @@ class Moves:
             for event in node.events:
                 yield _message(TakeExit(event, node.exits[event][-1]))
             yield _message(Talk("Tell me more."))
-        elif run.asking in run.slots:
+        elif run.asking in lists:
             yield _message(Act.DENY)  # to "another?"
+        elif run.building:
+            yield _message(self._set(self._asked(run)), Act.DENY)
         elif run.asking:
-            lists = self.analysis.blueprint.lists(run.flow)
             for group in node.groups.values():
                 missing = [slot for slot in group if slot not in run.slots]
                 if len(missing) > 1 and not {*lists} & {*missing}:
                     yield _message(*map(self._set, missing))
-            yield _message(self._set(self._asked(run)))
+            yield _message(self._set(run.asking))
+
+    def _bound(self, run: Run) -> set[str]:
+        nodes = self.analysis.blueprint.nodes
+        return {slot for state in run.frames[:-1] for slot in binds(nodes[state])}
 
     def _asked(self, run: Run) -> str:
         """The list, where one of its parts is asked for."""
@@ -170,10 +176,7 @@ class Moves:
         noticed |= self._out_of_turn(run)
         interruptible = self.analysis.callers_handle_giving_up(run.flow) and not snapshot.clarifying
         needless = self._asked_again(run) if not interruptible else set()
-        frozen = {
-            *snapshot.frozen,
-            *(s for state in run.frames[:-1] for s in binds(blueprint.nodes[state])),
-        }
+        frozen = {*snapshot.frozen, *self._bound(run)}
         for slot in self.analysis.givable(run.flow):
             if (
                 slot in frozen
@@ -221,7 +224,7 @@ class Moves:
         order = landing.collects
         stays |= set(order[: order.index(slot)] if slot in order else order)
         stays |= set(order) if isinstance(command, SetSlot) else set()
-        stays |= {s for state in run.frames[:-1] for s in binds(nodes[state])}
+        stays |= self._bound(run)
         askable = self.analysis.givable(run.flow)
         if index == len(run.trail):
             return tuple(
@@ -238,10 +241,8 @@ class Moves:
         has_written = bool(trail.own_writes(run.trail))
         for repair in (repair for repair in REPAIRS if repair.goes_back):
             # With nothing to undo, a restart is the same as a new start, and only moves the counts.
-            is_idle = repair.needs_a_write or (
-                repair.command is Act.RESTART and not self.counts_matter
-            )
-            if has_written or not is_idle:
+            is_a_start = repair.command is Act.RESTART and not self.counts_matter
+            if has_written or not (repair.needs_a_write or is_a_start):
                 yield _message(repair.command)
         # Unhandled, `unable` hands off, and handing back puts the same question again.
         handled = any("unable" in blueprint.nodes[state].targets for state in run.frames)

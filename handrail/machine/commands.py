@@ -1,5 +1,6 @@
 """All that a customer's message can mean. The machine accepts or refuses each."""
 
+import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -112,3 +113,12 @@ Command = (
     | Unheard
     | Act
 )
+
+
+def describe(command: Command, private: bool = False) -> dict[str, object]:
+    """As the ledger holds it."""
+    if isinstance(command, Act):
+        return {"do": command.value}
+    name = re.sub("(?<=.)(?=[A-Z])", "_", type(command).__name__).lower()
+    hidden = ("request", "choices", "text") if private else ("request", "choices")
+    return {"do": name, **{k: v for k, v in vars(command).items() if k not in hidden}}

@@ -1,4 +1,4 @@
-"""The moves that work in every flow. One entry feeds the prompt, the checker and generated tests."""
+"""The moves that work in every flow. An entry feeds the prompt, the checker and generated tests."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -40,6 +40,8 @@ def _offered(situation: Situation) -> list[Choice]:
         is_asked = snapshot.retreat or (snapshot.run and snapshot.run.phase is Phase.ASK)
         asks = is_asked and situation.confirming and not snapshot.clarifying
         return [Choice(yes, True, Act.AFFIRM), Choice(no, False, Act.DENY)] if asks else []
+    if situation.asked_type == "list":
+        return [Choice(yes, True, Act.AFFIRM), Choice(no, False, Act.DENY)]
     answers: Sequence[tuple[str, Any]] = ()
     if situation.asked_type == "boolean":
         answers = [(yes, True), (no, False)]

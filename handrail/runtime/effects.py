@@ -66,6 +66,9 @@ def _apply(
             saying_back.shown(turn, (reference.name for reference in references(text)))
         case Inferred(slot, view):
             saying_back.note(turn, slot, view)
+        case Ask(unmatched=str(wish)):
+            doubt = wording.sentence("wish_unmatched", text=wish)
+            turn.say(f"{doubt} {wording.ask(effect)}", Question)
         case Ask():
             turn.say(wording.ask(effect), Question)
         case Remark(question=True):
@@ -108,13 +111,18 @@ def _summary(turn: Turn, thread: Thread, reason: str, view: View) -> str:
     node = blueprint.nodes.get(turn.state or "")
     authored = node is not None and node.state.handoff == reason
     lines = [f"Reason: {scene.fill(reason, view) if authored else reason}"]
-    lines += [f"Wants to: {wording.flow(run.flow)} (at {run.state})" for run in snapshot.runs[::-1]]
+    wanted = (run for run in snapshot.runs[::-1] if not run.passing)
+    lines += [f"Wants to: {wording.flow(run.flow)} (at {run.state})" for run in wanted]
     lines += [f"Established: {flow}.{kept.end}" for flow, kept in snapshot.kept.items()]
-    lines += [
-        f"{blueprint.slots.label(slot).capitalize()}: {scene.show(slot, value, view)}"
-        for slot, value in view.slots.items()
+    # A `handoff` flow has interrupted the run that the customer came for.
+    is_passing = snapshot.run is not None and snapshot.run.passing is not None
+    views = [*(View(r.slots, r.results) for r in snapshot.runs[-2:-1] if is_passing), view]
+    lines += dict.fromkeys(
+        f"{blueprint.slots.label(slot).capitalize()}: {scene.show(slot, value, each)}"
+        for each in views
+        for slot, value in each.slots.items()
         if slot not in blueprint.secrets and slot in blueprint.definition.slots
-    ]
+    )
     lines += [f"Step: {step}" for step in thread.recent_steps]
     return "\n".join([*lines, *(f"Said: {text}" for text in secrecy.last_messages(turn))])
 

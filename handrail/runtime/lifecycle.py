@@ -11,8 +11,7 @@ from handrail.runtime.reply import Reply, shown_slots
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Trigger, Turn
-from handrail.slots import MASK, Found
-from handrail.understanding.clauses import words
+from handrail.slots import MASK
 
 
 def load(turn: Turn, saved: str | None) -> Thread:
@@ -127,16 +126,11 @@ def reread_request(services: Services, turn: Turn, thread: Thread) -> None:
         return
     thread.reread = [*thread.reread[-20:], f"{run.id}:{slot}"]
     slots, setting = services.blueprint.slots, turn.scene.setting(View.of(thread.snapshot), slot)
-    labels = {word for label in slots.options(str(slot), setting) for word in words(label)}
-    for reading in slots.read(run.opening, [str(slot)], setting):
-        # By name only: "the first" or "all" cannot have meant options that nobody had seen.
-        if isinstance(reading, Found) and labels.intersection(
-            words(run.opening[slice(*reading.span)])
-        ):
-            turn.output.parts = [p for p in turn.output.parts if not isinstance(p, Question)]
-            move = turn.machine.hear(thread.snapshot, [SetSlot(reading.slot, reading.value)])
-            saying_back.note_taken(turn, thread.snapshot, move.snapshot, [reading.slot])
-            carry_out(services, turn, thread, move)
+    if found := slots.requested(str(slot), run.opening, setting):
+        turn.output.parts = [p for p in turn.output.parts if not isinstance(p, Question)]
+        move = turn.machine.hear(thread.snapshot, [SetSlot(found.slot, found.value)])
+        saying_back.note_taken(turn, thread.snapshot, move.snapshot, [found.slot])
+        carry_out(services, turn, thread, move)
 
 
 def finish(services: Services, turn: Turn, thread: Thread) -> Reply:

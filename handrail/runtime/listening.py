@@ -1,18 +1,17 @@
 """From a customer's raw message to commands. Secrets are cut out before anything else reads it."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from handrail.machine.commands import Act, Command, Start
+from handrail.machine.commands import Act, Start, describe
 from handrail.runtime import ledger, secrecy
 from handrail.runtime.choices import Pressed
 from handrail.runtime.services import Services
 from handrail.runtime.thread import EARLIER, Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import Unplaced
-from handrail.understanding import consent, embedded, shortcut
+from handrail.understanding import consent, embedded, focus, shortcut
 from handrail.understanding.embedded import EmbeddedReader
 from handrail.understanding.model import ModelError
 from handrail.understanding.model_reader import ModelReader
@@ -27,6 +26,9 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> Understa
     _note_personal(turn, situation, cut.text)
     if thread.snapshot.handoff is not None:
         return Understanding([])
+    if meant := focus.named(situation, cut.text):
+        turn.heard = thread.snapshot = turn.machine.focus(thread.snapshot, meant.id)
+        situation = services.situation(turn, thread)
     read = Understanding([instead]) if instead else _read(services, turn, situation, cut.text)
     if read.language:
         turn.speak(thread, read.language)
@@ -38,7 +40,7 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> Understa
     elif read.stated.strip():
         said = (turn.scene.now.isoformat(), read.stated[:1000])
         thread.earlier = [*thread.earlier, said][-EARLIER:]
-    described = [_describe(command, turn.private) for command in commands]
+    described = [describe(command, turn.private) for command in commands]
     turn.log(ledger.Understood(turn.state, described, reason=None))
     return replace(read, commands=commands)
 
@@ -46,7 +48,7 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> Understa
 def note_press(turn: Turn, pressed: Pressed) -> Understanding:
     turn.message, trigger = pressed.text, turn.trigger
     turn.log(ledger.Received(turn.state, pressed.text, trigger.message_id, trigger.pressed))
-    turn.log(ledger.Understood(turn.state, [_describe(pressed.command, False)], reason=None))
+    turn.log(ledger.Understood(turn.state, [describe(pressed.command)], reason=None))
     return Understanding([pressed.command])
 
 
@@ -85,11 +87,3 @@ def _personal(situation: Situation, text: str) -> list[str]:
     # What was not understood as the value may still be the value.
     is_attempt = len(text) < 100 and any(c.isdigit() or c == "@" for c in text)
     return forms or ([text] if is_attempt and situation.snapshot.asking in personal else [])
-
-
-def _describe(command: Command, private: bool) -> dict[str, object]:
-    if isinstance(command, Act):
-        return {"do": command.value}
-    name = re.sub("(?<=.)(?=[A-Z])", "_", type(command).__name__).lower()
-    hidden = ("request", "choices", "text") if private else ("request", "choices")
-    return {"do": name, **{k: v for k, v in vars(command).items() if k not in hidden}}

@@ -4,6 +4,7 @@ import json
 
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.nodes import flow_of
+from handrail.definition.rules import Part
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime import ledger
 from handrail.runtime.turn import Turn
@@ -34,7 +35,9 @@ def _is_open(blueprint: Blueprint, snapshot: Snapshot, name: str) -> bool:
     tool, flows = blueprint.tool_named(name), blueprint.definition.flows
     lapsed = {flow for flow in flows if flows[flow].keep} - snapshot.kept.keys()
 
-    def has_lapsed(fact: str) -> bool:
+    def has_lapsed(fact: Part) -> bool:
+        if not isinstance(fact, str):
+            return False
         state, _, event = fact.rpartition(".")
         node = blueprint.nodes.get(state)
         flow = (node and node.state.run) or flow_of(fact)

@@ -5,7 +5,7 @@ from typing import Any
 
 from handrail.checker.transcript import PHRASES
 from handrail.errors import InputError
-from handrail.machine.commands import Act
+from handrail.machine.commands import Act, describe
 from handrail.machine.effects import View
 from handrail.runtime import ledger
 from handrail.slots import MASK
@@ -56,7 +56,7 @@ def _restored(scene: Scene, text: str, commands: list[Mapping[str, Any]], asked:
         text = example if is_whole else text.replace(MASK, example, 1)
     if text != MASK or asked not in blueprint.secrets:
         return text
-    phrases = {act.value: phrase for act, phrase in PHRASES.items()} | {"dont_know": "I don't know"}
+    phrases = {describe(command)["do"]: phrase for command, phrase in PHRASES.items()}
     return phrases.get(commands[0]["do"] if commands else "", PHRASES[Act.REPEAT])
 
 

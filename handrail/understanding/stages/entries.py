@@ -20,9 +20,9 @@ def edits(sheet: Sheet) -> list[Command]:
     if run is None or not situation.active or any(c.mood is Mood.QUESTION for c in sheet.clauses):
         return []
     for name in situation.blueprint.lists(run.flow):
-        if run.slots.get(name) and name not in run.building:
-            if found := _Editing(sheet, name, run.slots[name]).commands():
-                return found
+        held = None if name in run.building else run.slots.get(name)
+        if held and (found := _Editing(sheet, name, held).commands()):
+            return found
     return []
 
 
