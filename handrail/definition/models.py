@@ -49,6 +49,12 @@ def _conditional(text: str) -> str:
     return text
 
 
+def _spelled_keys(ways: object) -> object:
+    if not isinstance(ways, dict):
+        return ways
+    return {str(key).lower() if isinstance(key, bool) else key: way for key, way in ways.items()}
+
+
 ConditionText = Annotated[str, AfterValidator(_conditional)]
 Duration = Annotated[str, AfterValidator(_lasting)]
 
@@ -118,7 +124,7 @@ class State(_Model):
     expires: Duration | None = None
     """How long its facts last, such as `15m`. A rule that needs one then has it earned again."""
     next: str | None = None
-    on: dict[str, str | Exit] = {}
+    on: Annotated[dict[str, str | Exit], BeforeValidator(_spelled_keys)] = {}
     """The state that each event leads to."""
     knowledge: Names | None = None
     """Files, folders or `file#heading` that questions are answered from first."""

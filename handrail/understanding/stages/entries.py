@@ -52,7 +52,9 @@ class _Editing:
         return self._one_of(lists)
 
     def _removes(self) -> bool:
-        return self.language.has(self.text, "removing")
+        # "Take Tom off" is "take off Tom".
+        first, *_, last = ["", ""] if len(said := words(self.text)) < 2 else said
+        return self.language.has(f"{self.text} . {first} {last}", "removing")
 
     def _names_the_list(self) -> bool:
         return bool(self.sheet.slots.named(self.text, [self.name, *self.parts]))
