@@ -3,7 +3,7 @@
 import posixpath
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from retrieval.chunks import split
@@ -44,6 +44,19 @@ def scope_names(folder: Path) -> list[str]:
         for excerpt in _excerpts(name, path):
             names += [f"{name}#{heading}" for heading in excerpt.headings]
     return list(dict.fromkeys(names))
+
+
+def cited(folder: Path, entries: Sequence[str]) -> dict[str, list[Excerpt]]:
+    """The text that each entry names. One that names no file is a heading, in any file."""
+    files = _files(folder)
+    text_of = cache(lambda name: _excerpts(name, files[name]))
+
+    def passage(entry: str) -> list[Excerpt]:
+        named = {n: entry for n in files if _under(entry, n) or _heading(entry, n) is not None}
+        scopes = named or {name: f"{name}#{entry}" for name in files}
+        return [e for name, scope in scopes.items() for e in text_of(name) if _holds(scope, e)]
+
+    return {entry: passage(entry) if _path(entry) != "." else [] for entry in entries}
 
 
 def _files(folder: Path) -> dict[str, Path]:

@@ -35,7 +35,7 @@ flows:
       VERIFIED: {end: verified, expires: 15m}
       LOCKED: {say: I can't verify you., end: failed}
     rules:
-      - {before: VERIFIED, require: [CHECK.ok]}
+      - {before: VERIFIED, require: [CHECK.ok], source: "security.md#How we verify you"}
 
   # Good enough to report fraud, and for nothing else.
   questions:
@@ -53,7 +53,7 @@ flows:
       ANSWERED: {set: {reporter: "{check_answers.account}"}, end: answered, expires: 15m}
       FAILED: {end: failed}
     rules:
-      - {before: ANSWERED, require: [CHECK.ok]}
+      - {before: ANSWERED, require: [CHECK.ok], source: "security.md#A forgotten PIN"}
 
   balance:
     description: Check your balance
@@ -77,7 +77,9 @@ flows:
       DONE: {say: "Sent. Your reference is {send_money.reference}.", end: sent}
       STOP: {say: Nothing was sent., end: stopped}
     rules:
-      - {before: SEND, require: [AUTH.verified, FUNDS.enough, CONFIRM.yes]}
+      - before: SEND
+        require: [AUTH.verified, FUNDS.enough, CONFIRM.yes]
+        source: "transfers.md#Sending money to a saved payee"
 
   charges:
     description: Explain a charge on your account
@@ -130,8 +132,8 @@ flows:
         handoff: The customer wants to report fraud and could not be verified.
 
 rules:
-  - {before: get_balance, require: [verify.verified]}
-  - {before: recent_transactions, require: [verify.verified]}
-  - {before: check_funds, require: [verify.verified]}
-  - {before: send_money, require: [verify.verified]}
-  - {before: file_report, require: [{any: [verify.verified, questions.answered]}]}
+  - {before: get_balance, require: [verify.verified], source: "security.md#How we verify you"}
+  - {before: recent_transactions, require: [verify.verified], source: "security.md#How we verify you"}
+  - {before: check_funds, require: [verify.verified], source: "security.md#How we verify you"}
+  - {before: send_money, require: [verify.verified], source: "security.md#How we verify you"}
+  - {before: file_report, require: [{any: [verify.verified, questions.answered]}], source: "security.md#A forgotten PIN"}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import retrieval
-from handrail.checker import writes
+from handrail.checker import citations, writes
 from handrail.checker.analysis import Analysis, onward
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.languages import UNTRANSLATED, gaps
@@ -36,6 +36,7 @@ def find(analysis: Analysis) -> Problems:
     yield from writes.find(blueprint)
     yield from _traps(blueprint)
     yield from _scopes(blueprint)
+    yield from citations.find(blueprint)
     yield from gaps(blueprint.definition)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from handrail.definition import rules
 from handrail.definition.models import Definition, Exit, State, seconds
@@ -257,6 +258,8 @@ class Blueprint:
     def version(self) -> str:
         """Changes with any edit to the slots, flows or rules, or to a called tool's signature."""
         parts = {"slots", "flows", "rules", "handoff"}
-        return digest(
-            [self.definition.model_dump(include=parts, exclude_defaults=True), self.stamps]
-        )
+        # Where a rule comes from is nothing to a conversation.
+        cited = {"rules": {"__all__": {"source"}}}
+        aside: dict[str, Any] = {**cited, "flows": {"__all__": cited}}
+        body = self.definition.model_dump(include=parts, exclude=aside, exclude_defaults=True)
+        return digest([body, self.stamps])

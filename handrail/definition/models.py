@@ -175,6 +175,8 @@ class Rule(_Model):
         Field(min_length=1),
     ]
     """Facts: `STATE.event`, `flow.STATE.event` or `flow.end`. Or `{holds: CONDITION}`."""
+    source: str | None = None
+    """Where in the manuals it comes from: `file#heading`, a file, or a heading."""
 
 
 class Flow(_Model):
