@@ -38,24 +38,25 @@ def _lasting(blueprint: Blueprint, facts: list[str]) -> set[str]:
     return lasting - expiring
 
 
+def around(blueprint: Blueprint, write: Node) -> dict[str, Node]:
+    """The states that can be in one run with this one."""
+    flows = (flow for flow in blueprint.definition.flows if write in blueprint.reach(flow))
+    return {node.id: node for flow in flows for node in blueprint.reach(flow)}
+
+
 def _unshown(blueprint: Blueprint, write: Node, facts: list[str]) -> Iterator[Problem]:
     assert write.tool is not None
     states = (fact.removesuffix(".yes") for fact in facts)
     confirms = [n for s in states if (n := blueprint.nodes.get(s)) and n.pauses_for == "consent"]
     # A rule about a tool names the confirmations of other flows too.
-    near = [
-        {node.id: node for node in blueprint.reach(flow)}
-        for flow in blueprint.definition.flows
-        if write in blueprint.reach(flow)
-    ]
-    nodes = {name: node for reach in near for name, node in reach.items()}
+    nodes = around(blueprint, write)
     confirms = [node for node in confirms if node.id in nodes]
     if not confirms:
         return
-    shown = _accounted(blueprint, list(nodes.values()), {r for n in confirms for r in n.shows})
+    shown = accounted_for(blueprint, list(nodes.values()), {r for n in confirms for r in n.shows})
     filled = {slot for node in nodes.values() for slot in (*node.collects, *node.state.set)}
     slots = [slot for slot in write.tool.slots if slot in filled]
-    for slot in (s for s in slots if s not in shown | blueprint.secrets | _fixed(blueprint)):
+    for slot in (s for s in slots if s not in shown | blueprint.secrets | fixed(blueprint)):
         message = (
             f"{write.id} passes {slot} to {write.tool.name}, and {confirms[0].id} never shows it. "
             f"Put {{{slot}}} in the question."
@@ -63,7 +64,7 @@ def _unshown(blueprint: Blueprint, write: Node, facts: list[str]) -> Iterator[Pr
         yield Problem((*confirms[0].place, "confirm"), message, "unshown-argument")
 
 
-def _accounted(blueprint: Blueprint, nodes: list[Node], shown: set[Reference]) -> set[str]:
+def accounted_for(blueprint: Blueprint, nodes: list[Node], shown: set[Reference]) -> set[str]:
     """The slots that are shown, that what is shown derives from, or that only copy those."""
     sources: dict[str, list[set[Reference]]] = {}
     for node in nodes:
@@ -96,7 +97,7 @@ def _plain(reference: Reference) -> Reference:
     return Reference(reference.name, reference.path)
 
 
-def _fixed(blueprint: Blueprint) -> set[str]:
+def fixed(blueprint: Blueprint) -> set[str]:
     """What a kept flow asks for says who the customer is, and is no part of the deal."""
     kept = (name for name, flow in blueprint.definition.flows.items() if flow.keep)
     nodes = [node for flow in kept for node in blueprint.reach(flow)]

@@ -1,6 +1,7 @@
 """`handrail check`."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -26,6 +27,10 @@ def check(
     max_moves: Annotated[
         int, typer.Option(min=1, metavar="N", help="Give up after this many moves of the machine.")
     ] = 3_000_000,
+    page: Annotated[
+        Path | None,
+        typer.Option("--report", metavar="FILE", help="Also write an HTML page for an auditor."),
+    ] = None,
 ) -> None:
     """Prove the rules. Exit 1 on a counterexample or a fault, and 2 where it could not finish."""
     from handrail.checker.check import Checker, Finding, Report
@@ -35,6 +40,7 @@ def check(
     from handrail.errors import DefinitionError
 
     output = claim_stdout() if as_json else None
+    blueprint = None
     try:
         blueprint = loader.load(name)
         checker = Checker(blueprint, max_moves)
@@ -51,6 +57,10 @@ def check(
         print(json.dumps(_as_json(source, report), indent=2), file=output, flush=True)
     else:
         _show(source, report)
+    if page:
+        from handrail.report.page import write
+
+        write(page, name, blueprint, source, report)
     raise typer.Exit(report.exit_code)
 
 
