@@ -144,6 +144,52 @@ def test_the_version_the_sensitive_slots_and_the_marks(tmp_path):
     }
 
 
+def test_an_end_that_expires_alone_is_told_from_one_that_lasts():
+    page = page_of("bank")
+    send = entries(section(page, "Actions").find("article"))
+    assert "transfer.AUTH.verified lasts 15 minutes" in words(send["Expiry"])
+    assert "verify.verified lasts 15 minutes" in words(send["Expiry"])
+    verify = words(section(page, "Flows").find("article"))
+    assert "verified is remembered for 15 minutes" in verify
+    assert "failed is remembered for the whole conversation" in verify
+
+
+def test_conditions_loops_and_lists(tmp_path):
+    yaml = """\
+    name: payroll
+    slots:
+      email: {type: email, personal: true, ask: "Whom?"}
+      amount: {type: integer, ask: "How much?"}
+      payments: {type: list, of: [email, amount], show: "{amount} to {email}", ask: "Another?"}
+    flows:
+      all:
+        examples: [pay my staff]
+        states:
+          ASK: {collect: [payments], next: EACH}
+          EACH: {run: one, each: payments, next: LOG}
+          LOG: {call: log, on: {ok: DONE}}
+          DONE: {end: done}
+      one:
+        states:
+          LARGE: {branch: "amount > 100", on: {true: SURE, false: PAY}}
+          SURE: {confirm: "Pay {amount}?", on: {yes: PAY, no: DONE}}
+          PAY: {call: pay, on: {ok: DONE}}
+          DONE: {end: done}
+        rules:
+          - {before: PAY, when: "amount > 100", require: [SURE.yes, {holds: "amount > 50"}]}
+    """
+    page = page_of(
+        write_agent(tmp_path / "a", yaml, "def pay(amount): ...\ndef log(payments): ...")
+    )
+    for name in ("Rules", "Actions"):
+        told = words(section(page, name))
+        assert "Only where amount > 100:" in told and "amount > 50 is true" in told
+    drawn = " ".join(section(page, "Flows").xpath(".//text/text()"))
+    assert "one for each of payments" in drawn and "decides by amount > 100" in drawn
+    assert ["email", "email", "log"] in rows(section(page, "Sensitive data"))
+    assert ["Listing payments", "{amount} to {email}"] in rows(section(page, "Wording"))
+
+
 def test_sentences_are_given_in_every_language_and_a_gap_is_marked(tmp_path):
     yaml = SHOP.replace("say: Refunded.", "say: {en: Refunded., es: Devuelto.}")
     page = page_of(shop(tmp_path, f"languages: [en, es]\n{yaml}"))

@@ -1,12 +1,14 @@
 """Each write: what it requires, what it is given, and what happens where it goes wrong."""
 
 from collections.abc import Iterator
+from math import inf
 
 import htpy as h
 
 from handrail.checker import writes
 from handrail.checker.check import Report
-from handrail.definition.blueprint import USER, Blueprint, Node, flow_of
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.nodes import USER, Node, flow_of
 from handrail.machine.lapsing import LATE_SECONDS
 from handrail.report import plain
 from handrail.report.parts import badge, caution, table, terms
@@ -26,7 +28,7 @@ def section(blueprint: Blueprint, report: Report) -> Iterator[h.Node]:
         "" if found else "This agent has none.",
     ]
     for node, tool in found:
-        facts = list(dict.fromkeys(f for r in node.rules for clause in r.clauses for f in clause))
+        facts = sorted({fact for rule in node.rules for fact in rule.facts})
         confirms = _confirmations(blueprint, node, facts)
         yield h.article[
             h.h3[h.code[tool.name], " at the step ", h.code[node.id]],
@@ -70,11 +72,11 @@ def _confirmations(blueprint: Blueprint, write: Node, facts: list[str]) -> list[
     def leads_here(confirm: Node) -> bool:
         ahead = [confirm.targets["yes"]]
         for node in map(blueprint.nodes.__getitem__, ahead):
-            if not node.writes and node.kind != "confirm":
+            if not node.writes and node.pauses_for != "consent":
                 ahead += onward(node).difference(ahead)
         return write.id in ahead
 
-    confirms = (node for node in near if node.kind == "confirm")
+    confirms = (node for node in near if node.pauses_for == "consent")
     return [node for node in confirms if f"{node.id}.yes" in facts or leads_here(node)]
 
 
@@ -91,7 +93,7 @@ def _arguments(blueprint: Blueprint, write: Node, tool: Tool, confirms: list[Nod
     def shown(slot: str, confirm: Node) -> h.Node:
         if slot in blueprint.secrets:
             return "No: it is a secret"
-        if any(reference.source == slot for reference in confirm.shows):
+        if any(reference.name == slot and not reference.path for reference in confirm.shows):
             return "Yes"
         if slot in writes.accounted_for(blueprint, near, set(confirm.shows)):
             return "Indirectly: what is shown comes from it, or is copied into it"
@@ -114,8 +116,10 @@ def _expiry(
 ) -> Iterator[h.Node]:
     for fact in facts:
         life = _life(blueprint, write, fact)
-        lasts = f" lasts {plain.duration(life)}, and must then be earned again." if life else ""
-        yield h.div[h.code[fact], lasts or " has no time limit."]
+        if life == inf:
+            yield h.div[h.code[fact], " has no time limit."]
+        else:
+            yield h.div[h.code[fact], f" lasts {plain.duration(life)}, and is then earned again."]
     if confirms:
         yield h.div[
             f"A yes that comes over {plain.duration(LATE_SECONDS)} after its question has the "
@@ -125,12 +129,18 @@ def _expiry(
         yield "It requires nothing that could expire."
 
 
-def _life(blueprint: Blueprint, write: Node, fact: str) -> float | None:
-    node, _ = plain.origin(blueprint, fact)
+def _life(blueprint: Blueprint, write: Node, fact: str) -> float:
+    (node, event), flow = plain.origin(blueprint, fact), flow_of(fact)
+    if node is None:
+        return plain.life_of_end(blueprint, flow, event)
+    lives = [blueprint.lives.get(node.id, inf)]
+    if node.state.run:
+        lives.append(plain.life_of_end(blueprint, node.state.run, event))
     # A flow's own `expires` runs from its end, which is after any write inside it.
-    names = {flow_of(fact), node and node.id, node and node.state.run} - {write.flow}
-    lives = [life for name, life in blueprint.lives.items() if name in names]
-    return min(lives, default=None)
+    if flow != write.flow:
+        ends = (plain.life_of_end(blueprint, flow, end) for end in blueprint.ends(flow))
+        lives.append(max(ends, default=inf))
+    return min(lives)
 
 
 def _each(tool: Tool, texts: list[h.Node]) -> h.Node:

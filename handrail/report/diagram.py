@@ -7,7 +7,8 @@ from itertools import pairwise
 
 import htpy as h
 
-from handrail.definition.blueprint import LIMIT, OTHERWISE, Blueprint, Node
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.nodes import LIMIT, OTHERWISE, Node
 from handrail.report import plain
 from handrail.report.layout import Link, Point, Size, Spot, lay_out
 
@@ -47,6 +48,8 @@ def draw(blueprint: Blueprint, flow: str) -> h.Element:
 def _event(node: Node, event: str) -> str:
     if event == LIMIT and node.state.limit:
         return f"after {plain.count(node.state.limit.times, 'time')}"
+    if event == "next" and node.state.each:
+        return "after the last"
     if event == "next" and len(node.targets) == 1 + (LIMIT in node.targets):
         return ""
     return "otherwise" if event == OTHERWISE else event

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from math import inf
 from pathlib import Path
 
 import htpy as h
@@ -102,20 +103,26 @@ def _flows(blueprint: Blueprint) -> Iterator[h.Node]:
         h.span(".end")["An end"],
     ]
     for name, flow in blueprint.definition.flows.items():
-        life = blueprint.lives.get(name)
-        span = plain.duration(life) if life else "the whole conversation"
-        kept = plain.joined((h.b[end] for end in flow.keep), " or ")
+        is_handoff = name == blueprint.definition.handoff
         yield h.article(".flow")[
             h.h3[h.code[name], flow.description and f": {flow.description}"],
             h.p(".quiet")[
                 "The customer can start it." if flow.examples else "The customer cannot start it.",
-                [" An ending of ", kept, f" is remembered for {span}."] if kept else None,
+                " It runs wherever the agent would pass to a person." if is_handoff else None,
+                (_kept(blueprint, name, end) for end in flow.keep),
             ],
             h.div(".diagram")[diagram.draw(blueprint, name)],
         ]
 
 
+def _kept(blueprint: Blueprint, flow: str, end: str) -> h.Node:
+    life = plain.life_of_end(blueprint, flow, end)
+    span = "the whole conversation" if life == inf else plain.duration(life)
+    return [" An ending of ", h.b[end], f" is remembered for {span}."]
+
+
 def _sensitive(blueprint: Blueprint) -> Iterator[h.Node]:
+    slots = blueprint.definition.slots
     tools = [*blueprint.tools.values(), *blueprint.predicates.values()]
     tools = [member for tool in tools for member in tool.chain]
     tools += [tool.undo for tool in tools if tool.undo]
@@ -123,12 +130,12 @@ def _sensitive(blueprint: Blueprint) -> Iterator[h.Node]:
     def listed(names: list[str]) -> h.Element:
         rows: list[list[h.Node]] = []
         for name in names:
-            takers = sorted({tool.name for tool in tools if name in tool.slots})
+            holders = {name, *(other for other, slot in slots.items() if name in slot.of)}
+            takers = sorted({tool.name for tool in tools if holders & tool.slots.keys()})
             given = plain.joined(h.code[taker] for taker in takers) or "No tool"
             rows.append([h.code[name], blueprint.slots.label(name), given])
         return table(["Value", "What it is", "Given to"], rows) if rows else h.p["There are none."]
 
-    slots = blueprint.definition.slots
     yield h.h3["Secrets"]
     yield h.p[
         "A secret is cut out of the message, given to its tool at once, and dropped. It is not "

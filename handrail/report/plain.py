@@ -1,12 +1,24 @@
 """A definition's steps, facts and durations in plain words."""
 
 from collections.abc import Iterable
+from math import inf
 
 import htpy as h
 
-from handrail.definition.blueprint import Blueprint, Node, Requirement, flow_of
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.nodes import Node, Waiting, flow_of
+from handrail.definition.rules import Part, Requirement
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
+_VERBS = {
+    "confirm": "asks for a yes or no",
+    "call": "calls",
+    "branch": "decides by",
+    "run": "runs the flow",
+    "open": "converses freely",
+    "handoff": "passes to a person",
+    "collect": "asks for",
+}
 
 
 def count(amount: float, noun: str) -> str:
@@ -28,21 +40,20 @@ def number(blueprint: Blueprint, rule: Requirement) -> int:
 
 def step(node: Node) -> str:
     """What a state does."""
-    state = node.state
-    asks = f"asks for {', '.join(node.collects)}" if node.collects else ""
-    does = {
-        "say": "tells the customer" if state.say else "goes on",
-        "collect": "",
-        "confirm": "asks for a yes or no",
-        "call": f"calls {state.call}",
-        "branch": f"decides by {state.branch}",
-        "run": f"runs the flow {state.run}",
-        "open": "converses freely",
-        "wait": "waits" + (f" up to {duration(node.duration)}" if node.duration else ""),
-        "handoff": "passes to a person",
-        "end": f"ends as {state.end}",
-    }.get(node.kind, node.kind)
-    return ", then ".join(filter(None, [asks, does]))
+    if isinstance(node, Waiting):
+        return f"waits up to {duration(node.duration)}" if node.duration else "waits"
+    if node.state.end is not None:
+        return f"ends as {node.state.end}"
+    if node.kind == "say":
+        return "tells the customer" if node.state.say else "goes on"
+    first = f"asks for {', '.join(node.collects)}, then " if node.tool and node.collects else ""
+    return f"{first}{_VERBS.get(node.kind, node.kind)} {node.summary}".strip()
+
+
+def life_of_end(blueprint: Blueprint, flow: str, end: str) -> float:
+    """In seconds, and infinite with no limit. Of states that end alike, the longest counts."""
+    own = (blueprint.lives.get(n.id, inf) for n in blueprint.nodes_of(flow) if n.state.end == end)
+    return min(blueprint.lives.get(flow, inf), max(own, default=inf))
 
 
 def origin(blueprint: Blueprint, fact: str) -> tuple[Node | None, str]:
@@ -53,14 +64,15 @@ def origin(blueprint: Blueprint, fact: str) -> tuple[Node | None, str]:
     return node, event if node else rest
 
 
-def meaning(blueprint: Blueprint, fact: str) -> h.Node:
+def meaning(blueprint: Blueprint, fact: Part) -> h.Node:
     """What has happened where a fact holds."""
+    if not isinstance(fact, str):
+        return [h.code[fact.text], " is true"]
     node, event = origin(blueprint, fact)
     if node is None:
-        is_an_end = flow_of(fact) in blueprint.definition.flows
-        return _ended(blueprint, flow_of(fact), event) if is_an_end else h.code[fact]
+        return _ended(blueprint, flow_of(fact), event)
     state, outcome = node.state, h.b[event]
-    if state.run:
+    if state.run and event in (node.ends or ()):
         return _ended(blueprint, state.run, event)
     if state.confirm and event in ("yes", "no"):
         return ["the customer has said ", outcome, " to ", h.q[state.confirm]]
@@ -90,6 +102,9 @@ def _ended(blueprint: Blueprint, flow: str, end: str) -> h.Node:
     ]
 
 
-def needs(blueprint: Blueprint, rule: Requirement) -> h.Element:
-    clauses = ([meaning(blueprint, fact) for fact in clause] for clause in rule.clauses)
-    return h.ul[(h.li["either " * (len(c) > 1), joined(c, ", or ")] for c in clauses)]
+def needs(blueprint: Blueprint, rule: Requirement) -> h.Node:
+    clauses = ([meaning(blueprint, part) for part in clause] for clause in rule.clauses)
+    return [
+        h.p["Only where ", h.code[rule.when.text], ":"] if rule.when else None,
+        h.ul[(h.li["either " * (len(c) > 1), joined(c, ", or ")] for c in clauses)],
+    ]

@@ -7,7 +7,8 @@ import htpy as h
 
 from handrail.checker import citations
 from handrail.checker.check import Report
-from handrail.definition.blueprint import Blueprint, Requirement
+from handrail.definition.blueprint import Blueprint
+from handrail.definition.rules import Requirement
 from handrail.report import plain
 from handrail.report.parts import badge, caution, table
 from retrieval.excerpt import Excerpt
@@ -35,7 +36,7 @@ def section(blueprint: Blueprint, report: Report) -> Iterator[h.Node]:
             h.div[
                 h.h3[f"Rule {number} ", badge(verdict)],
                 h.p[h.code[str(rule)]],
-                h.p["Before ", _guarded(blueprint, rule), ", it needs that:"],
+                h.p["Before ", _guarded(blueprint, rule), ", this must be so."],
                 plain.needs(blueprint, rule),
                 h.p(".quiet")[_VERDICTS[verdict]],
             ],
