@@ -40,13 +40,13 @@ def check(
     from handrail.errors import DefinitionError
 
     output = claim_stdout() if as_json else None
-    blueprint = None
     try:
         blueprint = loader.load(name)
         checker = Checker(blueprint, max_moves)
         with progress.shown(lambda: f"Searching: {checker.moves:,} moves so far"):
             source, report = blueprint.source, checker.check()
     except DefinitionError as error:
+        blueprint = None
         located = error if isinstance(error, LocatedError) else None
         source = located.source if located else Source()
         problems = located.problems if located else [Problem((), str(error))]
