@@ -1,6 +1,7 @@
 """`handrail check`."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -26,6 +27,10 @@ def check(
     max_moves: Annotated[
         int, typer.Option(min=1, metavar="N", help="Give up after this many moves of the machine.")
     ] = 3_000_000,
+    page: Annotated[
+        Path | None,
+        typer.Option("--report", metavar="FILE", help="Also write an HTML page for an auditor."),
+    ] = None,
 ) -> None:
     """Prove the rules. Exit 1 on a counterexample or a fault, and 2 where it could not finish."""
     from handrail.checker.check import Checker, Finding, Report
@@ -41,6 +46,7 @@ def check(
         with progress.shown(lambda: f"Searching: {checker.moves:,} moves so far"):
             source, report = blueprint.source, checker.check()
     except DefinitionError as error:
+        blueprint = None
         located = error if isinstance(error, LocatedError) else None
         source = located.source if located else Source()
         problems = located.problems if located else [Problem((), str(error))]
@@ -51,6 +57,10 @@ def check(
         print(json.dumps(_as_json(source, report), indent=2), file=output, flush=True)
     else:
         _show(source, report)
+    if page:
+        from handrail.report.page import write
+
+        write(page, name, blueprint, source, report)
     raise typer.Exit(report.exit_code)
 
 
