@@ -50,6 +50,9 @@ def parts(line):
             "12345 Oak St #7 in Kansas City Missouri, zip 64101",
             "12345 Oak St|#7|Kansas City|Missouri|64101",
         ),
+        ("5 Lake Drive, Great Falls, MT 59401", "5 Lake Drive||Great Falls|MT|59401"),
+        ("1200 Route 9, Albany, NY 12205", "1200 Route 9||Albany|NY|12205"),
+        ("Rose Cottage, 4 Mill Lane, Bath BA1 1AA", "Rose Cottage, 4 Mill Lane||Bath||BA1 1AA"),
         ("PO Box 12, Austin, TX 78701", "PO Box 12||Austin|TX|78701"),
         ("100 King St W, Toronto ON M5X 1A9, Canada", "100 King St W||Toronto|ON|M5X 1A9|Canada"),
         ("it's Hauptstraße 5, 10115 Berlin, Germany", "Hauptstraße 5||Berlin||10115|Germany"),
@@ -80,6 +83,7 @@ def test_an_address_is_read_in_a_sentence(text, line):
         ("the state should be NJ", {"region": "NJ"}),
         ("actually it's apartment 12", {"unit": "apartment 12"}),
         ("oops, 10003", {"postcode": "10003"}),
+        ("wrong zip, it's 10005", {"postcode": "10005"}),
         ("there is no suite", {"unit": None}),
         ("the street is Oak Avenue", {"street": "8 Oak Avenue"}),
         (
@@ -94,7 +98,8 @@ def test_one_part_is_corrected(text, change):
 
 
 @pytest.mark.parametrize(
-    "text", ["yes", "the city is lovely", "I'm not sure", "2 guests on the way", "is that right?"]
+    "text",
+    ["yes", "the city is lovely", "I'm not sure", "2 guests on the way", "can I book room 12"],
 )
 def test_other_talk_changes_no_part(text):
     assert "address" not in FORM.read(text, values={"address": HELD})

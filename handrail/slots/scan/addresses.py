@@ -62,7 +62,11 @@ class AddressReader:
             r"|\b\d{1,3}(?:st|nd|rd|th) floor\b",
             re.IGNORECASE,
         )
+        self._house = re.compile(
+            rf"\b(?:{proper} ){{1,2}}{self.any_of('houses')},? $", re.IGNORECASE
+        )
         sure = (
+            rf"{first}{NUMBER} (?:{name} )?(?:route|highway|hwy) \d{{1,3}}\b",
             rf"\bp\.? ?o\.? box \d+|{first}{NUMBER},? (?:{name} ){{1,4}}?{kinds}\b"
             rf"(?: (?!st\b){kinds}\b)?(?:\.(?=,| {self.any_of('address_units')}))?{side}",
             rf"{first}{NUMBER},? {leading}(?: {WORD}){{1,5}}(?=,| \d|\.?$)",
@@ -100,12 +104,22 @@ class AddressReader:
                 if any(w.span[0] < street.end() and street.start() < w.span[1] for w in found):
                     continue
                 written, start = self.rest(text, street.end()), street.start()
+                if house := self._house.search(text, max(0, start - 60), start):
+                    start = house.start()
+                line = text[start : street.end()]
                 for unit in self.unit.finditer(text, max(0, start - 30), start):
-                    if _GAP.fullmatch(text, unit.end(), street.start()):
+                    if _GAP.fullmatch(text, unit.end(), start):
                         written.parts["unit"], start = unit[0], unit.start()
                 district = written.parts.pop("district", "")
-                written.parts["street"] = f"{street[0]}, {district}" if district else street[0]
-                if is_sure or {"postcode", "city"} <= written.parts.keys():
+                written.parts["street"] = f"{line}, {district}" if district else line
+                # In "2 Long Acre London", nothing shows where the street ends.
+                is_parted = text[street.end() : street.end() + 2].strip()[:1] in ",0123456789"
+                is_parted = (
+                    is_parted
+                    or " " not in written.parts.get("city", "")
+                    or "region" in written.parts
+                )
+                if is_sure or (is_parted and {"postcode", "city"} <= written.parts.keys()):
                     found.append(Written((start, written.span[1]), written.parts))
         return sorted(found, key=lambda written: written.span)
 
@@ -161,6 +175,11 @@ class AddressReader:
         lexicon = self._lexicon
         if said == "The" or self._label.match(text, word.start()):
             return said == "The"
+        is_named = said.istitle() and re.match(
+            rf" (?=[A-Z]){WORD},? [A-Z\d]{{2}}", text[word.end() :]
+        )
+        if is_named and not earlier and plain not in lexicon["grammar"]:
+            return True  # Great Falls
         is_talk = any(
             plain in lexicon[name] for name in ("verbs", "not_names", "changes", "asides")
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from handrail.language import in_words
-from handrail.slots.readings import Setting, Span
+from handrail.slots.readings import Setting
 from handrail.slots.scan.addresses import (
     POSTCODE,
     AddressReader,
@@ -14,7 +14,7 @@ from handrail.slots.scan.addresses import (
     tidy_postcode,
 )
 from handrail.slots.tokens import words_of
-from handrail.slots.types.amendments import Amendments, Parts, spelled, without_denied
+from handrail.slots.types.amendments import Amendments, Change, Parts, spelled, without_denied
 from handrail.slots.types.base import Context, Fit, Mention, SlotType
 from handrail.slots.types.phrases import without_lead_in
 from handrail.slots.types.picking import is_correction
@@ -62,19 +62,22 @@ class Address(SlotType):
     def find(self, context: Context) -> Iterator[Mention]:
         message, setting = context.message, context.setting
         known, is_asked = self._known(setting), setting.asking == self.name
+        is_meant = is_correction(message) or "moved" in message.words
         written = self._reader.all(without_denied(message.text))
         for each in written:
             parts = self._onto(known, each.parts, setting)
-            is_clear = not _missing(parts) or len(each.parts) > 1
+            is_clear = not _missing(parts) or len(each.parts) > 1 or bool(known and is_meant)
             yield Mention(each.span, (_stored(parts),), Fit.CLEAR if is_clear else Fit.BARE)
         if written:
             return
         changes = Amendments(self._reader, self.lexicon).changes(message.text, known)
+        if not (is_meant or is_asked):
+            changes = [change for change in changes if not self._is_aside(context, change, known)]
         rest = self._rest(context, known) if is_asked else None
         if rest and not any(part in rest.parts and len(rest.parts) == 1 for _, part, _ in changes):
             is_fuller = len(rest.parts) > len(changes)
             changes = [(rest.span, *pair) for pair in rest.parts.items()] if is_fuller else changes
-        if known and not changes and is_correction(message):
+        if known and not changes and is_meant:
             changes = self._bare_postcode(context, known)
         if changes and (known or is_asked):
             span = min(s[0] for s, _, _ in changes), max(s[1] for s, _, _ in changes)
@@ -83,6 +86,12 @@ class Address(SlotType):
             if held and spelled(unit)[:1] == spelled(held)[:1]:
                 parts["unit"] = " ".join([held.split()[0], *unit.split()[1:]])
             yield Mention(span, (_stored(parts),), whole=True)
+
+    def _is_aside(self, context: Context, change: Change, known: Parts) -> bool:
+        """ "Can I book room 12" gives the address no unit."""
+        span, part, text = change
+        is_alike = spelled(text)[:1] == spelled(known.get("unit", ""))[:1]
+        return part == "unit" and bool(text) and not (is_alike or context.message.is_only(span))
 
     def _onto(self, known: Parts, given: Parts, setting: Setting) -> Parts:
         """Another street is another address, of which nothing may be assumed."""
@@ -109,12 +118,13 @@ class Address(SlotType):
         is_wanted = known and "city" not in known
         return rest if is_wanted or rest.parts.keys() & {"postcode", "region", "unit"} else None
 
-    def _bare_postcode(self, context: Context, known: Parts) -> list[tuple[Span, str, str]]:
+    def _bare_postcode(self, context: Context, known: Parts) -> list[Change]:
         message, shape = context.message, re.sub(r"\d", "0", known.get("postcode", ""))
         for code in POSTCODE.finditer(without_denied(message.text)):
             is_alike = re.sub(r"\d", "0", code[0]) == shape or code[0][0].isalpha()
             if is_alike and code.start() in (t.start for t in message.tokens):
-                talk = message.lexicon.language.pattern("value_repairs").sub("", message.text)
+                lists = ("value_repairs", "value_faults", "value_postcode_words")
+                talk = message.lexicon.language.pattern(*lists).sub("", message.text)
                 others = [w for w in words_of(talk.replace(code[0], "")) if w.isalnum()]
                 if all(map(self.lexicon.is_plain, others)):
                     return [(code.span(), "postcode", code[0])]

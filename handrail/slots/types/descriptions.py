@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from handrail.slots.corrections import is_negated, is_repair
 from handrail.slots.readings import Span
@@ -14,6 +14,8 @@ from handrail.slots.types.traits import DETERMINERS, Trait, Traits
 
 _LINKS = word_set("with without in from has had have containing contains")
 _VERBS = ("verbs", "partings", "swaps", "changes", "removals", "repairs")
+_DENIALS = word_set("without non excluding nor neither hasnt havent doesnt arent werent")
+_BRIDGES = word_set("or - been yet got contain include that is")
 _MOST_TRAITS = 24
 
 
@@ -31,7 +33,7 @@ class Description:
     def __init__(self, kind: Listed, context: Context) -> None:
         self._kind, self._context, self._message = kind, context, context.message
         self._reader = Traits(kind, context, kind.catalogue(context.setting))
-        found = list(self._reader)[:_MOST_TRAITS]
+        found = list(islice(self._reader, _MOST_TRAITS))
         self._foreign = self._of_other_slots() if found else set()
         found = [t for t in found if t.facts or t.rank or t.first not in self._foreign]
         self._covered = {at for trait in found for at in range(trait.first, trait.end)}
@@ -77,14 +79,15 @@ class Description:
             is_lack = before == "no" and message.word(at - 2) in _LINKS
             is_asked = self._context.setting.asking == self._kind.name
             removing = self._kind.slot.many and not is_asked and before != "no"
-            if is_lack or before in ("without", "non", "excluding", "nor", "neither"):
+            if is_lack or before in _DENIALS:
                 return at
-            if is_negated(message, message.cover(at, trait.end), removing):
+            # What follows is no denial: "the lamp is too dim" may be why it is the one.
+            if is_negated(message, message.cover(at, len(message.words)), removing):
                 return at
             is_inside = at - 1 in self._covered or self._is_head(at - 1) or before in _LINKS
             if at and self._reader.is_key(at - 1):
                 is_inside = True
-            if not (is_inside or before in DETERMINERS or before in ("or", "-")):
+            if not (is_inside or before in DETERMINERS or before in _BRIDGES):
                 return None
             at -= 1
 
@@ -101,10 +104,16 @@ class Description:
         message = self._message
         if any(self._is_unexplained(at) for at in range(len(message.words))):
             return True
+        is_parting = message.lexicon["partings"].within(self._kind.cues.prose)
+        ends = (trait.end + self._is_head(trait.end) for trait in self.traits)
+        if not is_parting and any(
+            message.lexicon["objections"].starting(message.words, at) for at in ends
+        ):
+            return True
         # Asked which to return, "I don't want the lamp" may mean the lamp.
         denials = [at for trait in self.traits if (at := self._denial(trait)) is not None]
         is_grudge = any({"dont", "didnt", "never"} & {*message.clause_before(at)} for at in denials)
-        return is_grudge and message.lexicon["partings"].within(self._kind.cues.prose)
+        return is_grudge and is_parting
 
     def _is_word(self, at: int) -> bool:
         word = self._message.word(at)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from operator import ge, gt, lt
 
 from handrail.slots.scan.dates import Calendar, date_order, days
 from handrail.slots.scan.numbers import sums
@@ -47,7 +48,10 @@ class Traits:
         groups = [group.split() for group in lexicon.language.words("value_same_words")]
         self._same = {word: group[0] for group in groups for word in group}
         self._holders: dict[str, list[tuple[Entry, Fact]]] = defaultdict(list)
+        self._amounts: dict[float, list[tuple[Entry, Fact]]] = defaultdict(list)
         for entry, fact in self._facts:
+            if fact.amount:
+                self._amounts[fact.amount[0] // 1].append((entry, fact))
             for word in {*self._spelled(fact.words)}:
                 self._holders[word].append((entry, fact))
         names = {name for _, fact in self._facts for name in fact.path}
@@ -134,7 +138,7 @@ class Traits:
                 pairs = [(e, f) for e, f in pairs if f.path == _LABEL or f.path[-1] == "name"]
         # "Large" is a size of its own, and no part of "extra large".
         sized = {f.path for _, f in whole if f.path != _LABEL and f.path[-1] != "name"}
-        pairs = [pair for pair in pairs if pair[1].path not in sized or pair in whole]
+        pairs = [(e, f) for e, f in pairs if f.path not in sized or len(f.words) == len(said)]
         return self._of(at, end, pairs) if pairs else None
 
     def _flag(self, at: int) -> Trait | None:
@@ -184,7 +188,8 @@ class Traits:
             near = (int(fact.amount[0]), round(fact.amount[0])) if is_money else ()
             return number in (fact.amount[0], *near)
 
-        trait = self._having(at, end, is_equal)
+        near = [pair for whole in (-1, 0) for pair in self._amounts.get(int(number) + whole, ())]
+        trait = self._of(at, end, [(entry, fact) for entry, fact in near if is_equal(fact)])
         if exact := {
             e: r for e, r in trait.facts.items() if any(f.amount == (number, "") for f in r)
         }:
@@ -225,7 +230,15 @@ class Traits:
         return self._on(at, at + 1, {word}, slice(4)) if is_year else None
 
     def _on(self, first: int, end: int, said: set[str], part: slice) -> Trait:
-        return self._having(first, end, lambda fact: fact.date[part] in said)
+        word = self._message.word(first - 1)
+        if word not in ("before", "after", "since"):
+            return self._having(first, end, lambda fact: fact.date[part] in said)
+        # With no year, the latest such day or month that has begun is meant.
+        edge, today = min(said), self._context.setting.now.date().isoformat()
+        if part.start:
+            edge = f"{int(today[:4]) - (edge > today[part])}-{edge}"
+        is_met = {"before": lt, "after": gt, "since": ge}[word]
+        return self._having(first - 1, end, lambda f: f.date and is_met(f.date[: len(edge)], edge))
 
     def _rank(self, at: int) -> Trait | None:
         message, lead = self._message, re.fullmatch(r"([1-9])(st|nd|rd|th)?", self._words[at])
