@@ -91,7 +91,9 @@ class Address(SlotType):
         """ "Can I book room 12" gives the address no unit."""
         span, part, text = change
         is_alike = spelled(text)[:1] == spelled(known.get("unit", ""))[:1]
-        return part == "unit" and bool(text) and not (is_alike or context.message.is_only(span))
+        message = context.message
+        is_all = message.is_only(span) and not message.has("fillers")
+        return part == "unit" and bool(text) and not (is_alike or is_all)
 
     def _onto(self, known: Parts, given: Parts, setting: Setting) -> Parts:
         """Another street is another address, of which nothing may be assumed."""
