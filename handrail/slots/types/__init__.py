@@ -54,7 +54,7 @@ def build(
     is_own = slot.type == "address" and slot.type in functions and slot.validator != slot.type
     kind = Custom if is_own else TYPES.get(slot.type, Custom)
     for option in _OPTIONS:
-        is_given = getattr(slot, option) not in (None, []) and getattr(slot, option) is not False
+        is_given = getattr(slot, option) != Slot.model_fields[option].default
         if is_given and option not in kind.takes:
             takers = ", ".join(other for other in TYPES if option in TYPES[other].takes)
             raise SlotError(
