@@ -22,6 +22,7 @@ REQUESTS = {"pay": "pay a bill", "book": "book a trip", "rent": "rent a car"}
 DIGRESSION = "show my points"
 EXITS = {"onward": "carry on with it", "leave": "leave it there"}
 _EXPIRES = "expires" in State.model_fields
+_LOOPS = "each" in State.model_fields
 _LIVES = {"15m": 900, "2h": 7200}
 _ONWARD, _ASIDE = "<onward>", "<aside>"
 _Body = dict[str, Any]
@@ -57,7 +58,6 @@ class Plan:
 
 
 def _life(random: Random, body: _Body, chance: float) -> float:
-    """Draws the same numbers on a release without `expires`, so that its agents are the same."""
     life = random.choice(list(_LIVES))
     if random.random() >= chance or not _EXPIRES:
         return math.inf
@@ -105,6 +105,8 @@ class _Request:
             for step in middle:
                 step(self)
             self.write()
+        if self.chance(0.15) and _LOOPS and "item" not in self.known:
+            self.loop()
         if self.chance(0.2):
             self.add("AFTER", {"wait": "24h", "on": {"used": _ONWARD, "timeout": _ONWARD}})
         self.finish(description=REQUESTS[self.name].capitalize(), examples=[REQUESTS[self.name]])
@@ -296,6 +298,21 @@ class _Request:
         self.finish(keep=["done"] if inner.kept else [])
         self.line = outer
         self.add("PART", {"run": inner.name, "on": {"done": _ONWARD, "stopped": _ASIDE}})
+
+    def loop(self) -> None:
+        """A careless one can pass its check or its question by, as if the last pass's would do."""
+        self.add("STOCK", {"call": "stock", "on": {"ok": _ONWARD}})
+        outer, inner = self.line, _Line(self.fresh(f"{self.name}_each"))
+        self.line, self.quoted, self.earned = inner, None, self.earned[-1:]
+        self.learn(["item"])
+        self.assigned.add("item")
+        for step in (_Request.check, _Request.confirm, _Request.write):
+            step(self)
+        self.finish()
+        self.line = outer
+        self.known.remove("item")
+        each = {"run": inner.name, "each": "{stock.items}", "as": "item"}
+        self.add("EACH", each | {"next": _ONWARD})
 
     def write(self) -> None:
         if self.quoted and self.chance(0.4 if "total" in self.known else 0.9):

@@ -122,7 +122,7 @@ class Symbols:
     def equal(self, one: Any, other: Any) -> bool:
         if one == other or not (is_symbol(one) or is_symbol(other)):
             return bool(one == other)
-        return self.spell(derived(SAME, one, other)) == SAME
+        return self.spell(derived(SAME, *sorted((one, other), key=str))) == SAME
 
     def length(self, value: Any) -> Any:
         value = self._fixed(value)

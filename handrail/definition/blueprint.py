@@ -155,6 +155,11 @@ class Blueprint:
         slots = self.definition.slots
         return tuple(name for name, slot in slots.items() if references(slot.options))
 
+    def written(self, flow: str) -> set[str]:
+        """The slots that a run of this flow can pass to a write."""
+        tools = (node.tool for node in self.reach(flow) if node.writes and node.tool)
+        return {slot for tool in tools for slot in tool.slots}
+
     def askable(self, flow: str) -> tuple[str, ...]:
         """The slots that the customer may fill in a run of this flow."""
         if flow not in self._askable:

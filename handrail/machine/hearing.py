@@ -124,7 +124,9 @@ class Hearing:
         unclear, held = self.unclear, self.draft.view.slots
         is_open = self.snapshot.retreat or (unclear and (unclear.slot in held or not unclear.slot))
         given = [c for c in self._all(SetSlot) if c.slot in self.draft.blueprint.secrets]
-        for command in given if is_open else ():
+        run = self.snapshot.run
+        written = self.draft.blueprint.written(run.flow) if run and self._all(Unheard) else ()
+        for command in (c for c in given if is_open or c.slot in written):
             self.commands.remove(command)
             self.draft.remark("secret_unused", slot=command.slot)
             self.friction = max(self.friction, _QUESTION)

@@ -4,14 +4,23 @@ from dataclasses import replace
 
 from handrail.errors import InputError
 from handrail.language import in_words
-from handrail.machine.commands import Act, Command, DontKnow, Question, SetSlot, Start, Talk
+from handrail.machine.commands import (
+    Act,
+    Command,
+    DontKnow,
+    Question,
+    SetSlot,
+    Start,
+    Talk,
+    Unheard,
+)
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime import ledger, privacy
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import MASK, Cut, Exposure, Invalid
-from handrail.understanding import secret_words, values
+from handrail.understanding import beside_secrets, secret_words, values
 from handrail.understanding.situation import Situation
 
 _LAST_MESSAGES, _QUOTED = 4, 600
@@ -102,6 +111,10 @@ def with_secrets(
         commands.append(values.command(situation, found.notice))
     elif not found.readings and any(map(_moves_on, commands)):
         thread.secrets_fresh = []
+    given = [reading.slot for reading in found.readings if not isinstance(reading, Invalid)]
+    is_alone = all(command in (Act.UNCLEAR, Act.AFFIRM, Act.DENY) for command in commands)
+    if is_alone and (part := beside_secrets.unexplained(situation, found.legible, given)):
+        commands = [Unheard(part[:_QUOTED])]
     for reading in found.readings:
         if isinstance(reading, Invalid):
             if not any(isinstance(c, Question | DontKnow | Start | SetSlot) for c in commands):

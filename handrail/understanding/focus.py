@@ -15,7 +15,7 @@ def named(situation: Situation, text: str) -> Run | None:
         or any(r.phase is not Phase.WAIT for r in snapshot.runs)
     ):
         return None
-    shown = [_names(situation, run) for run in snapshot.runs] if snapshot.runs[1:] else []
+    shown = [names(situation, run) for run in snapshot.runs] if snapshot.runs[1:] else []
     found = [
         run
         for run, own in zip(snapshot.runs, shown, strict=False)
@@ -26,7 +26,7 @@ def named(situation: Situation, text: str) -> Run | None:
     return found[0] if len(found) == 1 else None
 
 
-def _names(situation: Situation, run: Run) -> set[str]:
+def names(situation: Situation, run: Run) -> set[str]:
     """A figure is as likely to be a new value. Of "Friday, March 6", "Friday" will do."""
     view, slots = View(run.slots, run.results), situation.blueprint.definition.slots
     held = [(s, v) for s, v in run.slots.items() if v and s in slots and slots[s].type != "boolean"]

@@ -123,3 +123,31 @@ def test_no_sentence_shows_an_inner_name(returns):
     assert "went wrong" in text
     for name in ("why code", "in california", "sku", "x handle", "load", "explode", "12:1", ": @"):
         assert name not in text
+
+
+def _at_the_card():
+    agent = Agent.load("reservation", store="memory", clock=lambda: MONDAY)
+    reply = talk(agent, "a table for 4 tomorrow at 7pm under Ann Lee")
+    while reply.asking != "card":
+        reply = talk(agent, "415 555 0199" if reply.asking else "yes")
+    return agent
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["don't charge it yet: {}", "two more are coming, my card is {}", "{} and we'd come earlier"],
+)
+def test_words_beside_a_card_that_nothing_accounts_for_hold_the_charge(text):
+    agent = _at_the_card()
+    before = tools_run(agent)
+    reply = talk(agent, text.format(CARD))
+    assert (reply.asking, tools_run(agent)) == ("card", before)
+    assert "haven't" in reply.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Sure, here you go: {}. Thanks!", "it's my Visa, {}, name on the card is Ann Lee", "use {}"],
+)
+def test_words_that_only_hand_a_card_over_do_not(text):
+    assert talk(_at_the_card(), text.format(CARD)).asking is None

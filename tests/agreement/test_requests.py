@@ -79,3 +79,14 @@ def test_but_not_for_ever():
     (reply,) = payer.agent.tick()
     assert "$9,000.00, and I haven't done that" in reply.text
     assert payer.paid == [{"amount": 20}]
+
+
+def test_a_cancellation_goes_to_the_waiting_request_that_it_names():
+    states = ASK.replace("[amount]", "[payee, amount]") + REVIEW
+    payer = Payer(
+        '  payee: {type: choice, options: [Acme, Globex], ask: "Whom?"}'
+        + flow(states, "CHECK.approved")
+    )
+    payer(*("pay a bill", "Acme", "20"), *("pay a bill", "Globex", "700"))
+    waiting = payer("cancel the Acme one").waiting
+    assert [each["slots"]["payee"] for each in waiting] == ["Globex"]

@@ -19,7 +19,7 @@ slots:
   amount: {type: money, ask: "How much?"}
   traveller: {type: name, ask: "Who is travelling?"}
   age: {type: integer, min: 0, max: 120, ask: "How old is {traveller}?"}
-  party: {type: list, of: [traveller, age], max: 5, show: "{traveller} ({age})", ask: "Anyone else?"}
+  party: {type: list, of: [traveller, age], max: 5, show: "{traveller} ({age})", ask: "Another?"}
   phone: {type: phone, ask: "Your number?"}
 """
 

@@ -108,4 +108,5 @@ def test_generated_conversations_cover_everything(flows, tmp_path):
 
 
 def test_a_diagram_shows_the_loop():
-    assert "cancel_one for each of orders" in draw(Store(LOOP).blueprint, ["cancel_orders", "cancel_one"])
+    diagram = draw(Store(LOOP).blueprint, ["cancel_orders", "cancel_one"])
+    assert "cancel_one for each of orders" in diagram

@@ -139,8 +139,9 @@ def test_generated_agents_use_every_key_of_a_flow_and_a_state():
     plans = [agents.generate(Random(seed)) for seed in range(100)]
     flows = [flow for plan in plans for flow in plan.definition["flows"].values()]
     states = [state for flow in flows for state in flow["states"].values()]
+    keys = {field.alias or name for name, field in State.model_fields.items()}
     assert set(Flow.model_fields).difference(*flows) == {"knowledge"}
-    assert set(State.model_fields).difference(*states) == {"knowledge", "label"}
+    assert keys.difference(*states) == {"knowledge", "label"}
 
 
 def test_a_trial_plays_the_same_again():

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from handrail.machine.commands import Command
 from handrail.slots import MASK, Reading, Span
-from handrail.understanding import clauses
+from handrail.understanding import clauses, focus
 from handrail.understanding.clauses import Clause, blank, words
 from handrail.understanding.intents import Intents
 from handrail.understanding.situation import Situation
@@ -58,4 +58,6 @@ class Sheet:
             return set()
         body = situation.blueprint.definition.flows[flow]
         text = " ".join([flow.replace("_", " "), body.description or "", *body.examples])
+        if (run := situation.snapshot.run) and not situation.active:
+            text = " ".join([text, "one", *focus.names(situation, run)])
         return {word for word in words(text) if not self.language.has(word, "no")}

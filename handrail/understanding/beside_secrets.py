@@ -1,0 +1,27 @@
+"""A secret that goes to a write sets it off, as a yes does. So nothing beside it may be ignored."""
+
+import re
+from collections.abc import Collection
+
+from handrail.slots import MASK
+from handrail.understanding import consent
+from handrail.understanding.clauses import leftover, words
+from handrail.understanding.situation import Situation
+
+_BREAKS = re.compile(rf"{re.escape(MASK)}|[,.;:!?\n()]")
+_HARMLESS = ("handing_over", "value_card_talk", "value_number_labels", "politeness", "thanks")
+_OWN_NAME = re.compile(r"(?i:\b(?:name|cardholder)(?: on (?:the card|it)| is|:)*)(?: [A-Z]\S*)+")
+
+
+def unexplained(situation: Situation, text: str, given: Collection[str]) -> str | None:
+    """The first part of a masked message that does more than hand these secrets over."""
+    run, blueprint, language = situation.snapshot.run, situation.blueprint, situation.language
+    if run is None or blueprint.written(run.flow).isdisjoint(given):
+        return None
+    known = words(" ".join([situation.question, *map(blueprint.slots.label, situation.among)]))
+    for part in map(str.strip, _BREAKS.split(_OWN_NAME.sub("name", text))):
+        says_more = leftover(language, part, *_HARMLESS, known=known)
+        is_doubtful = says_more or language.has(part, "negations")
+        if is_doubtful and not consent.is_plain_yes(language, part):
+            return part
+    return None
