@@ -32,6 +32,11 @@ def value_of(meaning: str) -> Any:
     return _WORDS.get(meaning, meaning)
 
 
+def facing(sign: str, is_left: bool) -> str:
+    """The sign as it reads with the value on its left, and the constant on its right."""
+    return sign if is_left else sign.translate(str.maketrans("<>", "><"))
+
+
 @dataclass
 class Domains:
     blueprint: Blueprint
@@ -51,7 +56,8 @@ class Domains:
             for one, other in ((test.left, test.right), (test.right, test.left)):
                 if isinstance(other, Constant) and test.sign != "in":
                     name = LENGTH if isinstance(one, Length) else str(one)
-                    found.setdefault(name, set()).add((test.sign, other.value))
+                    sign = facing(test.sign, one is test.left)
+                    found.setdefault(name, set()).add((sign, other.value))
         copies = [
             (slot, str(reference))
             for node in self.blueprint.nodes.values()
@@ -82,7 +88,7 @@ class Domains:
         return self._candidates[origin]
 
     def _is_counted(self, origin: str, meaning: str) -> bool:
-        return _pooled(origin) == LENGTH and int(meaning) in PASSES
+        return origin in (f"{LENGTH}({name})" for name in self.looped) and int(meaning) in PASSES
 
     def _around(self, origin: str, tests: list[tuple[str, Any]]) -> Iterator[str]:
         slot = self.blueprint.definition.slots.get(origin)
@@ -148,11 +154,10 @@ def _pooled(origin: str) -> str:
 def _outcomes(meaning: str, tests: Iterable[tuple[str, Any]]) -> Iterator[object]:
     value = value_of(meaning)
     for sign, constant in tests:
-        for pair in ((value, constant), (constant, value)):
-            try:
-                yield compare(sign, *pair)
-            except ValueError:
-                yield None
+        try:
+            yield compare(sign, value, constant)
+        except ValueError:
+            yield None
 
 
 def _neighbours(text: str) -> list[str]:

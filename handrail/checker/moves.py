@@ -34,7 +34,7 @@ from handrail.machine.commands import (
     Talk,
 )
 from handrail.machine.effects import STAY, Call, Need
-from handrail.machine.hearing import MISS, PATIENCE
+from handrail.machine.heard import MISS, PATIENCE
 from handrail.machine.outside import RESUME
 from handrail.machine.repairs import REPAIRS
 from handrail.machine.snapshot import Phase, Run, Snapshot

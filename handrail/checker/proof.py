@@ -52,6 +52,22 @@ class Proof(Search):
         else:
             yield snapshot
 
+    def settle(self, start: Position) -> None:
+        super().settle(self._past_handoff_flow(start))
+
+    def _advance(self, position: Position) -> Iterator[Position]:
+        return map(self._past_handoff_flow, super()._advance(position))
+
+    def _past_handoff_flow(self, position: Position) -> Position:
+        """To the run that it interrupts it is another flow, and it has a search of its own."""
+        last = position.snapshot.run
+        if not (last and last.passing and position.snapshot.runs[1:]):
+            return position
+        draft = self._draft(position)
+        draft.snapshot.runs.pop()
+        runs.hand_off(draft, last.passing.reason)
+        return Position(draft.snapshot, position.meanings, position)
+
     def turns(self, position: Position) -> Iterable[Turn]:
         snapshot = position.snapshot
         if snapshot.runs or snapshot.retreat or snapshot.handoff is not None:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from handrail.checker.analysis import Analysis
-from handrail.checker.domains import LENGTH, UNLISTED, value_of
+from handrail.checker.domains import LENGTH, UNLISTED, facing, value_of
 from handrail.definition import conditions
 from handrail.definition.nodes import OTHERWISE
 from handrail.definition.template import Reference, template
@@ -133,9 +133,9 @@ class Symbols:
         if not (is_symbol(left) or is_symbol(right)):
             return conditions.compare(sign, left, right)
         symbol, other = (left, right) if is_symbol(left) else (right, left)
-        if not is_symbol(other) and self._analysis.domains.knows(origin(symbol), sign, other):
-            value = value_of(self.spell(symbol))
-            return conditions.compare(sign, *((value, other) if symbol is left else (other, value)))
+        faced = facing(sign, symbol is left)
+        if not is_symbol(other) and self._analysis.domains.knows(origin(symbol), faced, other):
+            return conditions.compare(faced, value_of(self.spell(symbol)), other)
         if other is None:
             return False
         if sign in (MEMBER, "is"):

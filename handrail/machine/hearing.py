@@ -1,15 +1,12 @@
 """Accepts or refuses the commands of one message."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
 
-from handrail.machine import asking, evidence, lists, looping, retreat, runs, undoing
+from handrail.machine import asking, evidence, lists, retreat, runs, starting, undoing
 from handrail.machine.commands import (
     Act,
     Clarify,
     ClearSlot,
-    Command,
     DontKnow,
     InvalidValue,
     Question,
@@ -20,42 +17,15 @@ from handrail.machine.commands import (
     Talk,
     Unheard,
 )
-from handrail.machine.draft import Draft
 from handrail.machine.effects import VERBATIM, Answer, Consent, Remark, Repeat
+from handrail.machine.heard import ASIDE, INVALID, MISS, PATIENCE, QUESTION, Heard
 from handrail.machine.repairs import REPAIRS
-from handrail.machine.snapshot import Clarifying, Phase, Retreat, Run, Secret
-
-T = TypeVar("T")
-
-# Each message that leaves a question unanswered adds friction, so no question repeats for ever.
-PATIENCE = 12
-MISS, _INVALID, _ASIDE, _QUESTION = 4, 3, 2, 1
+from handrail.machine.snapshot import Clarifying, Phase, Retreat, Run
 
 _GOING_BACK = {repair.command: repair.goes_back for repair in REPAIRS if repair.goes_back}
 
 
-class Hearing:
-    def __init__(self, draft: Draft, commands: Sequence[Command]) -> None:
-        self.draft, self.snapshot, self.commands = draft, draft.snapshot, list(commands)
-        self.friction = 0
-        self.moved = False
-        """Whether a command has been accepted that changes anything."""
-        self.unsure = bool(self._all(Clarify) or self._all(InvalidValue))
-        run = self.snapshot.run
-        self.asked = bool(run and run.phase is Phase.ASK and not self.snapshot.clarifying)
-        """Whether the current state's question is the one that this message answers."""
-        self.asking = run.asking if run else None
-        self.unclear = self.snapshot.clarifying
-        self.dropped = False
-        """Whether a command has been refused without a word to the customer."""
-
-    def _all(self, kind: type[T]) -> list[T]:
-        return [command for command in self.commands if isinstance(command, kind)]
-
-    def _refuse(self, command: object, reason: str) -> None:
-        name = command.value if isinstance(command, Act) else type(command).__name__
-        self.draft.decide("refused", f"{name}: {reason}", command)
-
+class Hearing(Heard):
     def hear(self) -> None:
         draft, snapshot = self.draft, self.snapshot
         snapshot.clarifying, snapshot.moves = None, 0
@@ -71,17 +41,17 @@ class Hearing:
             self.commands.append(Start(redo.flow, redo.values))
         elif Act.REDO in self.commands:
             draft.remark("nothing_to_redo")
-        starts = self._starts()
+        starts = starting.wanted(self)
         self._hold_secrets_back()
         if pending := snapshot.retreat:
             self._answer_undo_question(pending, bool(starts))
         elif not self._go_back() and snapshot.run:
             self._values()
             self._answer()
-        self._start(starts)
+        starting.begin(self, starts)
         if not self.moved:
             snapshot.redo = redo
-        elif self.dropped and not self._all(Unheard):
+        elif self.dropped and not self.all(Unheard):
             draft.remark("unheard_part")
         self._go_on()
 
@@ -91,20 +61,20 @@ class Hearing:
             match command:
                 case Question(text):
                     draft.emit(Answer(text, draft.view))
-                    self.friction = max(self.friction, _QUESTION)
+                    self.friction = max(self.friction, QUESTION)
                 case SmallTalk(sentence):
                     draft.remark(sentence, filler=sentence == "greeting_idle")
-                    self.friction = max(self.friction, _ASIDE)
+                    self.friction = max(self.friction, ASIDE)
                 case InvalidValue(_, reason):
                     draft.say(reason)
-                    self.friction = max(self.friction, _INVALID)
+                    self.friction = max(self.friction, INVALID)
                 case Unheard(text):
                     draft.remark("unheard" if text else "unheard_part", text=text)
                 case Act.STALE:
                     draft.remark("stale_choice")
                 case Act.REPEAT | Act.WHY | Act.OUT_OF_SCOPE:
                     self._explain(command)
-                    self.friction = max(self.friction, _ASIDE)
+                    self.friction = max(self.friction, ASIDE)
 
     def _explain(self, act: Act) -> None:
         draft, run = self.draft, self.snapshot.run
@@ -123,25 +93,25 @@ class Hearing:
         """A card must not pay for what the customer has asked to change."""
         unclear, held = self.unclear, self.draft.view.slots
         is_open = self.snapshot.retreat or (unclear and (unclear.slot in held or not unclear.slot))
-        given = [c for c in self._all(SetSlot) if c.slot in self.draft.blueprint.secrets]
+        given = [c for c in self.all(SetSlot) if c.slot in self.draft.blueprint.secrets]
         run = self.snapshot.run
-        written = self.draft.blueprint.written(run.flow) if run and self._all(Unheard) else ()
+        written = self.draft.blueprint.written(run.flow) if run and self.all(Unheard) else ()
         for command in (c for c in given if is_open or c.slot in written):
             self.commands.remove(command)
             self.draft.remark("secret_unused", slot=command.slot)
-            self.friction = max(self.friction, _QUESTION)
+            self.friction = max(self.friction, QUESTION)
 
     def _answer_undo_question(self, pending: Retreat, has_request: bool) -> None:
         draft, snapshot = self.draft, self.snapshot
         self.asked = False
         known = {**(draft.run.slots if snapshot.run else {}), **pending.values}
-        news = [c for c in self._all(SetSlot) if known.get(c.slot) != c.value]
+        news = [c for c in self.all(SetSlot) if known.get(c.slot) != c.value]
         repeats = Act.CANCEL if pending.goal == "cancel" else Act.UNDO
         others = [act for act in _GOING_BACK if act in self.commands and act is not repeats]
         denied = Act.DENY in self.commands or (others == [Act.CANCEL] and not has_request)
         friction = pending.friction + (self.friction or MISS * (Act.STALE not in self.commands))
         is_heard = pending.asked and not self.unclear and not self.unsure
-        if snapshot.run and (bool(self._all(ClearSlot)) or news or (others and not denied)):
+        if snapshot.run and (bool(self.all(ClearSlot)) or news or (others and not denied)):
             self._wish_again(pending, goes_back=bool(others and not denied))
         elif Act.AFFIRM in self.commands and not denied and is_heard:
             draft.emit(Consent(draft.run.state if snapshot.run else None, True, pending.values))
@@ -180,12 +150,12 @@ class Hearing:
         if act is None:
             return False
         if self.snapshot.run is None and act is not Act.UNDO:
-            self._refuse(act, "no flow is under way.")
+            self.refuse(act, "no flow is under way.")
             self.draft.remark("nothing_to_cancel")
         else:
             self.moved = _GOING_BACK[act](self.draft)
-        self.friction = max(self.friction, _ASIDE)
-        if act is not Act.CANCEL and self._all(SetSlot):
+        self.friction = max(self.friction, ASIDE)
+        if act is not Act.CANCEL and self.all(SetSlot):
             is_settled = self.snapshot.run and not self.snapshot.retreat
             self.dropped = not is_settled
             if is_settled:
@@ -193,65 +163,11 @@ class Hearing:
                 self._values()
         return True
 
-    def _starts(self) -> list[Start]:
-        """The flows to start. Asking for the one under way only gives it values."""
-        run, found = self.snapshot.run, list[Start]()
-        under_way = run.flow if run and run.phase is not Phase.WAIT else None
-        # Another run could repeat the write that is in doubt.
-        is_barred = any(each.passing and each.passing.insists for each in self.snapshot.runs)
-        for start in self._all(Start):
-            if start.flow not in self.draft.blueprint.startable or is_barred:
-                self._refuse(start, f"the customer cannot start {start.flow!r}.")
-                self.dropped = True
-            elif start.flow in self.snapshot.kept:
-                self._refuse(start, f"{start.flow} is kept.")
-                self.draft.remark("already_done", flow=start.flow)
-            elif start.flow == under_way and not start.another and Act.CANCEL not in self.commands:
-                self.commands += [SetSlot(slot, value) for slot, value in start.values.items()]
-                self.friction = max(self.friction, _ASIDE)
-            else:
-                found.append(self._in_place_of(run, start) if start.instead and run else start)
-        return found
-
-    def _in_place_of(self, run: Run, start: Start) -> Start:
-        """ "Just return it instead" gives the exchange up, and keeps the order."""
-        blueprint = self.draft.blueprint
-        if run.phase is Phase.WAIT:
-            return start
-        if Act.CANCEL not in self.commands:
-            self.commands.append(Act.CANCEL)
-        shared = {*blueprint.askable(start.flow)} & {*blueprint.dynamic_slots}
-        held = {slot: v for slot, v in run.slots.items() if slot in shared and v is not None}
-        return replace(start, values=held | start.values)
-
-    def _may_set(self, flow: str, command: SetSlot | ClearSlot, is_own: bool = True) -> bool:
-        frozen, slot = self.snapshot.frozen, command.slot
-        if slot in frozen:
-            if command != SetSlot(slot, frozen[slot]):
-                self._refuse(command, f"{slot} belongs to a kept flow.")
-                self.draft.remark("frozen", slot=slot)
-                self.unsure, self.friction = True, max(self.friction, _ASIDE)
-            return False
-        if is_own and slot in looping.bound(self.draft):
-            if command != SetSlot(slot, self.draft.run.slots[slot]):
-                self._refuse(command, f"{slot} is the entry of a loop.")
-                self.unsure, self.friction = True, max(self.friction, _ASIDE)
-                self.draft.remark("bound", slot=slot)
-            return False
-        if slot not in self.draft.blueprint.askable(flow):
-            self._refuse(command, f"the customer cannot set {slot!r} in {flow}.")
-            self.unsure = self.dropped = True
-            return False
-        return True
-
-    def _stored(self, slot: str, value: Any) -> Any:
-        return Secret.GIVEN if slot in self.draft.blueprint.secrets else value
-
     def _values(self) -> bool:
         """Whether the message wants any value changed."""
         draft, run = self.draft, self.draft.run
-        given = [c for c in self._all(SetSlot) if self._may_set(run.flow, c)]
-        values = {c.slot: self._stored(c.slot, c.value) for c in given}
+        given = [c for c in self.all(SetSlot) if self.may_set(run.flow, c)]
+        values = {c.slot: self.stored(c.slot, c.value) for c in given}
         values = lists.as_edits(draft, values)
         new = {slot for slot, value in values.items() if run.slots.get(slot, ()) != value}
         # These are matched once their options have come, or have come anew.
@@ -261,13 +177,13 @@ class Hearing:
         values = {slot: value for slot, value in values.items() if slot in new - wishes.keys()}
         if wishes and not values:
             run.wishes = run.wishes | wishes
-            self.unsure, self.friction = True, max(self.friction, _QUESTION)
-        withdrawn = [c.slot for c in self._all(ClearSlot) if self._may_set(run.flow, c)]
+            self.unsure, self.friction = True, max(self.friction, QUESTION)
+        withdrawn = [c.slot for c in self.all(ClearSlot) if self.may_set(run.flow, c)]
         withdrawn += wishes if values else ()
         if values:
             # The flow is about to move on, and must not do so with a value that was taken back.
             frozen, askable = self.snapshot.frozen, draft.blueprint.askable(run.flow)
-            doubted = [command.slot for command in self._all(InvalidValue)]
+            doubted = [command.slot for command in self.all(InvalidValue)]
             if self.unclear and self.unclear.slot and Act.DENY not in self.commands:
                 is_settled = self.unclear.slot in (getattr(c, "slot", None) for c in self.commands)
                 doubted += [] if is_settled else [self.unclear.slot]
@@ -282,7 +198,7 @@ class Hearing:
             return False
         self.unsure = True
         self.moved |= retreat.change(draft, values, cleared, wishes)
-        self.friction = max(self.friction, _ASIDE)
+        self.friction = max(self.friction, ASIDE)
         return True
 
     def _answer(self) -> None:
@@ -304,15 +220,15 @@ class Hearing:
         elif run.asking and self.asked and not self.snapshot.retreat and not agreed:
             # "No" passes over a slot only where there is another way to go on.
             may_skip = draft.blueprint.definition.slots[run.asking].optional or len(node.groups) > 1
-            unknown = [command.slot or run.asking for command in self._all(DontKnow)]
+            unknown = [command.slot or run.asking for command in self.all(DontKnow)]
             for slot in unknown or [run.asking] * (denied and may_skip):
                 is_open = slot not in run.slots or slot in draft.blueprint.lists(run.flow)
                 if is_open and (slot == run.asking or slot in node.collects):
                     self._give_up(slot)
         elif agreed:
-            self._refuse(Act.AFFIRM, "a yes must answer the question just asked, and only that.")
-        for command in self._all(TakeExit) if node.pauses_for != "talk" else ():
-            self._refuse(command, f"{node.id} is not an open state.")
+            self.refuse(Act.AFFIRM, "a yes must answer the question just asked, and only that.")
+        for command in self.all(TakeExit) if node.pauses_for != "talk" else ():
+            self.refuse(command, f"{node.id} is not an open state.")
 
     def _answers_list(self, agreed: bool, denied: bool) -> bool:
         """A yes or a no to "another?". A no may also come with the last entry."""
@@ -324,7 +240,7 @@ class Hearing:
         if agreed and self.asking == name and not self.moved:
             lists.add(self.draft, name)
         elif denied and self.moved:
-            run.closed |= {name} if any(c.slot == name for c in self._all(SetSlot)) else set()
+            run.closed |= {name} if any(c.slot == name for c in self.all(SetSlot)) else set()
         elif denied and (self.asking == name or not slots[str(self.asking)].optional):
             return lists.close(self.draft, name)
         return self.asking == name or self.moved
@@ -332,13 +248,13 @@ class Hearing:
     def _in_open_state(self, run: Run) -> None:
         if self.snapshot.retreat:
             return
-        for command in self._all(TakeExit):
+        for command in self.all(TakeExit):
             if command.event in self.draft.node.events:
                 run.request, run.may_exit = command.text, False
                 run.event, run.phase, self.moved = command.event, Phase.LEAVE, True
                 return
-            self._refuse(command, f"{run.state} has no exit {command.event!r}.")
-        for talk in self._all(Talk)[:1]:
+            self.refuse(command, f"{run.state} has no exit {command.event!r}.")
+        for talk in self.all(Talk)[:1]:
             run.request, run.may_exit, run.phase, self.moved = talk.text, True, Phase.ACT, True
 
     def _give_up(self, slot: str | None) -> None:
@@ -346,49 +262,11 @@ class Hearing:
         self.moved = True
         asking.give_up(self.draft, slot)
 
-    def _start(self, starts: Sequence[Start]) -> None:
-        draft, snapshot, current = self.draft, self.snapshot, self.snapshot.run
-        chosen: list[Run] = []
-        for start in starts:
-            given = [SetSlot(slot, value) for slot, value in start.values.items()]
-            allowed = [c for c in given if self._may_set(start.flow, c, is_own=False)]
-            values = {c.slot: self._stored(c.slot, c.value) for c in allowed}
-            same = [r for r in snapshot.runs if r.flow == start.flow and r.phase is not Phase.WAIT]
-            same = [r for r in same if r is not current and not start.another]
-            if same and all(same[-1].slots.get(s) == v for s, v in values.items()):
-                snapshot.runs = [run for run in snapshot.runs if run is not same[-1]]
-                chosen.append(same[-1])
-            elif len(snapshot.runs) + len(chosen) >= runs.MAX_RUNS:
-                self._refuse(start, f"{runs.MAX_RUNS} runs are already open.")
-                draft.remark("too_many")
-            else:
-                draft.decide("started", f"The customer asked for {start.flow}.", start.flow)
-                chosen.append(runs.new_run(draft, start.flow, values, start.request))
-        if not chosen:
-            return
-        # Whoever may have meant a yes must not think that it was taken.
-        is_in_doubt = self.asked and not self.moved and Act.UNCLEAR in self.commands
-        is_in_doubt = is_in_doubt and draft.node.pauses_for == "consent"
-        self.moved, snapshot.clarifying = not is_in_doubt, None
-        # An answer, a secret or a pending undo belongs to the current run, which then goes first.
-        busy = current is not None and (
-            is_in_doubt
-            or current.phase is Phase.LEAVE
-            or snapshot.retreat is not None
-            or Secret.GIVEN in (current.slots.get(slot) for slot in draft.blueprint.secrets)
-        )
-        position = len(snapshot.runs) - busy
-        if is_in_doubt or (snapshot.retreat and not snapshot.undoing):
-            draft.remark("later", flow=chosen[0].flow)
-        snapshot.runs[position:position] = reversed(chosen)
-        for run in snapshot.runs[:-1]:
-            run.suspended = run.phase is not Phase.WAIT
-
     def _go_on(self) -> None:
         draft, snapshot, run = self.draft, self.snapshot, self.snapshot.run
         if snapshot.undoing or snapshot.clarifying or snapshot.handoff is not None:
             return
-        clarify = next(iter(self._all(Clarify)), None)
+        clarify = next(iter(self.all(Clarify)), None)
         if snapshot.retreat:
             if clarify:
                 self._clarify(clarify)
@@ -399,7 +277,7 @@ class Hearing:
         is_miss = not (self.moved or waiting or Act.STALE in self.commands)
         if run and is_miss and draft.node.pauses_for != "talk":
             missed = not self.friction and not clarify
-            run.friction += self.friction or (_INVALID if clarify else MISS)
+            run.friction += self.friction or (INVALID if clarify else MISS)
             if run.friction >= PATIENCE:
                 draft.decide("gave-up", "The question was put too often without an answer.")
                 self._give_up(run.asking)
