@@ -80,7 +80,7 @@ class Domains:
             for meaning in closed or [*keys, *self._around(origin, tests)]:
                 is_own = (
                     meaning.casefold() in folded
-                    or meaning in _WORDS
+                    or (bool(keys) and meaning in _WORDS)
                     or self._is_counted(origin, meaning)
                 )
                 distinct.setdefault((is_own and meaning, *_outcomes(meaning, tests)), meaning)

@@ -8,6 +8,7 @@ from typing import Any
 from handrail.checker.analysis import Analysis
 from handrail.checker.domains import UNLISTED, value_of
 from handrail.checker.symbols import (
+    DIFFERENCES,
     MEMBER,
     ORDER,
     SAME,
@@ -125,7 +126,8 @@ class Instances:
     def _options(self, symbol: str, slots: list[str]) -> list[dict[str, Any]]:
         """A record for each option that is picked on the path, with the fields that are read."""
         is_looped = origin(symbol) in self._analysis.domains.looped
-        picks = [pick for pick in self._picks if origin(pick) in slots]
+        # A loop's entry is also an option of the slot that holds the list.
+        picks = [p for p in self._picks if {*map(origin, (p, *bases(p)[:1]))} & {*slots}]
         if is_looped:
             picks = [part for entry in self._entries(symbol) for part in entry.values()]
         count = self._count(symbol) if is_looped or length_of(symbol) in self._meanings else None
@@ -156,10 +158,10 @@ class Instances:
                 yield from [_SOME_NUMBER] * (
                     kind == ORDER and origin(symbol) not in self._slots and self._is_ordered(symbol)
                 )
-            elif meaning in (SAME, "0"):
+            elif meaning[0] == "=":
                 yield other
             elif kind == ORDER and (near := number(other)) is not None:
-                yield str(near + int(meaning) * (1 if is_first else -1))
+                yield str(near + DIFFERENCES[meaning[0]] * (1 if is_first else -1))
 
     def _is_ordered(self, symbol: str) -> bool:
         tests = (test for each in self._analysis.domains.conditions for test in each.tests)

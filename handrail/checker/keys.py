@@ -90,6 +90,7 @@ class Key:
         return tuple(
             slot if slot in now and now[slot] == slots[slot] else (slot, self._value(slots[slot]))
             for slot in sorted(slots.keys() - self._ignored - self._spare)
+            if result_of(slot.partition(".")[0]) not in self._ignored or "." not in slot
         )
 
     def _results(self, results: Mapping[str, Result]) -> Hashable:
@@ -143,7 +144,8 @@ class Key:
         self._opaque = {slot: run.slots[slot] for slot in relevance.opaque & run.slots.keys()}
         slots = self._analysis.blueprint.definition.slots
         # Withdrawing makes a slot with a default be asked for, as an optional one is anyway.
-        withdrawn = frozenset(s for s in run.withdrawn - self._spare if not slots[s].optional)
+        withdrawn = run.withdrawn - self._spare - self._ignored
+        withdrawn = frozenset(slot for slot in withdrawn if not slots[slot].optional)
         key = (
             (run.frames, run.phase, bool(run.stamp), run.event, run.asking, run.declined),
             (run.stale, run.woken, self._again(run), withdrawn, run.unkept, run.write is None),
@@ -169,7 +171,7 @@ class Key:
         analysis, nodes = self._analysis, self._analysis.blueprint.nodes
         found: list[Hashable] = []
         rested: set[str] = set()
-        repeats = False
+        repeats, unread = False, self._spare | self._ignored
         forks = {detour.branch for detour in passed}
         ways = {state for detour in passed for state in detour.states}
         for fact in trail:
@@ -193,8 +195,8 @@ class Key:
             if not inert:
                 write = fact.write and (fact.write.committed, fact.write.result.outcome)
                 assigned = fact.assigned and self._assigned(fact.assigned)
-                slots = (fact.rests - self._spare, fact.covers - self._spare)
-                about = (slots, self._given(fact), fact.stands_for)
+                slots = (fact.rests - unread, fact.covers - unread, fact.stands_for - self._ignored)
+                about = (slots, self._given(fact))
                 event = None if node.id in forks else fact.event
                 found.append((fact.frames, event, fact.status, about, assigned, write))
             rested |= fact.rests if fact.event != "unable" else set()

@@ -12,12 +12,12 @@ from typing import Any
 from handrail.checker.keys import Key
 from handrail.checker.moves import Turn
 from handrail.checker.search import Position, Search
-from handrail.checker.symbols import Meanings, origin, rebased, roots
+from handrail.checker.symbols import Meanings, bases, is_symbol, origin, rebased, roots
 from handrail.definition.nodes import flow_of
 from handrail.definition.template import result_of
 from handrail.machine import keeping, runs
 from handrail.machine.draft import Draft
-from handrail.machine.snapshot import Kept, Phase, Snapshot
+from handrail.machine.snapshot import PASSED, Kept, Phase, Snapshot
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,22 @@ class Sample:
     flow: str
     kept: Mapping[str, Kept]
     meanings: Meanings
+
+
+def _past_passes(position: Position) -> Position:
+    """Forgets what was learnt of a loop's earlier entries, which only allows more to happen."""
+    run = position.snapshot.run
+    marks = [fact for fact in run.trail if fact.event == PASSED] if run else []
+    if run is None or not marks:
+        return position
+    entries = (value for mark in marks for value in mark.given.values())
+    spent = [entry for entry in entries if entry not in run.slots.values()]
+
+    def is_spent(value: Any) -> bool:
+        return is_symbol(value) and (value in spent or any(map(is_spent, bases(value))))
+
+    position.meanings = {s: m for s, m in position.meanings.items() if not is_spent(s)}
+    return position
 
 
 @dataclass
@@ -56,7 +72,8 @@ class Proof(Search):
         super().settle(self._past_handoff_flow(start))
 
     def _advance(self, position: Position) -> Iterator[Position]:
-        return map(self._past_handoff_flow, super()._advance(position))
+        for following in super()._advance(position):
+            yield self._past_handoff_flow(_past_passes(following))
 
     def _past_handoff_flow(self, position: Position) -> Position:
         """To the run that it interrupts it is another flow, and it has a search of its own."""

@@ -171,7 +171,7 @@ class Search(ABC):
             try:
                 move = self.machine.advance(snapshot)
             except UndeterminedError as error:
-                for meaning in self.symbols.possibilities(error.symbol):
+                for meaning in error.possibilities:
                     known = {**meanings, error.symbol: meaning}
                     yield from self._advance(Position(snapshot, known, position))
                 continue

@@ -23,13 +23,15 @@ MARK = "\0"
 SAME, ORDER, MEMBER = "=", "<=>", "in"
 """The origins of symbols that stand for a relation between two values."""
 _MOST_PASSES = 6
-_RELATIONS = {SAME: [SAME, UNLISTED], ORDER: ["0", "1", "-1"], MEMBER: ["true", "false"]}
+_RELATIONS = {SAME: [SAME, UNLISTED], MEMBER: ["true", "false"]}
+DIFFERENCES = {"=": 0, ">": 1, "<": -1}
+"""The meaning of an ORDER is those of these signs that are still possible."""
 Meanings = Mapping[str, str]
 
 
 class UndeterminedError(Exception):
-    def __init__(self, symbol: str) -> None:
-        self.symbol = symbol
+    def __init__(self, symbol: str, possibilities: Sequence[str]) -> None:
+        self.symbol, self.possibilities = symbol, possibilities
 
 
 def is_symbol(value: object) -> bool:
@@ -141,8 +143,13 @@ class Symbols:
         if sign in (MEMBER, "is"):
             return self.spell(derived(MEMBER, left, right)) == "true"
         pair = sorted((left, right), key=str)
-        difference = 0 if left == right else int(self.spell(derived(ORDER, *pair)))
-        return conditions.compare(sign, difference if pair[0] is left else -difference, 0)
+        order, sign = derived(ORDER, *pair), facing(sign, pair[0] is left)
+        possible = "=" if left == right else self.meanings.get(order, "".join(DIFFERENCES))
+        holding = "".join(s for s in possible if conditions.compare(sign, DIFFERENCES[s], 0))
+        if holding and holding != possible:
+            failing = "".join(s for s in possible if s not in holding)
+            raise UndeterminedError(order, [holding, failing])
+        return bool(holding)
 
     def _fixed(self, value: Any) -> Any:
         """A field of an option that is written in the definition is known once the option is."""
@@ -160,7 +167,7 @@ class Symbols:
         if not is_symbol(value := self._fixed(value)):
             return event_name(value)
         if value not in self.meanings:
-            raise UndeterminedError(value)
+            raise UndeterminedError(value, self._possibilities(value))
         return self.meanings[value]
 
     def result(self, tool: str | None, outcome: str) -> Result:
@@ -169,7 +176,7 @@ class Symbols:
         values = {path: self.fresh(".".join((str(tool), *path))) for path in paths}
         return Result(outcome, nested(values))
 
-    def possibilities(self, symbol: str) -> list[str]:
+    def _possibilities(self, symbol: str) -> list[str]:
         source, analysis = origin(symbol), self._analysis
         if source in _RELATIONS:
             return _RELATIONS[source]

@@ -24,6 +24,32 @@ def test_a_branch_covers_a_rule_only_where_every_value_says_so(branch, when, ver
     assert list(Store(transfer(branch, when)).check().rules.values()) == [verdict]
 
 
+@pytest.mark.parametrize(
+    ("branch", "verdict"),
+    [
+        ("amount < order.total", "proved"),
+        ("order.total >= amount", "proved"),
+        ("amount == order.total", "proved"),
+        ("amount != order.total", "violated"),
+        ("amount >= order.total", "violated"),
+    ],
+)
+def test_two_values_are_compared_with_each_other(branch, verdict):
+    store = Store(f"""
+flows:
+  refund:
+    examples: [I want a refund]
+    rules: [{{before: SEND, require: [{{holds: "amount <= order.total"}}]}}]
+    states:
+      LIST: {{call: list_orders, on: {{ok: ASK}}}}
+      ASK: {{collect: [order, amount], next: FITS}}
+      FITS: {{branch: "{branch}", on: {{true: SEND, false: END}}}}
+      SEND: {{call: send, on: {{ok: END}}}}
+      END: {{end: done}}
+""")
+    assert list(store.check().rules.values()) == [verdict]
+
+
 def test_a_counterexample_names_an_amount_that_the_engine_then_blocks():
     store = Store(transfer("amount > 5000"))
     (finding,) = store.check().findings

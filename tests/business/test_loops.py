@@ -97,8 +97,14 @@ def test_the_handoff_flow_runs_before_a_person_gets_the_conversation():
     assert "asked for a person" in reply.summary
 
 
+NARROWER = '  open: {type: choice, many: true, options: "{list_orders.open}", ask: "Which?"}\n'
+NARROWER += LOOP.replace("[orders]", "[open]").replace("each: orders", "each: open")
+
+
 @pytest.mark.parametrize(
-    "flows", [LOOP, TICKETS, EXCHANGE, TRIP + HANDOFF, transfer("amount > 500")], ids=range(5)
+    "flows",
+    [LOOP, NARROWER, TICKETS, EXCHANGE, TRIP + HANDOFF, transfer("amount > 500")],
+    ids=range(6),
 )
 def test_generated_conversations_cover_everything(flows, tmp_path):
     tools = "from tests.business.parts import Store\n"
