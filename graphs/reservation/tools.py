@@ -3,16 +3,19 @@
 import datetime
 import os
 import sqlite3
+import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from handrail import Card, Outcome, tool
 
 SEATS = 20
 SITTING_MINUTES = 90
+SITTINGS = range(12 * 60, 22 * 60 + 1, 30)
 HOLD_MINUTES = 15
 DEPOSIT_A_GUEST = Decimal("10.00")
 DECLINED_CARDS = ("0002", "9995")
@@ -21,6 +24,8 @@ SCHEMA = """CREATE TABLE IF NOT EXISTS bookings (
     reference TEXT PRIMARY KEY, name TEXT, guests INTEGER, day TEXT, minute INTEGER,
     status TEXT, held_at TEXT DEFAULT CURRENT_TIMESTAMP, card_ending TEXT
 )"""
+# What was paid for a booking that has changed since, as its guests no longer tell.
+DEPOSITS = "CREATE TABLE IF NOT EXISTS deposits (reference TEXT PRIMARY KEY, amount TEXT)"
 
 
 @contextmanager
@@ -30,6 +35,7 @@ def _bookings() -> Iterator[sqlite3.Connection]:
     with closing(sqlite3.connect(home / "reservation.sqlite", timeout=20)) as db, db:
         db.execute("BEGIN IMMEDIATE")
         db.execute(SCHEMA)
+        db.execute(DEPOSITS)
         db.execute(
             "UPDATE bookings SET status = 'released' "
             "WHERE status = 'held' AND held_at < datetime('now', ?)",
@@ -38,19 +44,47 @@ def _bookings() -> Iterator[sqlite3.Connection]:
         yield db
 
 
-def _free_seats(db: sqlite3.Connection, day: str, minute: int) -> int:
+def _free_seats(db: sqlite3.Connection, day: str, minute: int, besides: str = "") -> int:
     (taken,) = db.execute(
         "SELECT total(guests) FROM bookings "
-        "WHERE day = ? AND abs(minute - ?) < ? AND status IN ('held', 'paid')",
-        (day, minute, SITTING_MINUTES),
+        "WHERE day = ? AND abs(minute - ?) < ? AND status IN ('held', 'paid') "
+        "AND reference != ?",
+        (day, minute, SITTING_MINUTES, besides),
     ).fetchone()
     return max(SEATS - int(taken), 0)
+
+
+def _clock(minute: int) -> datetime.time:
+    return datetime.time(*divmod(minute, 60))
+
+
+def _offer(
+    db: sqlite3.Connection, day: str, minute: int, guests: int, besides: str = ""
+) -> dict[str, Any]:
+    """The nearest time with room on each side of the wanted one."""
+    free = [m for m in SITTINGS if _free_seats(db, day, m, besides) >= guests]
+    near = [m for m in free if m < minute][-1:] + [m for m in free if m > minute][:1]
+    near.sort(key=lambda m: abs(m - minute))
+    times = [_clock(m) for m in near]
+    return {"times": times, "nearest": next(iter(times), None), "advice": _advice(near)}
+
+
+def _advice(minutes: list[int]) -> str:
+    """For the English sentence only. The agent words the times in any other language."""
+    times = [f"{m // 60 % 12 or 12}:{m % 60:02} PM" for m in minutes]
+    if not minutes:
+        return "That day is full, but you can give me another."
+    also = f" There is also room at {times[1]}." if times[1:] else ""
+    return f"The nearest time with room is {times[0]}.{also}"
 
 
 @tool(idempotent=True)
 def release_seats(hold: str) -> Literal["ok"]:
     with _bookings() as db:
-        db.execute("UPDATE bookings SET status = 'released' WHERE reference = ?", (hold,))
+        db.execute(
+            "UPDATE bookings SET status = 'released' WHERE reference = ? AND status != 'cancelled'",
+            (hold,),
+        )
     return "ok"
 
 
@@ -63,26 +97,13 @@ def hold_seats(
     with _bookings() as db:
         if not db.execute("SELECT 1 FROM bookings WHERE reference = ?", (hold,)).fetchone():
             if (left := _free_seats(db, day, minute)) < party_size:
-                nearest = _nearest(db, day, minute, party_size)
-                return Outcome("too_few", left=left, nearest=nearest, advice=_advice(nearest))
+                return Outcome("too_few", left=left, **_offer(db, day, minute, party_size))
             db.execute(
                 "INSERT INTO bookings (reference, name, guests, day, minute, status) "
                 "VALUES (?, ?, ?, ?, ?, 'held')",
                 (hold, name, party_size, day, minute),
             )
     return Outcome("seats_secured", hold=hold, deposit=DEPOSIT_A_GUEST * party_size)
-
-
-def _nearest(db: sqlite3.Connection, day: str, minute: int, guests: int) -> datetime.time | None:
-    free = [m for m in range(12 * 60, 22 * 60 + 1, 30) if _free_seats(db, day, m) >= guests]
-    return datetime.time(*divmod(min(free, key=lambda m: abs(m - minute)), 60)) if free else None
-
-
-def _advice(nearest: datetime.time | None) -> str:
-    """For the English sentence only. The agent words `nearest` in any other language."""
-    if nearest is None:
-        return "That day is full, but you can give me another."
-    return f"The nearest time with room is {nearest.hour % 12 or 12}:{nearest.minute:02} PM."
 
 
 @tool(idempotent=True)
@@ -112,3 +133,121 @@ def charge_deposit(hold: str, card: Card) -> Outcome[Literal["paid", "failed"]]:
             (card.last4, hold),
         )
     return Outcome("paid", amount=DEPOSIT_A_GUEST * guests)
+
+
+@dataclass(frozen=True)
+class _Booking:
+    reference: str
+    guests: int
+    day: str
+    minute: int
+    status: str
+    deposit: Decimal
+
+    def shown(self) -> dict[str, Any]:
+        return {"guests": self.guests, "date": self.day, "time": _clock(self.minute)}
+
+    def changed(
+        self, date: datetime.date | None, time: datetime.time | None, guests: int | None
+    ) -> "_Booking":
+        return replace(
+            self,
+            guests=guests or self.guests,
+            day=date.isoformat() if date else self.day,
+            minute=time.hour * 60 + time.minute if time else self.minute,
+        )
+
+    def fits(self, db: sqlite3.Connection) -> bool:
+        return _free_seats(db, self.day, self.minute, self.reference) >= self.guests
+
+
+def _words(name: str) -> set[str]:
+    letters = unicodedata.normalize("NFKD", name.casefold().replace("-", " "))
+    return set("".join(c for c in letters if c.isalnum() or c.isspace()).split())
+
+
+def _booking(db: sqlite3.Connection, reference: str, name: str) -> _Booking | None:
+    """Every tool asks for both, so none can be led to a booking by a name alone."""
+    row = db.execute(
+        "SELECT name, guests, day, minute, status, amount FROM bookings "
+        "LEFT JOIN deposits USING (reference) WHERE reference = ?",
+        (reference,),
+    ).fetchone()
+    if row is None:
+        return None
+    under, guests, day, minute, status, amount = row
+    # "Lee" finds Ann Lee's table, and "Ann Lee" one under Lee.
+    given, held = _words(name), _words(under)
+    if not (given & held and (given <= held or held <= given)):
+        return None
+    deposit = Decimal(amount) if amount else DEPOSIT_A_GUEST * guests
+    return _Booking(reference, guests, day, minute, status, deposit)
+
+
+@tool(read_only=True)
+def find_booking(
+    reference: str, booked_name: str, today: datetime.date
+) -> Outcome[Literal["found", "no_match", "cancelled", "past"]]:
+    with _bookings() as db:
+        booking = _booking(db, reference, booked_name)
+    if booking is None or booking.status == "held":
+        return Outcome("no_match")
+    if booking.status != "paid":
+        return Outcome("cancelled")
+    if booking.day < today.isoformat():
+        return Outcome("past", date=booking.day)
+    return Outcome("found", deposit=booking.deposit, **booking.shown())
+
+
+@tool(read_only=True)
+def check_change(
+    reference: str,
+    booked_name: str,
+    new_date: datetime.date | None = None,
+    new_time: datetime.time | None = None,
+    new_party_size: int | None = None,
+) -> Outcome[Literal["free", "too_few", "same"]]:
+    with _bookings() as db:
+        if (booking := _booking(db, reference, booked_name)) is None:
+            raise LookupError("No booking has that reference and name.")
+        new = booking.changed(new_date, new_time, new_party_size)
+        if new == booking:
+            return Outcome("same")
+        if new.fits(db):
+            return Outcome("free", **new.shown())
+        offer = _offer(db, new.day, new.minute, new.guests, reference)
+    return Outcome("too_few", **new.shown(), **offer)
+
+
+@tool(idempotent=True, unchanged=["too_few", "gone"])
+def change_booking(
+    reference: str,
+    booked_name: str,
+    new_date: datetime.date | None = None,
+    new_time: datetime.time | None = None,
+    new_party_size: int | None = None,
+) -> Literal["changed", "too_few", "gone"]:
+    """One transaction, so the old seats are given up only for the new ones."""
+    with _bookings() as db:
+        booking = _booking(db, reference, booked_name)
+        if booking is None or booking.status != "paid":
+            return "gone"
+        new = booking.changed(new_date, new_time, new_party_size)
+        if not new.fits(db):
+            return "too_few"
+        db.execute("INSERT OR IGNORE INTO deposits VALUES (?, ?)", (reference, str(new.deposit)))
+        db.execute(
+            "UPDATE bookings SET guests = ?, day = ?, minute = ? WHERE reference = ?",
+            (new.guests, new.day, new.minute, reference),
+        )
+    return "changed"
+
+
+@tool(idempotent=True, unchanged=["gone"])
+def cancel_booking(reference: str, booked_name: str) -> Literal["cancelled", "gone"]:
+    with _bookings() as db:
+        booking = _booking(db, reference, booked_name)
+        if booking is None or booking.status not in ("paid", "cancelled"):
+            return "gone"
+        db.execute("UPDATE bookings SET status = 'cancelled' WHERE reference = ?", (reference,))
+    return "cancelled"

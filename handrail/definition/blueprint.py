@@ -32,7 +32,7 @@ def digest(value: object, *, in_order: bool = True) -> str:
 def _meaning(slot: Slot) -> dict[str, object]:
     """A slot without its wording."""
     wording = {"ask", "rephrase", "why", "description", "label", "cues", "personal", "show"}
-    meaning = slot.model_dump(exclude=wording, exclude_defaults=True)
+    meaning = slot.model_dump(exclude=wording | {"suggest"}, exclude_defaults=True)
     if isinstance(slot.options, list):
         meaning["options"] = sorted(str(getattr(each, "value", each)) for each in slot.options)
     return meaning

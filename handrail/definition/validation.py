@@ -61,11 +61,14 @@ def settings(definition: Definition) -> Problems:
 def structure(blueprint: Blueprint) -> Problems:
     definition = blueprint.definition
     for name, slot in definition.slots.items():
-        for key in ("ask", "rephrase", "why", "options", "show"):
+        for key in ("ask", "rephrase", "why", "options", "suggest", "show"):
             yield from _template(blueprint, ("slots", name, key), getattr(slot, key))
         if references(slot.options) and not template(str(slot.options)).sole_reference:
             message = "Write a list, or just one reference such as {tool.field}."
             yield Problem(("slots", name, "options"), message)
+        if slot.suggest is not None and not template(slot.suggest).sole_reference:
+            message = "Write just one reference such as {tool.field}."
+            yield Problem(("slots", name, "suggest"), message)
         yield from _parts(blueprint, name)
     if definition.handoff is not None:
         yield from _known(("handoff",), "flow", definition.handoff, definition.flows)

@@ -47,6 +47,9 @@ def _offered(situation: Situation) -> list[Choice]:
         answers = [(yes, True), (no, False)]
     elif situation.asked_type == "choice":
         answers = [(entry.label, entry.value) for entry in slots.entries(slot, situation.setting)]
+    else:
+        setting = situation.setting
+        answers = [(slots.show(slot, value, setting), value) for value in setting.suggested]
     is_open = slot not in situation.blueprint.secrets
     return [Choice(label, value, SetSlot(slot, value)) for label, value in answers if is_open]
 

@@ -79,6 +79,9 @@ class Slot(BaseModel):
         default=None,
         description="For `choice` and `items`: the entries, or a template that yields them.",
     )
+    suggest: str | None = Field(
+        default=None, description="For `time`: a {tool.field} with times to offer, once it has any."
+    )
     many: bool = Field(default=False, description="For `choice`: several may be chosen.")
     take_sole: bool = Field(
         default=False, description="For `choice`: a sole option is taken and said, not asked for."

@@ -26,6 +26,8 @@ class Setting:
     """The options of the asked slot that a clarifying question has just offered."""
     begun: Mapping[str, Json] = field(default_factory=dict)
     """The parts given so far of a value that still lacks some."""
+    suggested: Sequence[Json] = ()
+    """The values that are on offer for the asked slot, which takes others too."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from babel import dates, lists
 from handrail.definition import conditions
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.languages import locale_of
-from handrail.definition.template import Reference, template
+from handrail.definition.template import Reference, template, references
 from handrail.machine.effects import View, at_path
 from handrail.machine.snapshot import Phase, Snapshot
 from handrail.slots import Found, Invalid, Setting
@@ -165,7 +165,18 @@ class Scene:
         secrets = self.blueprint.secrets
         values = {s: v for s, v in view.slots.items() if v is not None and s not in secrets}
         home = self.blueprint.definition.locale.replace("-", "_")
-        return Setting(self.now, self.locale, asking, values, options, wanted, home)
+        setting = Setting(self.now, self.locale, asking, values, options, wanted, home)
+        return replace(setting, suggested=self._suggested(asking, view, setting)) if asking else setting
+
+    def _suggested(self, slot: str, view: View, setting: Setting) -> list[Any]:
+        """Nothing before the tool has given any, and none that the slot would refuse."""
+        found: Any = []
+        with suppress(LookupError):
+            for reference in references(self.blueprint.definition.slots[slot].suggest):
+                found = self.read(reference, view)
+        listed = found if isinstance(found, list) else [found]
+        readings = (self.blueprint.slots.check(slot, value, setting) for value in listed)
+        return [reading.value for reading in readings if isinstance(reading, Found)]
 
     def setting_of(self, snapshot: Snapshot) -> Setting:
         """How the customer's next message is to be read."""

@@ -62,6 +62,7 @@ def clock_fit(
 
 
 class Time(Ranged):
+    takes = (*Ranged.takes, "suggest")
     nouns = "time hour"
     question = "when"
     form = "a time such as '17:30'"
@@ -70,6 +71,9 @@ class Time(Ranged):
 
     def find(self, context: Context) -> Iterator[Mention]:
         message = context.message
+        if meant := self._suggestions_meant(context):
+            yield Mention(message.cover(0, len(message.words)), tuple(meant), whole=True)
+            return
         found = message.scan(clocks, context.setting.now)
         if not found and context.setting.asking == self.name and _NOW.fullmatch(message.plain):
             whole = message.cover(0, len(message.words))
@@ -90,6 +94,32 @@ class Time(Ranged):
                 continue
             minutes = self._settle(context, clock, partners)
             yield Mention(clock.span, tuple(_text(one) for one in minutes), fit)
+
+    def _suggestions_meant(self, context: Context) -> list[Json]:
+        """Those that a reply takes without naming them. A yes to several is asked about."""
+        message, offered = context.message, list(context.setting.suggested)
+        if context.setting.asking != self.name or not offered or message.has("hedges"):
+            return []
+        by_clock = sorted(offered, key=_minutes)
+        ways = {
+            "earlier_offer": by_clock[:1],
+            "later_offer": by_clock[-1:],
+            "first_offer": offered[:1],
+            "second_offer": offered[1:2],
+            "last_offer": offered[-1:],
+        }
+        named = [way for way in ways if message.has(way)]
+        # "One" is here the offer, and no hour or head count.
+        has_number = any(word.isdecimal() and word != "1" for word in message.words)
+        is_all = message.is_just(*named, "yes", "pointers", "taking")
+        if has_number or len(named) > 1 or not is_all:
+            return []
+        if named:
+            return ways[named[0]]
+        is_yes = message.has("yes") or message.has("pointers")
+        if "1" in message.words and not message.has("pointers"):
+            return []
+        return offered if is_yes and "?" not in message.words else []
 
     def _settle(self, context: Context, clock: Clock, partners: list[Clock]) -> list[int]:
         """Chooses between am and pm, from the firmest evidence to the weakest."""
