@@ -66,11 +66,11 @@ slots:
     why:
       en: The reference shows that the booking is yours. You got it when you paid the deposit.
       es: La referencia demuestra que la reserva es suya. La recibió al pagar el depósito.
-  booked_name:
+  holder:
     type: name
     personal: true
     label: {en: name, es: nombre}
-    ask: {en: "What name is the booking under?", es: "¿A nombre de quién está la reserva?"}
+    ask: {en: "What name is it under?", es: "¿A nombre de quién está la reserva?"}
   # Tools have no clock of the agent's, so they are told the day.
   today: {type: date}
   detail:
@@ -86,6 +86,7 @@ slots:
     min: today
     max: +365d
     label: {en: day, es: día}
+    cues: [to]
     ask: {en: "Which day would you like instead?", es: "¿Qué otro día desea?"}
   new_time:
     type: time
@@ -113,6 +114,10 @@ flows:
       - we want to come for dinner on Saturday
       - I need another booking
       - reserve lunch for 3 people
+      - I'd like to make a reservation
+      - I want to make a new booking
+      - I need a reservation, please
+      - can I get a booking for Saturday?
     states:
       IDLE:
         collect: [party_size, date, time, name]
@@ -175,7 +180,7 @@ flows:
     description: {en: Find your booking, es: Localizar su reserva}
     knowledge: [booking.md, deposits.md]
     states:
-      ASK: {collect: [reference, booked_name], on: {next: LOOK_UP, unable: PERSON}}
+      ASK: {collect: [holder, reference], on: {next: LOOK_UP, unable: PERSON}}
       LOOK_UP:
         set: {today: today}
         call: find_booking
@@ -185,7 +190,7 @@ flows:
         say:
           en: I have no booking with that reference under that name.
           es: No tengo ninguna reserva con esa referencia a ese nombre.
-        clear: [reference, booked_name]
+        clear: [reference, holder]
         next: ASK
       FOUND: {end: found}
       ALREADY_CANCELLED:
@@ -211,8 +216,8 @@ flows:
       - when is my booking?
       - look up my existing reservation
       - is my table still booked?
+      - did my booking go through?
       - remind me of the details of my booking
-      - do you have a reservation under my name?
     states:
       IDENTIFY: {run: identify, on: {found: TELL, closed: CLOSED}}
       TELL:
@@ -240,6 +245,9 @@ flows:
       - change the number of guests on my reservation
       - I have a booking and need to move it to another day
       - modify my booking
+      - can I move it to another day instead?
+      - I booked a table but more friends are joining us
+      - we have a reservation and there will be fewer of us
     knowledge: [booking.md, deposits.md]
     states:
       IDENTIFY: {run: identify, on: {found: WISH, closed: CLOSED}}
@@ -310,6 +318,7 @@ flows:
       - please cancel my booking
       - can I cancel our table for tonight?
       - we can't make it tomorrow, please cancel the table
+      - I can't make it on Saturday any more
       - we won't be able to come after all
       - I'd like to call off the dinner that I booked
     knowledge: [deposits.md, booking.md]

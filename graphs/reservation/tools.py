@@ -186,10 +186,10 @@ def _booking(db: sqlite3.Connection, reference: str, name: str) -> _Booking | No
 
 @tool(read_only=True)
 def find_booking(
-    reference: str, booked_name: str, today: datetime.date
+    reference: str, holder: str, today: datetime.date
 ) -> Outcome[Literal["found", "no_match", "cancelled", "past"]]:
     with _bookings() as db:
-        booking = _booking(db, reference, booked_name)
+        booking = _booking(db, reference, holder)
     if booking is None or booking.status == "held":
         return Outcome("no_match")
     if booking.status != "paid":
@@ -202,13 +202,13 @@ def find_booking(
 @tool(read_only=True)
 def check_change(
     reference: str,
-    booked_name: str,
+    holder: str,
     new_date: datetime.date | None = None,
     new_time: datetime.time | None = None,
     new_party_size: int | None = None,
 ) -> Outcome[Literal["free", "too_few", "same"]]:
     with _bookings() as db:
-        if (booking := _booking(db, reference, booked_name)) is None:
+        if (booking := _booking(db, reference, holder)) is None:
             raise LookupError("No booking has that reference and name.")
         new = booking.changed(new_date, new_time, new_party_size)
         if new == booking:
@@ -222,14 +222,14 @@ def check_change(
 @tool(idempotent=True, unchanged=["too_few", "gone"])
 def change_booking(
     reference: str,
-    booked_name: str,
+    holder: str,
     new_date: datetime.date | None = None,
     new_time: datetime.time | None = None,
     new_party_size: int | None = None,
 ) -> Literal["changed", "too_few", "gone"]:
     """One transaction, so the old seats are given up only for the new ones."""
     with _bookings() as db:
-        booking = _booking(db, reference, booked_name)
+        booking = _booking(db, reference, holder)
         if booking is None or booking.status != "paid":
             return "gone"
         new = booking.changed(new_date, new_time, new_party_size)
@@ -244,9 +244,9 @@ def change_booking(
 
 
 @tool(idempotent=True, unchanged=["gone"])
-def cancel_booking(reference: str, booked_name: str) -> Literal["cancelled", "gone"]:
+def cancel_booking(reference: str, holder: str) -> Literal["cancelled", "gone"]:
     with _bookings() as db:
-        booking = _booking(db, reference, booked_name)
+        booking = _booking(db, reference, holder)
         if booking is None or booking.status not in ("paid", "cancelled"):
             return "gone"
         db.execute("UPDATE bookings SET status = 'cancelled' WHERE reference = ?", (reference,))

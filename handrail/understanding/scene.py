@@ -166,7 +166,11 @@ class Scene:
         values = {s: v for s, v in view.slots.items() if v is not None and s not in secrets}
         home = self.blueprint.definition.locale.replace("-", "_")
         setting = Setting(self.now, self.locale, asking, values, options, wanted, home)
-        return replace(setting, suggested=self._suggested(asking, view, setting)) if asking else setting
+        return (
+            replace(setting, suggested=self._suggested(asking, view, setting))
+            if asking
+            else setting
+        )
 
     def _suggested(self, slot: str, view: View, setting: Setting) -> list[Any]:
         """Nothing before the tool has given any, and none that the slot would refuse."""

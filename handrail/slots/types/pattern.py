@@ -124,6 +124,10 @@ class Pattern(SlotType):
         is_other = any(
             w in self.lexicon["numbered"] and not self.cues.weight(stem(w)) for w in clause
         )
+        # Its own prefix says what a code is, whatever the customer calls it.
+        is_other = is_other and not (
+            self._prefix and typed.upper().startswith(self._prefix.upper())
+        )
         return Mention(span, (value,), Fit.LIKELY if is_distinct and not is_other else Fit.BARE)
 
     def _words(self, context: Context) -> Iterator[Mention]:

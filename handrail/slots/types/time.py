@@ -44,6 +44,8 @@ def clock_fit(
         return None
     if before == "were" or message.clause_before(first, limit=2) in _HEAD_COUNTS:
         return None
+    if message.clause_before(first, limit=3) == ("we", "will", "be"):
+        return None
     if before in kind.lexicon["numbered"] or (before.isalpha() and message.is_glued(first)):
         return None
     if unit := unit_after(message, clock.span):

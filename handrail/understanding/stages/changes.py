@@ -1,8 +1,8 @@
 """Recognises a wish to change a slot."""
 
 from handrail.machine.commands import ClearSlot, Command
-from handrail.understanding import clarifying
-from handrail.understanding.clauses import leftover, words
+from handrail.understanding import clarifying, values
+from handrail.understanding.clauses import blank, leftover, words
 from handrail.understanding.stages.sheet import Sheet
 
 
@@ -51,9 +51,39 @@ def which(sheet: Sheet) -> Command | None:
     return choices[0][1] if choices else None
 
 
+def means_this_run(sheet: Sheet, flow: str, text: str) -> bool:
+    """Whether words that sound like another flow are about the request under way.
+
+    While a table is being booked, "cancel the booking" is. Flows that ask for the same thing, such
+    as an order, act on what exists already, so there "cancel the order" asks for the other flow.
+    """
+    situation, language = sheet.situation, sheet.language
+    theirs, mine = situation.blueprint.askable(flow), situation.among
+    if not situation.active or not {*theirs}.isdisjoint(mine) or language.has(text, "not_this_one"):
+        return False
+    if not language.has(text, "cancel", "change") or language.has(text, "another"):
+        return False
+    if language.has(text, "change"):
+        text = blank(text, (reading.span for reading in sheet.readings(text)))
+    elif sheet.readings(text):
+        return False  # "cancel my booking for Friday" singles one out
+    return not leftover(language, text, "cancel", "change", known=sheet.flow_words)
+
+
+def _gives_another_code(sheet: Sheet) -> bool:
+    """A reference that the waiting flow never asks for is about something else."""
+    situation = sheet.situation
+    slots = situation.blueprint.definition.slots
+    codes = [
+        n for n, s in slots.items() if s.type == "pattern" and s.ask and n not in situation.among
+    ]
+    return bool(codes and values.found(sheet.readings(sheet.rest, codes)))
+
+
 def corrects_a_waiting_flow(sheet: Sheet) -> bool:
     situation, language = sheet.situation, sheet.language
     if situation.active or not situation.flow or language.has(sheet.rest, "another"):
         return False
     is_cued = language.has(sheet.rest, "change", "correction", "value_withdrawals")
-    return bool((is_cued and sheet.readings(sheet.rest)) or named(sheet, sheet.rest))
+    corrects = (is_cued and sheet.readings(sheet.rest)) or named(sheet, sheet.rest)
+    return bool(corrects) and not _gives_another_code(sheet)

@@ -12,6 +12,7 @@ from handrail.machine.commands import (
 from handrail.slots import Span
 from handrail.understanding import repairs, values
 from handrail.understanding.clauses import Clause, Mood, body, is_only, leftover, words
+from handrail.understanding.stages import changes
 from handrail.understanding.stages.sheet import Sheet
 
 # How surely a flow must fit to come before a repair of the same name.
@@ -174,4 +175,6 @@ def _is_a_flow(sheet: Sheet, act: Act, said: str) -> bool:
     if act is Act.PERSON:
         is_alike = repairs.asks_for_person(sheet.language, best.example)
         return is_alike and best.confidence >= _WITHIN_A_FLOW
+    if act is Act.CANCEL and changes.means_this_run(sheet, best.flow, said):
+        return False
     return sheet.language.has(best.example, act.value) and best.confidence >= least

@@ -98,6 +98,8 @@ def _is_new(sheet: Sheet, request: Request, current: str | None) -> bool:
         is_another = sheet.language.has(" ".join([*joint, core]), "another")
         is_done_asking = sheet.situation.confirming or sheet.situation.in_open_state
         return is_done_asking and is_another and not is_change
+    if current and changes.means_this_run(sheet, request.flow, core):
+        return False
     return not is_change or request.confidence >= _OVER_A_CHANGE
 
 
