@@ -33,7 +33,7 @@ def test_the_reservation_has_exactly_its_business_edges(reservation):
     edges = {
         (edge.source.split(".")[1], edge.target.split(".")[1]): edge
         for edge in reservation.graph.get_graph().edges
-        if "." in edge.source and "." in edge.target
+        if edge.source.startswith("reservation.") and "." in edge.target
     }
     assert {pair: edge.data for pair, edge in edges.items()} == {
         ("IDLE", "CHECKING_AVAILABILITY"): "request_received",

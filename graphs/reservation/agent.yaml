@@ -117,6 +117,9 @@ flows:
       - I'd like to make a reservation
       - I want to make a new booking
       - I need a reservation, please
+      - can I reserve?
+      - make a new reservation under the name Jones
+      - could we come in at 7 this evening?
       - can I get a booking for Saturday?
     states:
       IDLE:
@@ -217,6 +220,7 @@ flows:
       - look up my existing reservation
       - is my table still booked?
       - did my booking go through?
+      - I have forgotten what day we booked
       - remind me of the details of my booking
     states:
       IDENTIFY: {run: identify, on: {found: TELL, closed: CLOSED}}
@@ -245,6 +249,8 @@ flows:
       - change the number of guests on my reservation
       - I have a booking and need to move it to another day
       - modify my booking
+      - I have a reservation, could we come half an hour later or earlier?
+      - our party is down to 2 people now
       - can I move it to another day instead?
       - I booked a table but more friends are joining us
       - we have a reservation and there will be fewer of us
