@@ -6,8 +6,12 @@ disclosure:
   es: Está hablando con el asistente de IA de Juniper Kitchen. Puede pedir hablar con una persona en cualquier momento.
 test_data: "Pay with the test card 4242 4242 4242 4242, 12/34, 123. The card 4000 0000 0000 0002 is declined."
 
-# A booking that waits here may have been changed or cancelled since, by another flow.
 sentences:
+  # "I've cancelled that" would be heard as about the booking.
+  unhandled_cancel:
+    en: All right, I've stopped, and won't go on with that request.
+    es: De acuerdo, me he detenido y no seguiré con esa solicitud.
+  # A booking that waits here may have been changed or cancelled since, by another flow.
   still_stands:
     en: I haven't changed anything. Say "change my booking" or "cancel my booking" if you want to.
     es: No he cambiado nada. Si lo desea, diga «cambiar mi reserva» o «cancelar mi reserva».

@@ -11,7 +11,7 @@ from babel import dates, lists
 from handrail.definition import conditions
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.languages import locale_of
-from handrail.definition.template import Reference, template, references
+from handrail.definition.template import Reference, references, template
 from handrail.machine.effects import View, at_path
 from handrail.machine.snapshot import Phase, Snapshot
 from handrail.slots import Found, Invalid, Setting

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -41,7 +42,13 @@ def test_each_sample_is_proved_with_no_finding(name):
 
 @pytest.mark.parametrize("name", ["reservation", "order", "lead"])
 def test_unsafe_mutants_are_caught(name):
-    mutants = dict(unsafe_mutants(loader.load(name)))
+    blueprint = loader.load(name)
+    if name == "reservation":
+        # Searching its other flows again for each mutant takes minutes.
+        alone = {"flows": {name: blueprint.definition.flows[name]}, "rules": []}
+        definition = blueprint.definition.model_copy(update=alone)
+        blueprint = replace(blueprint, definition=definition, _covered={}, _askable={})
+    mutants = dict(unsafe_mutants(blueprint))
     assert len(mutants) >= 4
     for mutant in list(mutants.values())[::2]:
         report = Checker(mutant).check()

@@ -65,6 +65,8 @@ def fit_of(kind: SlotType, context: Context, span: Span) -> float | None:
         return None
     if cues.means("people"):
         lead = message.clause_before(first, limit=2)
+        if lead == ("well", "be"):
+            return Fit.LIKELY
         if before in ("for", "were") or lead in (("we", "are"), ("family", "of"), ("will", "be")):
             return Fit.LIKELY if lead != ("will", "be") or "we" in message.words else Fit.BARE
     return Fit.BARE

@@ -13,7 +13,7 @@ from handrail.slots.types.ranged import Ranged
 from handrail.slots.values import Json
 
 _PREPOSITIONS = ("at", "@", "around", "by")
-_HEAD_COUNTS = (("we", "are"), ("party", "of"), ("group", "of"), ("family", "of"))
+_HEAD_COUNTS = (("we", "are"), ("well", "be"), ("party", "of"), ("group", "of"), ("family", "of"))
 _NOW = re.compile(r"(?:right |just )?now(?:,? please)?[.!]?")
 _JOINS = (("or",), ("to",), ("-",), ("and",), ("until",))
 
