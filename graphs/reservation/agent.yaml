@@ -123,7 +123,7 @@ flows:
       - I need a reservation, please
       - can I reserve?
       - make a new reservation under the name Jones
-      - could we come in at 7 this evening?
+      - can we come in at 7 tonight?
       - can I get a booking for Saturday?
     states:
       IDLE:
@@ -255,7 +255,7 @@ flows:
       - modify my booking
       - I have a reservation, could we come half an hour later or earlier?
       - our party is down to 2 people now
-      - can I move it to another day instead?
+      - can I move it to Saturday instead?
       - I booked a table but more friends are joining us
       - we have a reservation and there will be fewer of us
     knowledge: [booking.md, deposits.md]
@@ -326,7 +326,7 @@ flows:
       - I need to cancel my reservation
       - cancel my reservation for Friday
       - please cancel my booking
-      - can I cancel our table for tonight?
+      - can I cancel our table?
       - we can't make it tomorrow, please cancel the table
       - I can't make it on Saturday any more
       - we won't be able to come after all
