@@ -41,7 +41,7 @@ class Customer:
             return
         answers = self._answers(action)
         for _ in range(MOST_TURNS):
-            if reply.state is None or reply.status == "handoff":
+            if reply.state is None or reply.status == "handed_off":
                 return
             reply = self._answer(reply, answers)
 
