@@ -1,7 +1,8 @@
 """A chat model that is answered through files, so that anything can stand in for a provider.
 
-A prompt with no reply yet is written to `pending-N.md`, and its turn fails. Whoever answers puts
-{"id": "…", "reply": …} lines into any `replies*.jsonl` of the folder, and runs it again.
+`Relay` is for single turns. A prompt with no reply yet is written to `pending-N.md`, and its turn
+fails. Whoever answers puts {"id": "…", "reply": …} lines into any `replies*.jsonl` of the folder,
+and runs it again. `Waiting` is for whole conversations: it blocks until its desk has the reply.
 """
 
 import hashlib
@@ -13,6 +14,8 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
+
+from benchmarks.desk import OWN, Desk, Prompt
 
 _A_FILE = 50
 
@@ -57,3 +60,18 @@ class Relay(BaseChatModel):
             files.append(self.folder / f"pending-{len(files) + 1}.md")
             files[-1].write_text("\n\n".join(parts) + "\n", encoding="utf-8")
         return files
+
+
+class Waiting(BaseChatModel):
+    desk: Desk
+    conversation: str
+
+    @property
+    def _llm_type(self) -> str:
+        return "relay"
+
+    def _generate(self, messages: list[BaseMessage], *_: Any, **__: Any) -> ChatResult:
+        system, *others = messages
+        parts = [OWN * (message.type == "ai") + message.text for message in others]
+        reply = self.desk.ask(Prompt(self.conversation, str(system.text), parts))
+        return ChatResult(generations=[ChatGeneration(message=AIMessage(reply))])
