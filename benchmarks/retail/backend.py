@@ -32,7 +32,7 @@ OPERATORS: dict[type, Callable[..., float]] = {
 
 
 class Shop:
-    """Never changes `database`: a record is copied when it is first used. A refusal writes nothing."""
+    """Never changes `database`: a record is copied on first use. A refusal writes nothing."""
 
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -120,9 +120,14 @@ class Shop:
         zip: str,
     ) -> Record:
         order = self._order(order_id, "pending", "pending (item modified)")
-        order["address"] = dict(
-            address1=address1, address2=address2, city=city, state=state, country=country, zip=zip
-        )
+        order["address"] = {
+            "address1": address1,
+            "address2": address2,
+            "city": city,
+            "state": state,
+            "country": country,
+            "zip": zip,
+        }
         return deepcopy(order)
 
     def modify_user_address(
@@ -136,9 +141,14 @@ class Shop:
         zip: str,
     ) -> Record:
         user = self._record("users", user_id)
-        user["address"] = dict(
-            address1=address1, address2=address2, city=city, state=state, country=country, zip=zip
-        )
+        user["address"] = {
+            "address1": address1,
+            "address2": address2,
+            "city": city,
+            "state": state,
+            "country": country,
+            "zip": zip,
+        }
         return deepcopy(user)
 
     def modify_pending_order_payment(self, order_id: str, payment_method_id: str) -> Record:

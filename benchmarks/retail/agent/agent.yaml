@@ -145,7 +145,6 @@ flows:
     states:
       WHO:
         collect: {email: [email], name: [first_name, last_name, zip]}
-        limit: {times: 6, then: FAILED}
         on: {email: BY_EMAIL, name: BY_NAME, unable: FAILED}
       BY_EMAIL: {call: find_by_email, on: {found: EMAIL_FOUND, missing: NO_EMAIL}}
       BY_NAME: {call: find_by_name, on: {found: NAME_FOUND, missing: NO_NAME}}
@@ -169,18 +168,18 @@ flows:
   pick_order:
     states:
       LOAD: {run: load_account, on: {loaded: ASK, none: NONE}}
-      ASK: {collect: [order], limit: {times: 3, then: NONE}, next: PICKED, on: {unable: HELP}}
+      ASK: {collect: [order], next: PICKED, on: {unable: HELP}}
       HELP: {say: &help "You don't need the number: an item in it is enough.", next: ASK}
       PICKED: {end: picked}
-      NONE: {say: &left "I've left that as it is.", end: none}
+      NONE: {end: none}
 
   pick_orders:
     states:
       LOAD: {run: load_account, on: {loaded: ASK, none: NONE}}
-      ASK: {collect: [orders], limit: {times: 3, then: NONE}, next: PICKED, on: {unable: HELP}}
+      ASK: {collect: [orders], next: PICKED, on: {unable: HELP}}
       HELP: {say: *help, next: ASK}
       PICKED: {end: picked}
-      NONE: {say: *left, end: none}
+      NONE: {end: none}
 
   pick_address:
     states:
@@ -209,12 +208,12 @@ flows:
       NONE: {end: none}
 
   show_orders:
-    description: Look up your orders, with their items, prices, totals, addresses and tracking numbers
+    description: Look up your orders, their totals and tracking numbers
     examples:
       - show me my orders
       - where is my order?
       - what is my tracking number?
-      - how much did I pay for my order?
+      - what was the total of my order?
       - what was in my last order?
       - which address is my order going to?
     states:
@@ -277,7 +276,7 @@ flows:
       WRITE: {call: cancel_order, on: {ok: DONE, refused: REFUSED}}
       DONE: {say: "{order.number} is cancelled. {cancel_order.in_words}", end: done}
       REFUSED: {say: "That didn't go through. {cancel_order.why}", end: refused}
-      STOP: {say: *left, end: stopped}
+      STOP: {say: &left "I've left that as it is.", end: stopped}
 
   change_shipping_address:
     description: Change the shipping address of pending orders
@@ -314,6 +313,7 @@ flows:
       - put my order on my gift card instead
       - switch the payment to PayPal
       - I used the wrong card
+      - can I pay a different way?
     states:
       PICK: {run: pick_order, on: {picked: STATUS, none: NONE}}
       STATUS: {branch: *pending, on: {true: PAYMENT, false: LATE}}

@@ -24,7 +24,7 @@ def each_item_once(changes: Changes) -> None:
 
 
 def shippable(address: dict[str, str]) -> dict[str, str]:
-    """Spells the country as the shop does."""
+    """Spells the state and the country as the shop does."""
     if len(address.get("region", "")) != 2:
         raise ValueError("I need the whole address with its state as two letters, such as TX.")
     country = address.get("country", "")
