@@ -54,6 +54,7 @@ slots:
     type: list
     of: [item, variant]
     max: 10
+    label: replacements
     validate: each_item_once
     show: "{item} to [{variant}]"
     ask: "Is there another item to replace in this order? It can't be added later."
@@ -75,6 +76,7 @@ slots:
     label: address on file
     description: The new address, where the customer points to their default one or that of another order
     ask: "Which of the addresses on file should I use?"
+  destination: {type: address}
   product:
     type: choice
     options: "{list_products.products}"
@@ -186,8 +188,9 @@ flows:
       LIST: {call: list_addresses, on: {ok: ASK}}
       ASK:
         collect: {typed: [address], known: [known_address]}
-        on: {typed: PICKED, known: COPY, unable: NONE}
-      COPY: {set: {address: "{known_address.address}"}, next: PICKED}
+        on: {typed: TYPED, known: KNOWN, unable: NONE}
+      TYPED: {set: {destination: "{address}"}, next: PICKED}
+      KNOWN: {set: {destination: "{known_address.address}"}, next: PICKED}
       PICKED: {end: picked}
       NONE: {end: none}
 
@@ -299,9 +302,9 @@ flows:
       LATE: &unchangeable
         say: "I can't change {order.number}: its status is {order.status}, and it has to be pending with its items unchanged."
         end: refused
-      CONFIRM: {confirm: "Send {order} to {address}, in place of {order.ships_to}?", on: {yes: WRITE, no: STOP}}
+      CONFIRM: {confirm: "Send {order} to {destination}, in place of {order.ships_to}?", on: {yes: WRITE, no: STOP}}
       WRITE: {call: change_order_address, on: {ok: DONE, refused: REFUSED}}
-      DONE: {say: "{order.number} will go to {address}.", end: done}
+      DONE: {say: "{order.number} will go to {destination}.", end: done}
       REFUSED: {say: "That didn't go through. {change_order_address.why}", end: refused}
       STOP: {say: *left, end: stopped}
 
@@ -435,9 +438,9 @@ flows:
     states:
       AUTH: {run: verify, on: {verified: WHERE, failed: STOP}}
       WHERE: {run: pick_address, on: {picked: CONFIRM, none: STOP}}
-      CONFIRM: {confirm: "Make {address} your default address? Existing orders keep theirs.", on: {yes: WRITE, no: STOP}}
+      CONFIRM: {confirm: "Make {destination} your default address? Existing orders keep theirs.", on: {yes: WRITE, no: STOP}}
       WRITE: {call: change_default_address, on: {ok: DONE, refused: REFUSED}}
-      DONE: {say: "Your default address is now {address}.", end: done}
+      DONE: {say: "Your default address is now {destination}.", end: done}
       REFUSED: {say: "That didn't go through. {change_default_address.why}", end: refused}
       STOP: {say: *left, end: stopped}
 

@@ -147,8 +147,8 @@ class Desk:
     def cancel_order(self, order: str, reason: str) -> Written:
         return self._write(self.shop.cancel_pending_order, order, reason)
 
-    def change_order_address(self, order: str, address: dict[str, str]) -> Written:
-        return self._write(self.shop.modify_pending_order_address, order, **_for_shop(address))
+    def change_order_address(self, order: str, destination: dict[str, str]) -> Written:
+        return self._write(self.shop.modify_pending_order_address, order, **_for_shop(destination))
 
     def change_payment(self, order: str, payment: str) -> Written:
         return self._write(self.shop.modify_pending_order_payment, order, payment)
@@ -165,9 +165,9 @@ class Desk:
         items = self._item_ids(order, returned)
         return self._write(self.shop.return_delivered_order_items, order, items, payment)
 
-    def change_default_address(self, customer: str, address: dict[str, str]) -> Written:
+    def change_default_address(self, customer: str, destination: dict[str, str]) -> Written:
         try:
-            self.shop.modify_user_address(customer, **_for_shop(address))
+            self.shop.modify_user_address(customer, **_for_shop(destination))
         except ValueError as error:
             return Outcome("refused", why=str(error))
         return Outcome("ok")
