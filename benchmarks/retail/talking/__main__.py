@@ -3,6 +3,7 @@ import logging
 import os
 import random
 import threading
+from datetime import UTC, datetime
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from langchain_core.language_models import BaseChatModel
 from benchmarks.desk import Desk, shard, write
 from benchmarks.relay import Waiting
 from benchmarks.retail import talking, tasks
+from benchmarks.retail.building import build
 from benchmarks.retail.talking.arms import Driven, Railed
 from benchmarks.retail.talking.playing import Transcript, play
 from benchmarks.retail.talking.report import SAVED, report
@@ -19,6 +21,7 @@ from benchmarks.retail.talking.watching import Watched
 from handrail import settings
 
 TASKS, SEED = 24, 0
+NOW = datetime(2024, 5, 15, 15, tzinfo=UTC)
 AT_ONCE = 4
 """With a provider, whose rate is limited."""
 _building = threading.Lock()
@@ -37,11 +40,11 @@ def _converse(
     shop = Watched(tasks.database(data))
     if arm == "llm":
         return play(task, shop, customer, Driven(shop, data, model).answer)
-    from benchmarks.retail.building import build
-
-    # Loading an agent imports its tools.py, which is not safe in several threads at once.
+    # The first build makes the folder of manuals that the others share.
     with _building:
         agent = build(shop, data, model if isinstance(model, Waiting) else settings.model())
+    # Prompts state the time, and a stored reply is found by its prompt. `build` takes no clock.
+    agent._engine.services.clock = lambda: NOW
     with agent:
         return play(task, shop, customer, Railed(agent).answer)
 
