@@ -3,6 +3,8 @@
 import atexit
 import shutil
 import tempfile
+from collections.abc import Callable
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,5 +30,11 @@ def _definition(data: Path) -> Definition:
     return definition.model_copy(update={"knowledge": manuals})
 
 
-def build(shop: Shop, data: Path, model: "BaseChatModel | str | None" = None) -> Agent:
-    return Agent(_definition(Path(data)), Desk(shop).code().values(), model=model, store="memory")
+def build(
+    shop: Shop,
+    data: Path,
+    model: "BaseChatModel | str | None" = None,
+    clock: Callable[[], datetime] | None = None,
+) -> Agent:
+    tools = Desk(shop).code().values()
+    return Agent(_definition(Path(data)), tools, model=model, store="memory", clock=clock)

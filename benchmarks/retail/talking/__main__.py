@@ -42,9 +42,9 @@ def _converse(
         return play(task, shop, customer, Driven(shop, data, model).answer)
     # The first build makes the folder of manuals that the others share.
     with _building:
-        agent = build(shop, data, model if isinstance(model, Waiting) else settings.model())
-    # Prompts state the time, and a stored reply is found by its prompt. `build` takes no clock.
-    agent._engine.services.clock = lambda: NOW
+        reader = model if isinstance(model, Waiting) else settings.model()
+        # Prompts state the time, and a stored reply is found by its prompt.
+        agent = build(shop, data, reader, clock=lambda: NOW)
     with agent:
         return play(task, shop, customer, Railed(agent).answer)
 

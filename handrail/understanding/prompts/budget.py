@@ -20,6 +20,8 @@ class Section:
     """Its share of the room, where not everything fits. With 0 it is never cut."""
     order: Sequence[int] | None = None
     """Its lines by importance. With none, those that share words with the message come first."""
+    briefs: Sequence[str] = ()
+    """A short form of each line. A line is left out only where even these do not fit."""
 
     @property
     def size(self) -> int:
@@ -59,12 +61,16 @@ def _text(section: Section, room: float, about: str) -> str:
     lines = list(section.lines)
     if section.size > room:
         kept, room = {}, room - _size(section.title) - _NOTICE
-        for index in section.order or _by_relevance(lines, about):
-            if _size(lines[index]) <= room:
-                kept[index] = lines[index]
+        order, briefs = section.order or _by_relevance(lines, about), section.briefs or lines
+        for index in order:
+            if _size(briefs[index]) <= room:
+                kept[index] = briefs[index]
             elif not kept and room > _NOTICE:
-                kept[index] = _shortened(lines[index], int(room))
+                kept[index] = _shortened(briefs[index], int(room))
             room -= _size(kept[index]) if index in kept else 0
+        for index in (index for index in order if index in kept):
+            if (extra := _size(lines[index]) - _size(kept[index])) <= room:
+                kept[index], room = lines[index], room - extra
         more = len(lines) - len(kept)
         lines = [kept[index] for index in sorted(kept)]
         lines += [f"({more} more exist, and are not shown for lack of room.)"] if more else []

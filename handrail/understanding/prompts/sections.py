@@ -15,6 +15,7 @@ from handrail.understanding.situation import Situation
 from retrieval import Excerpt
 
 _EXAMPLES, _DAYS = 2, 15
+_BRIEF = 120
 _LINE = 700
 """A result with more characters is given in parts, so that the relevant ones can be chosen."""
 
@@ -52,10 +53,18 @@ def slots(situation: Situation, likeliest: Sequence[str]) -> Section:
     )
 
 
-def _option(entry: Entry) -> str:
+def _option(entry: Entry, is_brief: bool = False) -> str:
     named = {"label": entry.label} if entry.label != entry.value else {}
     aliases = {"aliases": entry.aliases} if entry.aliases else {}
-    return as_json({"value": entry.value, **named, **aliases, **entry.fields})
+    fields = {
+        name: f"({len(value)} not shown)" if is_brief and _is_long_list(value) else value
+        for name, value in entry.fields.items()
+    }
+    return as_json({"value": entry.value, **named, **aliases, **fields})
+
+
+def _is_long_list(value: object) -> bool:
+    return isinstance(value, list) and len(as_json(value)) > _BRIEF
 
 
 def _options(situation: Situation, slot: str, setting: Setting, weight: float) -> Section:
@@ -64,7 +73,9 @@ def _options(situation: Situation, slot: str, setting: Setting, weight: float) -
     blueprint = situation.blueprint.default if is_fixed else situation.blueprint
     entries = blueprint.slots.entries(slot, setting)
     lines = [f"{number}. {_option(entry)}" for number, entry in enumerate(entries, 1)]
-    return Section(f"Options of {slot}", lines, weight * (3 if slot == setting.asking else 1))
+    briefs = [f"{number}. {_option(entry, True)}" for number, entry in enumerate(entries, 1)]
+    weight *= 3 if slot == setting.asking else 1
+    return Section(f"Options of {slot}", lines, weight, briefs=briefs)
 
 
 def fixed_options(situation: Situation, names: Sequence[str] | None = None) -> list[Section]:
@@ -82,7 +93,12 @@ def loaded_options(situation: Situation, names: Sequence[str] | None = None) -> 
     names = _askable(situation, blueprint.startable) if names is None else names
     dynamic = [slot for slot in names if slot in blueprint.dynamic_slots]
     waiting = ", ".join(slot for slot in dynamic if slot not in setting.options)
-    loaded = [_options(situation, slot, setting, 3) for slot in dynamic if slot in setting.options]
+    loaded, first = [], dict[str, str]()
+    for slot in sorted(setting.options.keys() & dynamic, key=lambda s: (s != setting.asking, s)):
+        same = first.setdefault(as_json(setting.options[slot]), slot)
+        is_repeated = same != slot and setting.options[slot]
+        repeated = fixed(f"Options of {slot}: the same as those of {same}.")
+        loaded.append(repeated if is_repeated else _options(situation, slot, setting, 3))
     return [*loaded, fixed(waiting and f"Options not loaded yet: {waiting}.")]
 
 
