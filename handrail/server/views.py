@@ -80,11 +80,8 @@ def outline(blueprint: Blueprint) -> dict[str, Any]:
                 {
                     "id": node.id,
                     "kind": node.kind,
-                    "subject": node.state.call
-                    or node.state.run
-                    or node.state.branch
-                    or node.state.wait
-                    or ", ".join(node.collects),
+                    "subject": node.summary,
+                    "runs": node.state.run,
                     "writes": node.writes,
                     "end": node.state.end,
                     "on": dict(node.targets),

@@ -81,7 +81,7 @@ export function diagram(agent, live) {
     selected = id;
     for (const node of picture.nodes) node.tabIndex = node.dataset.state === id ? 0 : -1;
     const state = states.get(id);
-    const inner = state.kind === "run" && agent.flows.find((each) => each.name === state.subject);
+    const inner = agent.flows.find((each) => each.name === state.runs);
     function enter() {
       show(inner);
       nodeOf(selected).focus({ preventScroll: true });
