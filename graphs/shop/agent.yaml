@@ -6,6 +6,7 @@ test_data: >-
   "exchange the shirt for a blue one, size M", "return the keyboard and the mug" or "how long do refunds take?".
   Returning the espresso machine needs a person's approval, which is the event "approved".
 handoff: person
+sentences: {taken: "Got it: {values}.", taken_value: "{value}"}
 
 slots:
   email: {type: email, personal: true, ask: "Happy to help. What's the email on your account?"}
@@ -22,7 +23,7 @@ slots:
     options: "{list_orders.unshipped}"
     take_sole: true
     ask: I can cancel any order that hasn't shipped. Which should go?
-  address: {type: address, personal: true, label: delivery address, ask: "Where should it go instead?"}
+  address: {type: address, personal: true, label: delivery address, ask: "Where should {order} go instead?"}
   items: {type: choice, many: true, options: "{list_items.returnable}", take_sole: true, ask: "What would you like to send back?"}
   refund_to:
     type: choice
@@ -30,9 +31,9 @@ slots:
     options:
       - {value: original, label: original payment method, aliases: [my card, the card, same card, original card, the way I paid]}
       - {value: credit, label: store credit, aliases: [shop credit, voucher]}
-    ask: Where would you like the refund?
+    ask: "Should the refund for the {items} go back the way you paid, or to store credit?"
   item: {type: choice, options: "{list_items.exchangeable}", take_sole: true, ask: "Which item would you like to exchange?"}
-  version: {type: choice, options: "{item.versions}", ask: "Which would you like instead?"}
+  version: {type: choice, options: "{item.versions}", ask: "Which {item} would you like instead?"}
   swaps:
     type: list
     of: [item, version]
@@ -40,8 +41,7 @@ slots:
     label: exchanges
     show: "the {item} for {version}"
     validate: once_each
-    ask: Anything else to exchange from this order?
-  phone: {type: phone, personal: true, ask: "What number should they call?"}
+    ask: "That's {swaps}. Anything else to exchange?"
   money: {type: money, currency: USD}
 
 flows:
@@ -152,7 +152,7 @@ flows:
       DELIVERED: {branch: "order.status == 'delivered'", on: {true: RECENT, false: NOT_YET}}
       RECENT: {branch: "order.days_since_delivery <= 30", on: {true: ITEMS, false: TOO_OLD}}
       ITEMS: {call: list_items, on: {ok: FOUND, none: NOTHING_LEFT}}
-      FOUND: {end: found}
+      FOUND: {say: "I've found {order}.", end: found}
       NOT_YET: {say: "I can do that once an order has arrived, and {order} is {order.status}.", end: refused}
       TOO_OLD:
         say: "Sorry, {order} arrived {order.days_since_delivery} days ago, and we take things back for 30 days."
@@ -232,15 +232,9 @@ flows:
     description: Reach our team
     knowledge: [help.md]
     states:
-      HOURS: {call: check_desk, on: {open: PASS_ON, closed: CLOSED}}
-      PASS_ON: {say: "Of course, I'm passing you to our team.", handoff: The customer needs a person.}
-      CLOSED: {say: "Our team is away until 8 AM Eastern, but they can call you back.", collect: [phone], next: CONFIRM}
-      CONFIRM: {confirm: "Shall they call you on {phone}?", on: {yes: BOOK, no: STOP}}
-      BOOK: {call: book_call, on: {ok: BOOKED}}
-      BOOKED: {say: "Booked. They'll call you in the morning.", end: booked}
-      STOP: {say: "No problem, they won't call.", end: stopped}
-    rules:
-      - {before: BOOK, require: [HOURS.closed, CONFIRM.yes], source: "help.md#Talking to a person"}
+      HOURS: {call: check_desk, on: {open: PASS_ON, closed: LEAVE_WORD}}
+      PASS_ON: {say: "I'm passing you to our team, who can see this conversation.", handoff: true}
+      LEAVE_WORD: {say: "Our team is away until 8 AM Eastern. I've left them this conversation, and they'll answer you here.", handoff: true}
 
 rules:
   - {before: list_orders, require: [sign_in.signed_in], source: "help.md#Signing in"}

@@ -26,8 +26,7 @@ CREATE TABLE orders (
     paid_with TEXT, tracking TEXT, ship_to TEXT
 );
 CREATE TABLE lines (order_id TEXT, sku TEXT, claim TEXT, replacement TEXT);
-CREATE TABLE claims (reference TEXT PRIMARY KEY, refund_cents INT, refund_to TEXT);
-CREATE TABLE calls (reference TEXT PRIMARY KEY, phone TEXT)
+CREATE TABLE claims (reference TEXT PRIMARY KEY, refund_cents INT, refund_to TEXT)
 """
 MAYA, THEO = "maya@example.com", "theo@example.com"
 HOME = json.dumps(
@@ -297,17 +296,3 @@ def start_exchange(
 @tool(read_only=True)
 def check_desk() -> Literal["open", "closed"]:
     return "open" if datetime.now(ZoneInfo("America/New_York")).hour in DESK_HOURS else "closed"
-
-
-@tool(idempotent=True)
-def cancel_call(reference: str) -> Literal["ok"]:
-    with _shop() as db:
-        db.execute("DELETE FROM calls WHERE reference = ?", (reference,))
-    return "ok"
-
-
-@tool(idempotent=True, undo=cancel_call)
-def book_call(phone: str, idempotency_key: str) -> Outcome[Literal["ok"]]:
-    with _shop() as db:
-        db.execute("INSERT OR IGNORE INTO calls VALUES (?, ?)", (idempotency_key, phone))
-    return Outcome("ok", reference=idempotency_key)
