@@ -22,9 +22,9 @@ slots:
     many: true
     options: "{list_orders.unshipped}"
     take_sole: true
-    ask: I can cancel any order that hasn't shipped. Which should go?
+    ask: I can cancel orders that haven't shipped yet. Which shall I cancel?
   address: {type: address, personal: true, label: delivery address, ask: "Where should {order} go instead?"}
-  items: {type: choice, many: true, options: "{list_items.returnable}", take_sole: true, ask: "What would you like to send back?"}
+  items: {type: choice, many: true, options: "{list_items.returnable}", take_sole: true, ask: "What would you like to return?"}
   refund_to:
     type: choice
     label: refund method
@@ -69,6 +69,8 @@ flows:
       - show me my orders
       - my parcel hasn't arrived
       - where is my jacket?
+      - where is the chair I ordered?
+      - where are the shoes?
     knowledge: [delivery.md]
     states:
       SIGN_IN: {run: sign_in, on: {signed_in: LIST, locked: STOP}}
@@ -150,10 +152,10 @@ flows:
       LIST: {call: list_orders, on: {ok: ORDER}}
       ORDER: {collect: [order], next: DELIVERED}
       DELIVERED: {branch: "order.status == 'delivered'", on: {true: RECENT, false: NOT_YET}}
-      RECENT: {branch: "order.days_since_delivery <= 30", on: {true: ITEMS, false: TOO_OLD}}
+      RECENT: {branch: "order.days_since_delivery < 31", on: {true: ITEMS, false: TOO_OLD}}
       ITEMS: {call: list_items, on: {ok: FOUND, none: NOTHING_LEFT}}
       FOUND: {say: "I've found {order}.", end: found}
-      NOT_YET: {say: "I can do that once an order has arrived, and {order} is {order.status}.", end: refused}
+      NOT_YET: {say: "Sorry, I can only take back what has been delivered, and {order} hasn't been.", end: refused}
       TOO_OLD:
         say: "Sorry, {order} arrived {order.days_since_delivery} days ago, and we take things back for 30 days."
         end: refused
@@ -169,6 +171,8 @@ flows:
       - I want to send these back
       - I want my money back
       - just return it instead
+      - my toaster is broken
+      - the vase arrived damaged
     knowledge: [returns.md]
     states:
       ORDER: {run: delivered_order, on: {found: ITEMS, refused: STOP}}
@@ -180,20 +184,19 @@ flows:
       LARGE: {branch: "quote_return.total > 300", on: {true: APPROVAL, false: REFUND}}
       APPROVAL:
         say: A colleague checks every refund over $300. I've asked them, and I'll tell you here as soon as they answer.
-        wait: 3d
-        on: {approved: REFUND, rejected: REJECTED, timeout: OVERDUE}
+        wait: forever
+        on: {approved: REFUND, rejected: REJECTED}
       REFUND: {call: start_return, on: {ok: DONE, taken: TAKEN}}
       DONE:
         say: "All set. Your return is {start_return.reference}, and the prepaid label is in your account. We'll refund you when the parcel reaches us."
         end: returned
       REJECTED: {say: "Sorry, my colleague couldn't approve that refund.", end: rejected}
-      OVERDUE: {say: "Sorry for the wait. I'm passing this to our team.", handoff: A refund has waited three days for approval.}
       TAKEN: {say: "Some of that is already on its way back, so I've changed nothing.", end: stopped}
       KEPT: {say: "No problem, nothing is being returned.", end: kept}
       STOP: {end: stopped}
     rules:
       - before: REFUND
-        require: [{holds: "order.status == 'delivered'"}, {holds: "order.days_since_delivery <= 30"}, CONFIRM.yes]
+        require: [{holds: "order.status == 'delivered'"}, {holds: "order.days_since_delivery < 31"}, CONFIRM.yes]
         source: "returns.md#Returning items"
       - {before: REFUND, require: [{holds: "refund_to in ['original', 'credit']"}], source: "returns.md#Where a refund goes"}
       - {before: REFUND, when: "quote_return.total > 300", require: [APPROVAL.approved], source: "returns.md#Large refunds"}
@@ -214,7 +217,7 @@ flows:
       NONE: {say: "Nothing in {order} comes in another version, but I can help with a return.", end: stopped}
       SWAPS: {collect: [swaps], next: STOCK}
       STOCK: {call: check_stock, on: {in_stock: CONFIRM, sold_out: SOLD_OUT}}
-      CONFIRM: {confirm: "Exchange {swaps}, free of charge?", on: {yes: EXCHANGE, no: KEPT}}
+      CONFIRM: {confirm: "Shall I exchange {swaps} in {order}? It's free.", on: {yes: EXCHANGE, no: KEPT}}
       EXCHANGE: {call: start_exchange, on: {ok: DONE, sold_out: SOLD_OUT, taken: TAKEN}}
       DONE:
         say: "All set. Your exchange is {start_exchange.reference}, and the prepaid label is in your account."
@@ -225,16 +228,16 @@ flows:
       STOP: {end: stopped}
     rules:
       - before: EXCHANGE
-        require: [{holds: "order.status == 'delivered'"}, {holds: "order.days_since_delivery <= 30"}, STOCK.in_stock, CONFIRM.yes]
+        require: [{holds: "order.status == 'delivered'"}, {holds: "order.days_since_delivery < 31"}, STOCK.in_stock, CONFIRM.yes]
         source: "returns.md#Exchanging items"
 
   person:
     description: Reach our team
     knowledge: [help.md]
     states:
-      HOURS: {call: check_desk, on: {open: PASS_ON, closed: LEAVE_WORD}}
-      PASS_ON: {say: "I'm passing you to our team, who can see this conversation.", handoff: true}
-      LEAVE_WORD: {say: "Our team is away until 8 AM Eastern. I've left them this conversation, and they'll answer you here.", handoff: true}
+      HOURS: {call: check_desk, on: {open: PASS_ON, closed: AWAY}}
+      AWAY: {say: "Our team is away until 8 AM Eastern, so their answer will come then.", next: PASS_ON}
+      PASS_ON: {say: "I'm passing this conversation to a colleague, who will reply here.", handoff: true}
 
 rules:
   - {before: list_orders, require: [sign_in.signed_in], source: "help.md#Signing in"}

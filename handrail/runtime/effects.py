@@ -69,8 +69,11 @@ def _apply(
         case Ask(unmatched=str(wish)):
             doubt = wording.sentence("wish_unmatched", text=wish)
             turn.say(f"{doubt} {wording.ask(effect)}", Question)
-        case Ask():
+        case Ask(slot):
             turn.say(wording.ask(effect), Question)
+            slots = scene.blueprint.definition.slots
+            asked = references((effect.rephrase and slots[slot].rephrase) or slots[slot].ask)
+            saying_back.shown(turn, (reference.name for reference in asked))
         case Remark(question=True):
             turn.say(wording.remark(effect), Question)
         case Remark():

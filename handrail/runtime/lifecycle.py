@@ -12,6 +12,7 @@ from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Trigger, Turn
 from handrail.slots import MASK
+from handrail.understanding.stages import entries
 
 
 def load(turn: Turn, saved: str | None) -> Thread:
@@ -126,7 +127,9 @@ def reread_request(services: Services, turn: Turn, thread: Thread) -> None:
         return
     thread.reread = [*thread.reread[-20:], f"{run.id}:{slot}"]
     slots, setting = services.blueprint.slots, turn.scene.setting(View.of(thread.snapshot), slot)
-    if found := slots.requested(str(slot), run.opening, setting):
+    if found := entries.requested(turn.scene, thread.snapshot) or slots.requested(
+        str(slot), run.opening, setting
+    ):
         turn.output.parts = [p for p in turn.output.parts if not isinstance(p, Question)]
         move = turn.machine.hear(thread.snapshot, [SetSlot(found.slot, found.value)])
         saying_back.note_taken(turn, thread.snapshot, move.snapshot, [found.slot])

@@ -28,7 +28,8 @@ def note_taken(turn: Turn, before: Snapshot, after: Snapshot, slots: Iterable[st
 
 def shown(turn: Turn, slots: Iterable[str]) -> None:
     """One showing stands for one value, as two requests may each have given the slot one."""
-    for slot in set(slots):
+    specs = turn.scene.blueprint.definition.slots
+    for slot in {each for s in slots if s in specs for each in (s, *specs[s].of)}:
         if first := next((each for each in turn.output.inferred if each[0] == slot), None):
             turn.output.inferred.remove(first)
 

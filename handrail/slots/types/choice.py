@@ -22,6 +22,12 @@ _POSITION = re.compile(
 )
 _NUMBER = re.compile(r"(?P<marked>(?:number|option|choice|no\.|nr\.?|#) ?)?\b(?P<number>\d\d?)\b")
 _ALL = re.compile(r"\b(?:both|all|everything|every 1)\b")
+_ALL_OF = re.compile(
+    r"\b(?:both|all)(?: of)?(?: my| the| our)? (?P<noun>\w+)(?:,? please)?[ .!?]*$"
+)
+_TRIMMING = re.compile(
+    r"\b(?:(?:only|just) )?(?:(?P<keep>keep(?:ing)?)|(?P<only>only|just)) (?:the|my)\b[^,.;!]*"
+)
 _MOST_HITS = 40
 
 
@@ -29,8 +35,25 @@ class Choice(Listed):
     takes = ("options", "many", "take_sole")
 
     def find(self, context: Context) -> Iterator[Mention]:
-        picked = described(self, context)
+        picked = self._trimmed(context) or described(self, context)
         yield from self._by_label(context) if picked is None else picked
+
+    def _trimmed(self, context: Context) -> list[Mention]:
+        """ "Only the lamp" cuts a list down. So does "keep the lamp", of things to part with."""
+        message, held = context.message, context.setting.values.get(self.name)
+        match = _TRIMMING.search(message.plain)
+        if not (match and isinstance(held, list)) or "?" in message.words:
+            return []
+        span = message.span(match)
+        hits = [h for h in self.catalogue(context.setting).hits(message) if h.span[0] >= span[0]]
+        named = [entry.value for hit in hits for entry in hit.entries if entry.value in held]
+        if not named or len(named) != len(hits) or hits[-1].span[1] > span[1]:
+            return []
+        is_spared = bool(match["keep"]) and self.lexicon["partings"].within(self.cues.prose)
+        if is_negated(message, span) or not (is_spared or match["only"]):
+            return []
+        left: list[Json] = [v for v in held if (v in named) != is_spared]
+        return [Mention(span, (left,) if left else (), whole=True)] if left != held else []
 
     def _by_label(self, context: Context) -> Iterator[Mention]:
         setting = context.setting
@@ -44,7 +67,7 @@ class Choice(Listed):
                 else self.refusal(span, "invalid_option", fit, hint=self.hint(setting))
                 for span, matching, fit in matches
             ]
-        if context.is_request and not found:
+        if context.is_request and not (found or self._asks_for_all(context.message)):
             return
         if setting.asking == self.name and not context.is_request:
             entries = self.offered(setting)
@@ -53,6 +76,13 @@ class Choice(Listed):
             )
             found = found or self._sole(context, entries)
         yield from self._together(context, found) if self.slot.many else found
+
+    def _asks_for_all(self, message: Message) -> bool:
+        """ "Cancel both orders" needs no list. "All orders from May" and "not all orders" say more."""
+        match = _ALL_OF.search(message.plain)
+        if not (self.slot.many and match and self.cues.means(match["noun"])):
+            return False
+        return not is_negated(message, message.span(match))
 
     def _names(self, context: Context) -> Iterator[Mention]:
         message = context.message

@@ -11,7 +11,12 @@ from handrail.slots.types.records import Entry
 from handrail.slots.values import Json
 
 _OWNED = re.compile(r"\b(?:my|the|this|that|these|our)\b", re.IGNORECASE)
-_GOAL = re.compile(r"\b(to|into|for|with)\b[^,.;!?]*", re.IGNORECASE)
+# A goal ends where the next thing is named, and takes in an afterthought: "for a blue one, size M".
+_GOAL = re.compile(
+    r"\b(to|into|for|with)\b(?:(?!\band (?:the|my|our)\b)[^,.;!?])*"
+    r"(?:, (?:in )?(?!(?:the|my|our|order|from)\b)\w+(?: \w{1,3})?(?=\s*(?:[,.;!?]|and\b|$)))*",
+    re.IGNORECASE,
+)
 
 
 def is_correction(message: Message) -> bool:
@@ -72,18 +77,18 @@ def _lists(kind: Listed, context: Context, parts: Sequence[Part]) -> list[Json]:
 
 def subject_of(kind: Listed, request: str, has_others: bool) -> str:
     """Blanks what is about another record. "Swap my red shirt for a blue one" describes two."""
-    lexicon, goals = kind.lexicon, []
+    lexicon, goals, told = kind.lexicon, [], kind.cues.title + kind.cues.prose
+    is_about_swaps = lexicon["swaps"].within(told) or lexicon["replacements"].within(told)
     owned = _OWNED.search(request)
     for goal in _GOAL.finditer(request, owned.end()) if owned else ():
-        is_swap = Message(request[: goal.start()], lexicon).has("swaps")
+        is_swap = is_about_swaps or Message(request[: goal.start()], lexicon).has("swaps")
         words = Message(goal[0], lexicon).words
         is_verb = goal[1].lower() == "to" and lexicon["partings"].starting(words, 1)
         if goal[1].lower() == "with" and (inner := _GOAL.search(request, goal.end(1), goal.end())):
             goal = inner
         if not is_verb and (goal[1].lower() in ("to", "into") or (is_swap and goal[1] == "for")):
             goals.append(range(*goal.span()))
-    cues = kind.cues
-    is_new = lexicon["replacements"].within(cues.title + cues.prose) and bool(goals or has_others)
+    is_new = lexicon["replacements"].within(told) and bool(goals or has_others)
     return "".join(
         letter if any(at in goal for goal in goals) == is_new else " "
         for at, letter in enumerate(request)

@@ -1,18 +1,23 @@
-"""Takes a change to a list that is already given: adding, changing or removing an entry."""
+"""Reads a list's entries: several in one message, or one that is added, changed or removed."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from handrail.machine.commands import Command, SetSlot
+from handrail.machine.commands import ClearSlot, Command, SetSlot, Start
 from handrail.machine.effects import View
+from handrail.machine.snapshot import Snapshot
 from handrail.slots import Found
 from handrail.understanding import clarifying, quotes, values
 from handrail.understanding.clauses import Mood, blank, words
+from handrail.understanding.scene import Scene
 from handrail.understanding.stages.sheet import Sheet
 
 Entry = dict[str, Any]
 _PLACES = {"first": 0, "second": 1, "third": 2, "last": -1}
+_NEXT_THING = re.compile(r"(?:[,;]|\band\b)(?=\s+(?:also\s+)?(?:the|my|our)\b)", re.IGNORECASE)
+_IT = re.compile(r"\b(?:it|them)\b", re.IGNORECASE)
 
 
 def edits(sheet: Sheet) -> list[Command]:
@@ -20,10 +25,63 @@ def edits(sheet: Sheet) -> list[Command]:
     if run is None or not situation.active or any(c.mood is Mood.QUESTION for c in sheet.clauses):
         return []
     for name in situation.blueprint.lists(run.flow):
-        held = None if name in run.building else run.slots.get(name)
-        if held and (found := _Editing(sheet, name, held).commands()):
+        editing = _Editing(sheet, name, run.slots.get(name) or [])
+        if found := editing.midway() if name in run.building else editing.commands():
             return found
-    return []
+    given = _at_once(situation.scene, situation.snapshot, sheet.text, is_answer=True)
+    return [SetSlot(given.slot, given.value)] if given else []
+
+
+def requested(scene: Scene, snapshot: Snapshot) -> Found | None:
+    """The entries of an opening request, once the options of their first part have come."""
+    opening = snapshot.run.opening if snapshot.run else None
+    return _at_once(scene, snapshot, opening or "", is_answer=False)
+
+
+def _at_once(scene: Scene, snapshot: Snapshot, text: str, is_answer: bool) -> Found | None:
+    """ "The mug for a red one and the lamp" is two entries, where the first part is asked for."""
+    run, blueprint = snapshot.run, scene.blueprint
+    for name in run.building if run else ():
+        parts, view = blueprint.definition.slots[name].of, View.of(snapshot)
+        held = view.slots.get(name, [])
+        if snapshot.asking != parts[0] or view.slots.keys() & {*parts}:
+            continue
+        if is_answer and blueprint.language.has(text, "negations", "removing", "correction"):
+            continue
+        read = (_picked(scene, view, parts, piece) for piece in _NEXT_THING.split(text))
+        found = [entry for entry in read if entry]
+        # One bare value is left to the slot's own reading, which can ask about it.
+        if sum(map(len, found)) > 1:
+            return Found(name, [*held, *found], (0, len(text)))
+    return None
+
+
+def _picked(scene: Scene, view: View, parts: Sequence[str], text: str) -> Entry:
+    entry: Entry = {}
+    for part in parts:
+        setting = scene.setting(View({**view.slots, **entry}, view.results), part)
+        if part not in setting.options:
+            break
+        if not (found := scene.blueprint.slots.requested(part, text, setting)):
+            break
+        entry[part] = found.value
+    return entry
+
+
+def spelled_out(sheet: Sheet, start: Start) -> str | None:
+    """ "Just return it instead" is about the things that were picked for the flow under way."""
+    scene, view = sheet.situation.scene, View.of(sheet.situation.snapshot)
+    blueprint, things = scene.blueprint, list[str]()
+    for name in blueprint.askable(str(sheet.situation.flow)):
+        parts, value = blueprint.definition.slots[name].of, view.slots.get(name)
+        slot = parts[0] if parts else name
+        if not value or slot not in blueprint.dynamic_slots or slot in blueprint.askable(start.flow):
+            continue
+        picked = [entry[slot] for entry in value if slot in entry] if parts else [value]
+        things += [f"the {scene.show(slot, each, view)}" for each in picked]
+    if not (things and start.request):
+        return start.request
+    return _IT.sub(lambda _: " and ".join(things), start.request, count=1)
 
 
 class _Editing:
@@ -35,6 +93,8 @@ class _Editing:
 
     def commands(self) -> list[Command]:
         language, text, entries = self.language, self.text, self.entries
+        if not entries:
+            return []
         is_asked = self.situation.snapshot.asking == self.name
         wants_change = language.has(text, "change", "correction")
         if language.has(text, "adding") or (is_asked and not wants_change and not self._removes()):
@@ -50,6 +110,17 @@ class _Editing:
             (n, [*entries[:n], new, *entries[n + 1 :]]) for n, new in changed if new is not None
         ]
         return self._one_of(lists)
+
+    def midway(self) -> list[Command]:
+        """While an entry is being given, "remove the mug" is no answer for it."""
+        if not self._removes() or self.language.has(self.text, "instead"):
+            return []
+        begun = {part: self.view.slots[part] for part in self.parts if part in self.view.slots}
+        if self._mentions(begun):
+            return [ClearSlot(part) for part in begun]
+        entries = self.entries
+        named = [n for n, entry in enumerate(entries) if self._mentions(entry)]
+        return self._one_of([(n, [*entries[:n], *entries[n + 1 :]]) for n in named])
 
     def _removes(self) -> bool:
         # "Take Tom off" is "take off Tom".
@@ -93,7 +164,8 @@ class _Editing:
 
     def _mentions(self, entry: Entry) -> list[str]:
         """The words of the message that name this entry, by its first part."""
-        part = self.parts[0]
+        if (part := self.parts[0]) not in entry:
+            return []
         shown = self.situation.scene.show(part, entry[part], self.view)
         names = [shown, *(word for word in re.findall(r"[^\W\d_]{3,}", shown))]
         return [

@@ -8,7 +8,7 @@ from handrail.slots import MASK
 from handrail.understanding import clarifying, repairs, requests, values
 from handrail.understanding.clauses import Clause, blank, leftover, words
 from handrail.understanding.requests import Request
-from handrail.understanding.stages import changes, questions
+from handrail.understanding.stages import changes, entries, questions
 from handrail.understanding.stages.sheet import Sheet
 
 _OVER_A_CHANGE = 1.0
@@ -128,5 +128,5 @@ def _start(sheet: Sheet, request: Request, said: str, verb: str, another: bool) 
         start, *others = starts[request.flow]
         is_other = situation.active and request.flow != situation.flow
         if isinstance(start, Start) and is_other and repairs.is_instead(sheet.language, sheet.text):
-            start = replace(start, instead=True)
+            start = replace(start, instead=True, request=entries.spelled_out(sheet, start))
         sheet.commands += [start, *others]
