@@ -16,7 +16,6 @@ from handrail import Outcome, tool
 
 Record = dict[str, Any]
 
-SIZES = {"S": "small", "M": "medium", "L": "large"}
 DESK_HOURS = range(8, 20)
 CLAIM = "UPDATE lines SET claim = ?, replacement = ? WHERE order_id = ? AND sku = ?"
 TABLES = """
@@ -135,7 +134,6 @@ def _versions(db: sqlite3.Connection, line: sqlite3.Row) -> list[Record]:
         {
             "value": row["sku"],
             "label": f"{row['color']} in size {row['size']}" if row["size"] else row["color"],
-            "size_in_words": SIZES.get(row["size"]),
             **_looks(row),
         }
         for row in db.execute(query, (line["product"], line["sku"]))

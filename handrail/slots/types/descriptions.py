@@ -97,7 +97,8 @@ class Description:
         is_denied = not self._kind.slot.many and all(
             self._denial(t) is not None for t in self.traits
         )
-        return all(trait.is_label for trait in self.traits) and not (self.is_unsure or is_denied)
+        is_own = all(t.is_label and not self._reader.is_reworded(t) for t in self.traits)
+        return is_own and not (self.is_unsure or is_denied)
 
     @property
     def is_unsure(self) -> bool:

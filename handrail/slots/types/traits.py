@@ -73,6 +73,12 @@ class Traits:
         """Whether a token names a field."""
         return self._words[at] in self._keys and self._message.is_content(at)
 
+    def is_reworded(self, trait: Trait) -> bool:
+        """Whether it says "medium" where the records have "M"."""
+        written = {word for row in trait.facts.values() for fact in row for word in fact.words}
+        typed = map(singular, self._message.words[trait.first : trait.end])
+        return any(word in self._same and word not in written for word in typed)
+
     def is_neutral(self, word: str) -> bool:
         """Whether a word could be said of any of the records."""
         is_common = self._lexicon.is_plain(word) or singular(word) in self._lexicon["describing"]

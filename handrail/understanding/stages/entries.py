@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from handrail.machine.commands import ClearSlot, Command, SetSlot, Start
+from handrail.definition.nodes import Running
+from handrail.machine.commands import Act, ClearSlot, Command, SetSlot, Start
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Snapshot
 from handrail.slots import Found
+from handrail.slots.tokens import singular
 from handrail.understanding import clarifying, quotes, values
-from handrail.understanding.clauses import Mood, blank, words
+from handrail.understanding.clauses import Mood, blank, leftover, words
 from handrail.understanding.scene import Scene
 from handrail.understanding.stages.sheet import Sheet
 
@@ -24,12 +26,40 @@ def edits(sheet: Sheet) -> list[Command]:
     situation, run = sheet.situation, sheet.situation.snapshot.run
     if run is None or not situation.active or any(c.mood is Mood.QUESTION for c in sheet.clauses):
         return []
+    if _drops_this_pass(sheet):
+        return [Act.DENY]
     for name in situation.blueprint.lists(run.flow):
         editing = _Editing(sheet, name, run.slots.get(name) or [])
         if found := editing.midway() if name in run.building else editing.commands():
             return found
     given = _at_once(situation.scene, situation.snapshot, sheet.text, is_answer=True)
     return [SetSlot(given.slot, given.value)] if given else []
+
+
+def _drops_this_pass(sheet: Sheet) -> bool:
+    """Asked about one order of several, "keep the lamp" is a no, and leaves earlier passes be."""
+    situation, run = sheet.situation, sheet.situation.snapshot.run
+    if run is None or not situation.confirming:
+        return False
+    for node in (situation.blueprint.nodes[state] for state in run.frames[:-1]):
+        name = str(node.state.each)
+        if isinstance(node, Running) and node.state.as_ and (held := run.slots.get(name)):
+            others = [value for value in held if value != run.slots.get(node.state.as_)]
+            if values.found(sheet.readings(sheet.text)).get(name) == others != held:
+                return True
+    return False
+
+
+def only_picks(sheet: Sheet, rest: str) -> bool:
+    """Asked which order, "the order with the keyboard" is an answer and no request about orders."""
+    asked = sheet.situation.snapshot.asking
+    if asked not in sheet.situation.blueprint.dynamic_slots:
+        return False
+    if any(clause.mood is Mood.QUESTION for clause in sheet.clauses):
+        return False
+    is_picked = any(reading.slot == asked for reading in sheet.readings(sheet.rest))
+    name = {*map(singular, words(sheet.slots.called(asked)))}
+    return is_picked and name.issuperset(map(singular, leftover(sheet.language, rest)))
 
 
 def requested(scene: Scene, snapshot: Snapshot) -> Found | None:
@@ -75,7 +105,11 @@ def spelled_out(sheet: Sheet, start: Start) -> str | None:
     for name in blueprint.askable(str(sheet.situation.flow)):
         parts, value = blueprint.definition.slots[name].of, view.slots.get(name)
         slot = parts[0] if parts else name
-        if not value or slot not in blueprint.dynamic_slots or slot in blueprint.askable(start.flow):
+        if (
+            not value
+            or slot not in blueprint.dynamic_slots
+            or slot in blueprint.askable(start.flow)
+        ):
             continue
         picked = [entry[slot] for entry in value if slot in entry] if parts else [value]
         things += [f"the {scene.show(slot, each, view)}" for each in picked]
@@ -117,10 +151,13 @@ class _Editing:
             return []
         begun = {part: self.view.slots[part] for part in self.parts if part in self.view.slots}
         if self._mentions(begun):
-            return [ClearSlot(part) for part in begun]
+            return [Act.DENY] if self.entries else [*map(ClearSlot, begun)]
         entries = self.entries
         named = [n for n, entry in enumerate(entries) if self._mentions(entry)]
-        return self._one_of([(n, [*entries[:n], *entries[n + 1 :]]) for n in named])
+        # A new list takes the place of the entry that is being given, so it must hold that too.
+        return self._one_of(
+            [(n, [*entries[:n], *entries[n + 1 :], *filter(None, [begun])]) for n in named]
+        )
 
     def _removes(self) -> bool:
         # "Take Tom off" is "take off Tom".

@@ -56,6 +56,8 @@ def _has_news(sheet: Sheet) -> bool:
     rest = sheet.rest.replace(MASK, " " * len(MASK))
     if situation.active and not situation.asks_for_words:
         rest = blank(rest, (reading.span for reading in sheet.readings(sheet.rest)))
+        if entries.only_picks(sheet, rest):
+            return False
     if not situation.active:
         # A request may be all filler, as "let me in" is.
         says_something = bool(leftover(language, rest)) or len(words(rest)) > 2
