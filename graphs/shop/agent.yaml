@@ -23,6 +23,7 @@ slots:
     options: "{list_orders.unshipped}"
     take_sole: true
     ask: I can cancel orders that haven't shipped yet. Which shall I cancel?
+  open_order: {type: choice, options: "{list_orders.unshipped}", label: order}
   address: {type: address, personal: true, label: delivery address, ask: "Where should {order} go instead?"}
   items: {type: choice, many: true, options: "{list_items.returnable}", take_sole: true, ask: "What would you like to return?"}
   refund_to:
@@ -88,6 +89,7 @@ flows:
     examples:
       - cancel my order
       - cancel both orders
+      - cancel the jacket order
       - I want to cancel some orders
       - I ordered something by mistake
       - please cancel the jacket I ordered
@@ -98,7 +100,7 @@ flows:
       ANY: {branch: "len(list_orders.unshipped) > 0", on: {true: ORDERS, false: NONE}}
       NONE: {say: "You have no order that's waiting to ship, but I can help with a return.", end: nothing}
       ORDERS: {collect: [orders], next: EACH}
-      EACH: {run: cancel_one, each: orders, as: order, next: DONE}
+      EACH: {run: cancel_one, each: orders, as: open_order, next: DONE}
       DONE: {end: done}
       STOP: {end: stopped}
 
@@ -106,16 +108,16 @@ flows:
     description: Cancel one order
     knowledge: [orders.md]
     states:
-      UNSHIPPED: {branch: "order.status == 'processing'", on: {true: CONFIRM, false: TOO_LATE}}
+      UNSHIPPED: {branch: "open_order.status == 'processing'", on: {true: CONFIRM, false: TOO_LATE}}
       CONFIRM:
-        confirm: "Cancel {order} and refund {order.total:money} to your {order.paid_with}?"
+        confirm: "Cancel {open_order} and refund {open_order.total:money} to your {open_order.paid_with}?"
         on: {yes: CANCEL, no: KEPT}
       CANCEL: {call: cancel_order, on: {ok: CANCELLED, too_late: TOO_LATE}}
-      CANCELLED: {say: "Done, {order} is cancelled.", end: cancelled}
-      KEPT: {say: "No problem, I've left {order} as it is.", end: kept}
-      TOO_LATE: {say: "Sorry, {order} can't be cancelled any more.", end: too_late}
+      CANCELLED: {say: "Done, {open_order} is cancelled.", end: cancelled}
+      KEPT: {say: "No problem, I've left {open_order} as it is.", end: kept}
+      TOO_LATE: {say: "Sorry, {open_order} can't be cancelled any more.", end: too_late}
     rules:
-      - {before: CANCEL, require: [{holds: "order.status == 'processing'"}, CONFIRM.yes], source: "orders.md#Cancelling an order"}
+      - {before: CANCEL, require: [{holds: "open_order.status == 'processing'"}, CONFIRM.yes], source: "orders.md#Cancelling an order"}
 
   change_address:
     description: Change a delivery address

@@ -171,18 +171,18 @@ def list_items(order: str) -> Outcome[Literal["ok", "none"]]:
 
 
 @tool(idempotent=True)
-def reinstate_order(order: str) -> Literal["ok"]:
+def reinstate_order(open_order: str) -> Literal["ok"]:
     with _shop() as db:
         query = "UPDATE orders SET status = 'processing' WHERE id = ? AND status = 'cancelled'"
-        db.execute(query, (order,))
+        db.execute(query, (open_order,))
     return "ok"
 
 
 @tool(undo=reinstate_order, unchanged=["too_late"])
-def cancel_order(order: str) -> Literal["ok", "too_late"]:
+def cancel_order(open_order: str) -> Literal["ok", "too_late"]:
     with _shop() as db:
         query = "UPDATE orders SET status = 'cancelled' WHERE id = ? AND status = 'processing'"
-        return "ok" if db.execute(query, (order,)).rowcount else "too_late"
+        return "ok" if db.execute(query, (open_order,)).rowcount else "too_late"
 
 
 @tool(read_only=True)

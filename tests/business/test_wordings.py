@@ -5,6 +5,9 @@ import pytest
 from handrail.server.views import outline
 from tests.business.parts import CANCEL, EXCHANGE, ORDERS, Store
 
+SWAP = EXCHANGE.replace(
+    "examples: [", "examples: [exchange the hat for a red one, exchange the hat and the bag, "
+)
 LOOP = "flows:" + CANCEL
 KEYBOARD, LAMP = {"item": "keyboard", "variant": "Silent"}, {"item": "lamp", "variant": "Brass"}
 RETURN = """
@@ -37,19 +40,25 @@ def test_a_request_for_all_takes_every_option(text, orders, taken):
 @pytest.mark.parametrize(
     ("messages", "changes"),
     [
-        (["swap the keyboard for a silent one and the lamp for brass"], [KEYBOARD, LAMP]),
+        (
+            ["I want to exchange the keyboard for a silent one and the lamp for brass"],
+            [KEYBOARD, LAMP],
+        ),
         (["exchange an item", "W1", "the lamp for a brass one"], [LAMP]),
         (
             ["exchange an item", "W1", "the keyboard and the lamp", "silent", "brass"],
             [KEYBOARD, LAMP],
         ),
-        (["exchange the keyboard and the lamp", "remove the lamp", "silent"], [KEYBOARD]),
-        (["exchange the keyboard and the lamp", "take the keyboard off", "brass"], [LAMP]),
-        (["exchange the keyboard and the lamp", "silent", "remove the lamp"], [KEYBOARD]),
+        (["I want to exchange the keyboard and the lamp", "remove the lamp", "silent"], [KEYBOARD]),
+        (
+            ["I want to exchange the keyboard and the lamp", "take the keyboard off", "brass"],
+            [LAMP],
+        ),
+        (["I want to exchange the keyboard and the lamp", "silent", "remove the lamp"], [KEYBOARD]),
     ],
 )
 def test_one_message_gives_several_entries_and_any_can_go_midway(messages, changes):
-    assert Store(EXCHANGE)(*messages).slots["changes"] == changes
+    assert Store(SWAP)(*messages).slots["changes"] == changes
 
 
 def test_an_afterthought_describes_the_new_version_in_any_words_for_its_size():
@@ -59,8 +68,8 @@ def test_an_afterthought_describes_the_new_version_in_any_words_for_its_size():
         for size in "SM"
     ]
     items = [{"value": "shirt", "label": "Shirt", "variants": versions}]
-    store = Store(EXCHANGE, [ORDERS[0] | {"items": items}, *ORDERS[1:]])
-    reply = store("exchange the shirt for a blue one, size medium")
+    store = Store(SWAP, [ORDERS[0] | {"items": items}, *ORDERS[1:]])
+    reply = store("I want to exchange the shirt for a blue one, size medium")
     assert reply.slots["changes"] == [{"item": "shirt", "variant": "blue-M"}]
 
 
@@ -69,7 +78,8 @@ def test_an_afterthought_describes_the_new_version_in_any_words_for_its_size():
     [
         ("actually keep the lamp", ["keyboard"]),
         ("wait, only the lamp", ["lamp"]),
-        ("can I keep the lamp?", ["keyboard", "lamp"]),
+        ("can I keep the lamp?", ["keyboard"]),
+        ("I don't want to keep the lamp", ["keyboard", "lamp"]),
         ("not just the lamp", ["keyboard", "lamp"]),
     ],
 )

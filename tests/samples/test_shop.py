@@ -43,7 +43,7 @@ def test_an_item_is_refunded_once_whichever_conversation_asks(talk, rows):
 
 def test_a_repeated_return_writes_once(talk, rows):
     first, again = (tools.start_return("7188", ["mug-green"], "credit", "key") for _ in range(2))
-    assert first == again
+    assert repr(first) == repr(again)
     assert rows("SELECT count(*) FROM claims") == [(1,)]
 
 

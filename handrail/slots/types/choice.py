@@ -42,7 +42,7 @@ class Choice(Listed):
         """ "Only the lamp" cuts a list down. So does "keep the lamp", of things to part with."""
         message, held = context.message, context.setting.values.get(self.name)
         match = _TRIMMING.search(message.plain)
-        if not (match and isinstance(held, list)) or "?" in message.words:
+        if not (match and isinstance(held, list)):
             return []
         span = message.span(match)
         hits = [h for h in self.catalogue(context.setting).hits(message) if h.span[0] >= span[0]]
@@ -50,8 +50,10 @@ class Choice(Listed):
         if not named or len(named) != len(hits) or hits[-1].span[1] > span[1]:
             return []
         is_spared = bool(match["keep"]) and self.lexicon["partings"].within(self.cues.prose)
-        if is_negated(message, span) or not (is_spared or match["only"]):
+        if not (is_spared or match["only"]) or ("?" in message.words and not is_spared):
             return []
+        if {"not", "dont", "never"} & {*message.clause_before(message.indexes(span)[0])}:
+            return [Mention(span, (held,), whole=True)]
         left: list[Json] = [v for v in held if (v in named) != is_spared]
         return [Mention(span, (left,) if left else (), whole=True)] if left != held else []
 
