@@ -6,7 +6,7 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal
@@ -16,11 +16,13 @@ from handrail import Outcome, tool
 
 Record = dict[str, Any]
 
-DESK_HOURS = range(8, 20)
+ZONE, DESK_HOURS = ZoneInfo("America/New_York"), range(8, 20)
 CLAIM = "UPDATE lines SET claim = ?, replacement = ? WHERE order_id = ? AND sku = ?"
 TABLES = """
 CREATE TABLE customers (email TEXT PRIMARY KEY, name TEXT, passcode TEXT);
-CREATE TABLE stock (sku TEXT PRIMARY KEY, product TEXT, color TEXT, size TEXT, cents INT, units INT);
+CREATE TABLE stock (
+    sku TEXT PRIMARY KEY, product TEXT, color TEXT, size TEXT, cents INT, units INT
+);
 CREATE TABLE orders (
     id TEXT PRIMARY KEY, email TEXT, status TEXT, days_since_order INT, days_since_delivery INT,
     paid_with TEXT, tracking TEXT, ship_to TEXT
@@ -120,7 +122,7 @@ def _order(db: sqlite3.Connection, row: sqlite3.Row) -> Record:
     return {
         "value": row["id"],
         "label": f"order {row['id']} ({', '.join(line['product'] for line in lines)})",
-        "placed": (date.today() - timedelta(row["days_since_order"])).isoformat(),
+        "placed": (datetime.now(ZONE).date() - timedelta(row["days_since_order"])).isoformat(),
         "total": _dollars(sum(line["cents"] for line in lines)),
         "items": [_item(line) for line in lines],
         "ship_to": json.loads(row["ship_to"]),
@@ -295,4 +297,4 @@ def start_exchange(
 
 @tool(read_only=True)
 def check_desk() -> Literal["open", "closed"]:
-    return "open" if datetime.now(ZoneInfo("America/New_York")).hour in DESK_HOURS else "closed"
+    return "open" if datetime.now(ZONE).hour in DESK_HOURS else "closed"

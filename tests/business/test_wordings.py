@@ -79,13 +79,17 @@ def test_an_afterthought_describes_the_new_version_in_any_words_for_its_size():
         ("actually keep the lamp", ["keyboard"]),
         ("wait, only the lamp", ["lamp"]),
         ("can I keep the lamp?", ["keyboard"]),
-        ("I don't want to keep the lamp", ["keyboard", "lamp"]),
-        ("not just the lamp", ["keyboard", "lamp"]),
     ],
 )
 def test_keep_and_only_trim_a_choice_of_many(text, left):
     store = Store(RETURNED + EXCHANGE + RETURN)
     assert store("return the keyboard and the lamp", text).slots["returned"] == left
+
+
+@pytest.mark.parametrize("text", ["I don't want to keep the lamp", "not just the lamp"])
+def test_a_denied_trim_is_a_no_and_proposes_no_shorter_list(text):
+    store = Store(RETURNED + EXCHANGE + RETURN)
+    assert store("return the keyboard and the lamp", text).state is None
 
 
 def test_it_means_the_item_of_the_flow_that_was_given_up():

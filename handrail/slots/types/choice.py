@@ -80,7 +80,7 @@ class Choice(Listed):
         yield from self._together(context, found) if self.slot.many else found
 
     def _asks_for_all(self, message: Message) -> bool:
-        """ "Cancel both orders" needs no list. "All orders from May" and "not all orders" say more."""
+        """ "Cancel both orders" needs no list. "All orders from May" says more."""
         match = _ALL_OF.search(message.plain)
         if not (self.slot.many and match and self.cues.means(match["noun"])):
             return False

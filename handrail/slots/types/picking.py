@@ -14,7 +14,7 @@ _OWNED = re.compile(r"\b(?:my|the|this|that|these|our)\b", re.IGNORECASE)
 # A goal ends where the next thing is named, and takes in an afterthought: "for a blue one, size M".
 _GOAL = re.compile(
     r"\b(to|into|for|with)\b(?:(?!\band (?:the|my|our)\b)[^,.;!?])*"
-    r"(?:, (?:in )?(?!(?:the|my|our|order|from)\b)\w+(?: \w{1,3})?(?=\s*(?:[,.;!?]|and\b|$)))*",
+    r"(?:, (?:in )?(?!(?:the|my|our|order|from)\b)\w+(?: \w+)?(?=\s*(?:[,.;!?]|and\b|$)))*",
     re.IGNORECASE,
 )
 
