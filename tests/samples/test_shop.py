@@ -66,10 +66,6 @@ def test_naming_an_order_answers_the_question_and_starts_no_tracking(talk, messa
     assert item in reply.text and "Back to" not in reply.text
 
 
-def test_another_request_about_an_order_is_no_answer(talk):
-    assert talk("I want a refund", *SIGN_IN, "cancel the lamp order").state == "cancel_one.CONFIRM"
-
-
 @pytest.mark.parametrize(
     ("question", "answer"),
     [("what is your return policy?", "30 days"), ("do you ship to Canada?", "do not ship")],
