@@ -57,7 +57,7 @@ def only_picks(sheet: Sheet, rest: str) -> bool:
         return False
     if any(clause.mood is Mood.QUESTION for clause in sheet.clauses):
         return False
-    is_picked = any(reading.slot == asked for reading in sheet.readings(sheet.rest))
+    is_picked = any(getattr(each, "slot", None) == asked for each in sheet.readings(sheet.rest))
     name = {*map(singular, words(sheet.slots.called(asked)))}
     return is_picked and name.issuperset(map(singular, leftover(sheet.language, rest)))
 
