@@ -118,6 +118,8 @@ class Matcher:
     def fits(self, option: str, at: int) -> Collection[int]:
         """Each place at which one alternative of a term can end."""
         word = self.words[at] if at < len(self.words) else ""
+        if option.isalpha():
+            return (at + 1,) if word == option else ()
         head, _, tail = option.partition("+")
         if head and tail:
             spells, cuts = self._grammar.spells, range(1, min(len(word), _LONGEST_WORD))

@@ -41,6 +41,8 @@ def given(situation: Situation, text: str, has_question: bool = False) -> Assent
     """
     if not situation.confirming or len(text) > _LONGEST:
         return None
+    if text.strip(" .!").isalpha() and is_plain_yes(situation.language, text):
+        return Assent()  # the usual case, which needs none of the question's words
     grammar, tokens = _grammar(situation), phrases.tokenize(text)
     if (found := assent.judge(grammar, tokens)) == Assent():
         return found
