@@ -240,7 +240,9 @@ class Hearing(Heard):
         if agreed and self.asking == name and not self.moved:
             lists.add(self.draft, name)
         elif denied and self.moved:
-            run.closed |= {name} if any(c.slot == name for c in self.all(SetSlot)) else set()
+            given = {command.slot for command in self.all(SetSlot)}
+            is_over = name in given or (self.asking == name and given.isdisjoint(slots[name].of))
+            run.closed |= {name} if is_over else set()
         elif denied and (self.asking == name or not slots[str(self.asking)].optional):
             return lists.close(self.draft, name)
         return self.asking == name or self.moved

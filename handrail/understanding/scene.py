@@ -208,7 +208,7 @@ class Scene:
         if value is None:
             return self.blueprint.language.sentence("skipped_value")
         if self.blueprint.definition.slots[slot].of:
-            entries = [self.entry(slot, entry, view) for entry in value]
+            entries = [self.entry(slot, entry, view) for entry in value if entry]
             is_plain = not any("," in entry for entry in entries)
             return (self.listed(entries) if is_plain else "; ".join(entries)) or self._plain([])
         return self.blueprint.slots.show(slot, value, self.setting(view))

@@ -93,3 +93,11 @@ def test_a_model_gives_a_whole_list_and_what_it_lacks_is_asked_for():
     assert store(f"I'd like to book a trip for {said}").text.endswith("How old is Tom Lee?")
     store("9", "no", "yes")
     assert store.writes == [("book", [ANN, TOM])]
+
+
+def test_a_no_ends_the_list_though_another_value_comes_with_it():
+    flows = TRIP.replace("[party]", "[party, phone]")
+    outputs = [commands(("no", "", "", "No"), ("set", "phone", "4155550199", "4155550199"))]
+    model = ScriptedModel(outputs=[commands(("start", "trip", "", "book")), *outputs], prompts=[])
+    reply = Store(flows, model=model)(*BOTH[:3], "No, only her. Call me on 4155550199")
+    assert reply.state == "trip.CONFIRM"

@@ -14,6 +14,7 @@ from benchmarks.oracle.campaign import Tally, trial
 from handrail import InputError
 from handrail.checker.check import Checker
 from handrail.checker.inputs import Returned
+from handrail.machine import Machine
 from handrail.machine.snapshot import Result
 from handrail.runtime import thread
 from handrail.testing.bench import Bench
@@ -90,7 +91,7 @@ def test_proved_rules_are_never_broken_and_counterexamples_are_real(random):
             assume(all(proof.finished for proof in checker.prove()))
             checker = Checker(bench.blueprint, forceable=True)
             report = checker.check()
-            machine = bench.services.turn(bench.services.store.read("none")).machine
+            machine = Machine(bench.blueprint, checker.scene)
             unproved = {
                 state
                 for state, node in bench.blueprint.nodes.items()
