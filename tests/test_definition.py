@@ -46,7 +46,7 @@ def refusal(folder, text=GOOD, tools=TOOLS):
         ("Buy {count}", "Buy {count:.2f}", 10, "Write {{ or }}"),
         ("Buy {count}", "Buy { count }", 10, "Write {{ or }}"),
         ("{end: done}", "{end: true}", 12, "`end` must be text"),
-        ("{end: done}", "{branch: count > 5, on: {yes: ASK}}", 12, "a function in tools.py"),
+        ("{end: done}", "{branch: count + 1 > 5, on: {yes: ASK}}", 12, "a function in tools.py"),
         ("{end: done}", "{branch: count, on: {1: ASK, unable: ASK}}", 12, "asks nothing"),
         ("type: integer", "type: choice, options: 'a {charge.x}'", 3, "just one reference"),
         ("Buy {count}", "Buy {pin}", 10, "is a secret"),
