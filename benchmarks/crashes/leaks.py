@@ -15,7 +15,7 @@ from benchmarks.crashes import planting, search
 from benchmarks.servers import Postgres
 
 _TEXT = re.compile(rb"[ -~]{12,}")
-_UNHELPFUL = {"commands": [], "reason": "", "answer": "", "excerpts": [], "tool": "", "exit": ""}
+_UNHELPFUL = {"array": [], "string": ""}
 
 
 class Listener(ThreadingHTTPServer):
@@ -43,7 +43,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.think()
             # With no command from the model, what the local parsers read stands.
             fields = json.loads(body)["response_format"]["json_schema"]["schema"]["properties"]
-            content = json.dumps({name: _UNHELPFUL[name] for name in fields})
+            content = json.dumps({name: _UNHELPFUL[each["type"]] for name, each in fields.items()})
             choice = {"index": 0, "message": {"role": "assistant", "content": content}}
             answer = {"id": "1", "model": "mock", "choices": [choice | {"finish_reason": "stop"}]}
         self.send_response(200)

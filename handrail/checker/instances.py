@@ -116,11 +116,8 @@ class Instances:
                     if meaning == "true"
                     else [v for v in values if v != member]
                 )
-        self._said[symbol] = (
-            " and ".join(map(str, values))
-            if len(values) > 1
-            else self.said(*self._parts(symbol)[:1])
-        )
+        said = {str(self.of(part)): self.said(part) for part in self._parts(symbol)}
+        self._said[symbol] = " and ".join(said.get(str(value), str(value)) for value in values)
         return values
 
     def _options(self, symbol: str, slots: list[str]) -> list[dict[str, Any]]:

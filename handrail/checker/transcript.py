@@ -1,6 +1,7 @@
 """Writes a played script as a conversation that a person can read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from handrail.checker.inputs import Event, Lapse, Message, OperatorUndo, Returned, Settled, Timer
 from handrail.checker.script import Beat
@@ -66,6 +67,16 @@ def message(wording: Wording, beat: Beat) -> str:
     return ", ".join(_phrase(wording, beat, c, len(commands) == 1) for c in commands)
 
 
+def _decisive(fields: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """What a condition could read of the records that a tool gave, as "Red.status"."""
+    lists = (value for value in fields.values() if isinstance(value, list))
+    for record in (each for value in lists for each in value if isinstance(each, dict)):
+        for name, value in record.items():
+            is_made_up = isinstance(value, list) or str(value).startswith("‹")
+            if name not in ("value", "label") and not is_made_up:
+                yield f"{record.get('label')}.{name}", value
+
+
 def _opening(wording: Wording, beat: Beat) -> tuple[str, str]:
     match beat.given:
         case Message():
@@ -73,7 +84,9 @@ def _opening(wording: Wording, beat: Beat) -> tuple[str, str]:
         case Returned(None, result):
             return "model", f"takes the exit {result.outcome}" if result.outcome else "answers"
         case Returned(tool, result):
-            return "tool", f"{result.fallback or tool} → {result.outcome}"
+            fields = ", ".join(f"{name} = {value}" for name, value in _decisive(result.fields))
+            line = f"{result.fallback or tool} → {result.outcome}"
+            return "tool", f"{line} ({fields})" if fields else line
         case Event(name):
             return "event", name
         case Timer():

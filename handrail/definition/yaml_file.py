@@ -136,7 +136,8 @@ def load(path: Path, model: type[Model]) -> tuple[Model, Source]:
 
 def _problems(error: ValidationError, model: type[BaseModel], source: Source) -> list[Problem]:
     found: dict[Place, Problem] = {}
-    for detail in error.errors():
+    # The member of a union that got as far as judging the value has most to say.
+    for detail in sorted(error.errors(), key=lambda each: each["type"] != "value_error"):
         # Pydantic puts the members of a union into the path, and complains about each of them.
         place: Place = ()
         for key in detail["loc"]:

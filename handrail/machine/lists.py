@@ -97,6 +97,14 @@ def as_edits(draft: Draft, values: dict[str, Any]) -> dict[str, Any]:
     return values
 
 
+def without_last_answer(draft: Draft, name: str) -> list[dict[str, Any]]:
+    """Going back into a list asks for one value again, and keeps the others."""
+    held, parts = draft.run.slots.get(name), draft.blueprint.definition.slots[name].of
+    if not (parts and isinstance(held, list) and held):
+        return []
+    return [*held[:-1], {part: value for part, value in held[-1].items() if part != parts[-1]}]
+
+
 def is_whole(draft: Draft, name: str) -> bool:
     held, parts = draft.run.slots.get(name), {*draft.blueprint.definition.slots[name].of}
     return not parts or not isinstance(held, list) or all(entry.keys() >= parts for entry in held)

@@ -10,6 +10,7 @@ from typing import Any
 from handrail.definition.nodes import Running
 from handrail.machine import entering, trail
 from handrail.machine.draft import Draft
+from handrail.machine.effects import Inferred
 from handrail.machine.snapshot import DESCENT, PASSED, WROTE
 
 
@@ -65,6 +66,40 @@ def close_pass(draft: Draft, node: Running, start: int) -> None:
     run.slots = {slot: value for slot, value in run.slots.items() if slot in stays}
     run.slots |= {slot: value for slot, a in bound.items() for value in a.previous}
     trail.take_back_results(blueprint, run, [fact for fact in inner if not fact.kept])
+
+
+def amend(draft: Draft, values: dict[str, Any]) -> bool:
+    """Changes only the entries that a loop has yet to come to, which needs no going back.
+
+    The run is then as if it had been given this list at first, provided that nothing else read it.
+    """
+    run, nodes = draft.run, draft.blueprint.nodes
+    for depth, state in enumerate(run.frames[:-1], 1):
+        name = str(nodes[state].state.each)
+        old, new = run.slots.get(name), values.get(name)
+        if len(values) > 1 or not (isinstance(old, list) and isinstance(new, list)):
+            continue
+        reached = 1 + sum((f.frames, f.event) == (run.frames[:depth], PASSED) for f in run.trail)
+        passed = {draft.node, *(nodes[fact.frames[-1]] for fact in run.trail)} - {nodes[state]}
+        is_read = any(name in node.reads for node in passed)
+        if is_read or new[:reached] != old[:reached] or not _are_whole(draft, name, new):
+            continue
+        run.slots[name] = new
+        run.trail = tuple(
+            replace(fact, given={**fact.given, name: new}) if name in fact.given else fact
+            for fact in run.trail
+        )
+        draft.emit(Inferred(name, draft.view))
+        return True
+    return False
+
+
+def _are_whole(draft: Draft, name: str, entries: list[Any]) -> bool:
+    spec = draft.blueprint.definition.slots[name]
+    if spec.of and not spec.least <= len(entries) <= spec.most:
+        return False
+    is_whole = not spec.of or all(entry.keys() >= {*spec.of} for entry in entries)
+    return is_whole and draft.world.objection(name, entries, draft.view) is None
 
 
 def bound(draft: Draft) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from handrail.machine import looping, runs, trail, undoing
+from handrail.machine import lists, looping, runs, trail, undoing
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Ask
 from handrail.machine.snapshot import Clarifying, Fact, Retreat
@@ -18,6 +18,8 @@ def change(
 ) -> bool:
     """The customer gives, corrects or withdraws values. False where that is refused."""
     run, collects = draft.run, draft.node.collects
+    if not cleared and looping.amend(draft, values):
+        return True
     changed = {*values, *cleared}
     answers = {slot for slot in values if slot in collects and slot not in run.slots}
     affected = (
@@ -79,9 +81,14 @@ def restart(draft: Draft) -> bool:
 
 def back(draft: Draft) -> bool:
     """Puts the previous question again."""
-    if slot := _last_answer(draft, draft.node.collects):
+    slot = _last_answer(draft, draft.node.collects)
+    landing = None if slot else _landing(draft, len(draft.run.trail) - 1)
+    for name in landing.cleared if landing else filter(None, [slot]):
+        if shorter := lists.without_last_answer(draft, name):
+            return change(draft, {name: shorter})
+    if slot:
         return change(draft, {}, [slot])
-    if landing := _landing(draft, len(draft.run.trail) - 1):
+    if landing:
         return undoing.begin(draft, replace(landing, goal="change"))
     draft.remark("nothing_before")
     return False

@@ -79,8 +79,8 @@ def _vectors(phrases: tuple[str, ...]) -> Vector:
 
 
 def by_meaning(language: Language, text: str) -> Command | None:
-    """The last resort, for a wording that no list has."""
-    if len(words(text)) > _LONGEST_REPAIR:
+    """The last resort, for a wording that no list has. The encoder knows only English."""
+    if len(words(text)) > _LONGEST_REPAIR or not language.is_english:
         return None
     meanings: dict[str, Command] = {act.value: act for act in _ACTS if act is not Act.REDO}
     meanings |= {"why": Act.WHY, "dont_know": DontKnow()}

@@ -101,3 +101,25 @@ def test_a_no_ends_the_list_though_another_value_comes_with_it():
     model = ScriptedModel(outputs=[commands(("start", "trip", "", "book")), *outputs], prompts=[])
     reply = Store(flows, model=model)(*BOTH[:3], "No, only her. Call me on 4155550199")
     assert reply.state == "trip.CONFIRM"
+
+
+SUE = {"traveller": "Sue Ray", "age": 7}
+
+
+@pytest.mark.parametrize(
+    ("messages", "party"),
+    [
+        ([*BOTH[:-1], "go back", "10"], [ANN, {**TOM, "age": 10}]),
+        ([*BOTH, "go back", "10"], [ANN, {**TOM, "age": 10}]),
+        ([*BOTH, "don't remove Ann"], [ANN, TOM]),
+        ([*BOTH, "can I remove Tom later?"], [ANN, TOM]),
+        ([*BOTH, "replace Tom with Sue Ray", "7"], [ANN, SUE]),
+        ([*BOTH[:5], "actually Ann is 41", "9"], [{**ANN, "age": 41}, TOM]),
+        ([*BOTH[:5], "add Sue Ray", "9", "7"], [ANN, TOM, SUE]),
+    ],
+)
+def test_no_value_lands_on_the_wrong_entry(messages, party):
+    store = Store(TRIP)
+    reply = store(*messages)
+    store(*["no"] * (reply.asking == "party"), "yes")
+    assert store.writes == [("book", party)]

@@ -5,7 +5,7 @@ import pytest
 from handrail.project.drawing import draw
 from handrail.testing import generated
 from handrail.testing.bench import Bench
-from tests.business.parts import CANCEL, EXCHANGE, SLOTS, TRIP, Store, transfer
+from tests.business.parts import CANCEL, EXCHANGE, ORDERS, SLOTS, TRIP, Store, transfer
 from tests.support import write_agent
 
 LOOP = "flows:" + CANCEL
@@ -116,3 +116,29 @@ def test_generated_conversations_cover_everything(flows, tmp_path):
 def test_a_diagram_shows_the_loop():
     diagram = draw(Store(LOOP).blueprint, ["cancel_orders", "cancel_one"])
     assert "cancel_one for each of orders" in diagram
+
+
+@pytest.mark.parametrize("text", ["not W3", "not the order with the kettle"])
+def test_an_entry_that_is_still_to_come_can_be_dropped_after_a_write(text):
+    pending = [{**order, "status": "pending"} for order in ORDERS]
+    store = Store(LOOP, pending)
+    reply = store("cancel my order", "all of them", "yes", text)
+    assert (reply.slots["orders"], reply.state) == (["W1", "W2"], "cancel_one.CONFIRM")
+    assert store("yes").text.endswith("That is all of them.")
+    assert store.writes == [("cancel", "W1"), ("cancel", "W2")]
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["cancel all my orders but W3"],
+        ["cancel my order", "all my orders but W3"],
+        ["cancel my order", "everything apart from W3"],
+    ],
+)
+def test_all_but_one_does_not_pick_that_one(messages):
+    assert Store(LOOP)(*messages).slots["orders"] == ["W1", "W2"]
+
+
+def test_an_exception_that_is_not_understood_is_not_the_pick():
+    assert Store(LOOP)("cancel all my orders but the kettle").slots.get("orders") != ["W3"]

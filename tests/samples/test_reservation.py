@@ -137,3 +137,9 @@ def test_changing_corrects_a_booking_under_way(agent):
 def test_an_earlier_booking_is_cancelled_in_the_middle_of_a_new_one(agent, reference, row):
     messages = ["a table for 2", "cancel my reservation for Friday", "Ann Lee", reference, "yes"]
     assert (talk(agent, *messages).asking, row()[-1]) == ("date", "cancelled")
+
+
+@pytest.mark.parametrize("code", ["JK-91B7584A", "JK-C453A954", "JK-123ABCDE", "JK-8FEB994A"])
+def test_a_reference_is_not_taken_for_part_of_the_card(agent, reference, code):
+    reply = talk(agent, f"find my booking {code}", conversation="first")
+    assert reply.slots["reference"] == code

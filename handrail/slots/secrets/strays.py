@@ -122,6 +122,8 @@ class _Owners:
         message = self._message
         first, is_card = message.indexes(span)[0], isinstance(secret, CardType)
         lead = message.clause_before(first)
+        if self._is_part_of_a_code(span):
+            return True
         is_anothers = secret.shapeless and message.lexicon["not_own"].within(lead)
         if not is_anothers and any(k.cues.announcing(message, first) for k in self._takers(span)):
             # A slot's own name outweighs "code", as in "zip code".
@@ -145,6 +147,16 @@ class _Owners:
             elif self._is_answer(kind, span, is_fresh and not is_card):
                 return True
         return not is_alone and message.said(span) in self._said
+
+    def _is_part_of_a_code(self, span: Span) -> bool:
+        """As "7584" is of the reference JK-91B7584A, where the whole of that is valid."""
+        kinds = [kind for kind in self._search.public if kind.slot.type == "pattern"]
+        codes = (
+            self._message.said(reading.span)
+            for reading in self._read(kinds, replace(self._search.setting, asking=None, values={}))
+            if isinstance(reading, Found) and inside(span, reading.span) and span != reading.span
+        )
+        return any(" " not in code and any(map(str.isalpha, code)) for code in codes)
 
     def _takers(self, span: Span) -> Iterator[SlotType]:
         """The slots that take the span as their value, and not as part of a story."""

@@ -21,12 +21,16 @@ _POSITION = re.compile(
     r"|(?:option|number|choice) ?(?P<number>\d\d?))\b"
 )
 _NUMBER = re.compile(r"(?P<marked>(?:number|option|choice|no\.|nr\.?|#) ?)?\b(?P<number>\d\d?)\b")
+_BUT = re.compile(r"\b(?:but|except|excluding|besides|apart from|aside from|other than)\b")
+_FAR_EXCEPTION = re.compile(
+    r"\b(?:both|all|everything)\b(?:.{2,}\bbut|.*\b(?:excluding|besides|apart from|aside from))\b"
+)
 _ALL = re.compile(r"\b(?:both|all|everything|every 1)\b")
 _ALL_OF = re.compile(
     r"\b(?:both|all)(?: of)?(?: my| the| our)? (?P<noun>\w+)(?:,? please)?[ .!?]*$"
 )
 _TRIMMING = re.compile(
-    r"\b(?:(?:only|just) )?(?:(?P<keep>keep(?:ing)?)|(?P<only>only|just)) (?:the|my)\b[^,.;!]*"
+    r"\b(?:(?:only|just) )?(?:(?P<keep>keep(?:ing)?)|(?P<only>only|just)(?= (?:the|my)\b)) [^,.;!]*"
 )
 _MOST_HITS = 40
 
@@ -36,7 +40,9 @@ class Choice(Listed):
 
     def find(self, context: Context) -> Iterator[Mention]:
         picked = self._trimmed(context) or described(self, context)
-        yield from self._by_label(context) if picked is None else picked
+        # A description knows "all but" and "except". It would take other exceptions for the pick.
+        is_unsafe = picked and self.slot.many and _FAR_EXCEPTION.search(context.message.plain)
+        yield from self._by_label(context) if picked is None or is_unsafe else picked
 
     def _trimmed(self, context: Context) -> list[Mention]:
         """ "Only the lamp" cuts a list down. So does "keep the lamp", of things to part with."""
@@ -282,10 +288,12 @@ class Choice(Listed):
             yield from found
             return
         # When asked which, "remove the lamp" may be the very answer.
+        but = everything and _BUT.search(message.plain, everything.end())
         dropped = [
             mention
             for mention in found
             if is_negated(message, mention.span, removing=not is_asked)
+            or (but and mention.span[1] > message.span(but)[1])
             or (message.word_before(mention.span) in ("no", "without") and mention is not found[0])
         ]
         added = [mention for mention in found if mention not in dropped]

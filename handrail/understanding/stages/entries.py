@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from handrail.definition.nodes import Running
-from handrail.machine.commands import Act, ClearSlot, Command, SetSlot, Start
+from handrail.machine.commands import Act, ClearSlot, Command, Question, SetSlot, SmallTalk, Start
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Snapshot
 from handrail.slots import Found
 from handrail.slots.tokens import singular
-from handrail.understanding import clarifying, quotes, values
+from handrail.understanding import clarifying, quotes, repairs, values
 from handrail.understanding.clauses import Mood, blank, leftover, words
 from handrail.understanding.scene import Scene
 from handrail.understanding.stages.sheet import Sheet
@@ -19,6 +19,7 @@ from handrail.understanding.stages.sheet import Sheet
 Entry = dict[str, Any]
 _PLACES = {"first": 0, "second": 1, "third": 2, "last": -1}
 _NEXT_THING = re.compile(r"(?:[,;]|\band\b)(?=\s+(?:also\s+)?(?:the|my|our)\b)", re.IGNORECASE)
+_REPLACING = re.compile(r"\breplace\b.+?\b(?:with|by)\b", re.IGNORECASE)
 _IT = re.compile(r"\b(?:it|them)\b", re.IGNORECASE)
 
 
@@ -26,10 +27,14 @@ def edits(sheet: Sheet) -> list[Command]:
     situation, run = sheet.situation, sheet.situation.snapshot.run
     if run is None or not situation.active or any(c.mood is Mood.QUESTION for c in sheet.clauses):
         return []
+    if repairs.repair(sheet.language, sheet.text, ()):
+        return []
     if _drops_this_pass(sheet):
         return [Act.DENY]
     for name in situation.blueprint.lists(run.flow):
         editing = _Editing(sheet, name, run.slots.get(name) or [])
+        if editing.only_speaks_of_removing():
+            return [Question(sheet.text) if sheet.text.endswith("?") else SmallTalk("noted")]
         if found := editing.midway() if name in run.building else editing.commands():
             return found
     given = _at_once(situation.scene, situation.snapshot, sheet.text, is_answer=True)
@@ -147,9 +152,9 @@ class _Editing:
 
     def midway(self) -> list[Command]:
         """While an entry is being given, "remove the mug" is no answer for it."""
-        if not self._removes() or self.language.has(self.text, "instead"):
-            return []
         begun = {part: self.view.slots[part] for part in self.parts if part in self.view.slots}
+        if not self._removes() or self.language.has(self.text, "instead"):
+            return self._about_another(begun)
         if self._mentions(begun):
             return [Act.DENY] if self.entries else [*map(ClearSlot, begun)]
         entries = self.entries
@@ -158,6 +163,33 @@ class _Editing:
         return self._one_of(
             [(n, [*entries[:n], *entries[n + 1 :], *filter(None, [begun])]) for n in named]
         )
+
+    def _about_another(self, begun: Entry) -> list[Command]:
+        """Asked about Tom, "actually Ann is 41" and "add Kim, 30" say nothing of Tom."""
+        language, text, entries = self.language, self.text, self.entries
+        if not begun:
+            return []
+        if language.has(text, "adding"):
+            said = blank(
+                text, (match.span() for match in language.pattern("adding").finditer(text))
+            )
+            entry = self._read(said.strip(" ,.!"), {}, asked=self.parts[0], sure=False)
+            is_other = entry.get(self.parts[0], begun.get(self.parts[0])) != begun.get(
+                self.parts[0]
+            )
+            return [SetSlot(self.name, [*entries, begun, entry])] if is_other else []
+        own = len(self._mentions(begun))
+        named = [n for n, entry in enumerate(entries) if len(self._mentions(entry)) > own]
+        changed = ((n, self._changed(entries[n], is_named=True)) for n in named)
+        return self._one_of(
+            [(n, [*entries[:n], new, *entries[n + 1 :], begun]) for n, new in changed if new]
+        )
+
+    def only_speaks_of_removing(self) -> bool:
+        """As "don't remove Ann" and "can I drop Tom later?" do."""
+        rest = self.language.pattern("removing").sub(" ", self.text)
+        is_unmeant = self.language.has(rest, "forbidding", "deferring")
+        return is_unmeant and self._removes() and any(map(self._mentions, self.entries))
 
     def _removes(self) -> bool:
         # "Take Tom off" is "take off Tom".
@@ -224,6 +256,10 @@ class _Editing:
         wants_change = language.has(text, "change", "correction")
         if not (is_named or wants_change):
             return None
+        if swap := _REPLACING.search(text):
+            other = self._read(text[swap.end() :], {}, self.parts[0], sure=False)
+            if is_named and other.get(self.parts[0], entry[self.parts[0]]) != entry[self.parts[0]]:
+                return other
         named = self.sheet.slots.named(text, self.parts)
         given = self._read(text, entry, asked=None)
         if (to := re.search(r"\b(?:to|is|be)\b(?!.*\b(?:to|is|be)\b)", text)) and is_named:
