@@ -5,6 +5,7 @@ from typing import Any
 
 from handrail.definition.blueprint import Frames
 from handrail.definition.nodes import LIMIT
+from handrail.definition.template import references
 from handrail.errors import InputError, suggest
 from handrail.machine import leaving, retreat, runs, undoing
 from handrail.machine.commands import Act
@@ -51,10 +52,25 @@ def waiting(draft: Draft) -> list[Waiting]:
         else:
             continue
         used = {s for n in blueprint.reach(run.flow) for s in (*n.collects, *n.reads, *n.state.set)}
+        used -= _left_over(draft, run)
         slots = draft.public({s: v for s, v in run.slots.items() if s in used and v is not None})
         if events := tuple(event for event in blueprint.nodes[state].targets if event != LIMIT):
             found.append(Waiting(run.id, serial, state, events, slots))
     return found
+
+
+def _left_over(draft: Draft, run: Run) -> set[str]:
+    """What a tool gave in an earlier round, and will give anew, is nobody's to approve."""
+    blueprint = draft.blueprint
+    fetched = {
+        slot
+        for node in blueprint.reach(run.flow)
+        for slot, source in node.state.set.items()
+        if any(map(blueprint.origins.tool_behind, references(source)))
+    }
+    groups = (run.assigned, *(fact.assigned for fact in run.trail))
+    current = {assignment.slot for group in groups for assignment in group}
+    return fetched - current - {*blueprint.askable(run.flow), *draft.snapshot.frozen}
 
 
 def _unsettled(draft: Draft) -> list[Run]:

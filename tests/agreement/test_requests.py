@@ -90,3 +90,14 @@ def test_a_cancellation_goes_to_the_waiting_request_that_it_names():
     payer(*("pay a bill", "Acme", "20"), *("pay a bill", "Globex", "700"))
     waiting = payer("cancel the Acme one").waiting
     assert [each["slots"]["payee"] for each in waiting] == ["Globex"]
+
+
+def test_an_approver_is_not_shown_the_total_of_an_earlier_round():
+    states = """FETCH: {call: quote, on: {ok: SET}}
+    SET: {set: {total: "{quote.total}"}, next: CONFIRM}
+    CONFIRM: {confirm: "Pay {total}?", on: {yes: PAY, no: AGAIN}}
+    AGAIN: {clear: [amount], next: ASK}"""
+    payer = Payer(flow(ASK + REVIEW.replace("PAY", "FETCH") + states, "CHECK.approved"), (21, 950))
+    payer("pay a bill", "30")
+    payer.agent.signal("c", "approved")
+    assert [each["slots"] for each in payer("no", "40").waiting] == [{"amount": "40.00"}]

@@ -115,7 +115,9 @@ class Pattern(SlotType):
         if claimed & {"money", "email", "address", "pronoun"}:
             return None
         # What reads as a date or time is a code only as the answer, and not with its slashes gone.
-        if claimed and (setting.asking != self.name or (typed != value and set(typed) & set("/:"))):
+        has_prefix = bool(self._prefix) and typed.upper().startswith(self._prefix.upper())
+        is_meant = setting.asking == self.name or has_prefix
+        if claimed and (not is_meant or (typed != value and set(typed) & set("/:"))):
             return None
         length = len("".join(message.words[slice(*message.indexes(span))]))
         is_distinct = length >= (5 if self.name in setting.wanted else 6)
@@ -125,9 +127,7 @@ class Pattern(SlotType):
             w in self.lexicon["numbered"] and not self.cues.weight(stem(w)) for w in clause
         )
         # Its own prefix says what a code is, whatever the customer calls it.
-        is_other = is_other and not (
-            self._prefix and typed.upper().startswith(self._prefix.upper())
-        )
+        is_other = is_other and not has_prefix
         return Mention(span, (value,), Fit.LIKELY if is_distinct and not is_other else Fit.BARE)
 
     def _words(self, context: Context) -> Iterator[Mention]:

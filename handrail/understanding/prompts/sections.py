@@ -57,14 +57,16 @@ def _option(entry: Entry, is_brief: bool = False) -> str:
     named = {"label": entry.label} if entry.label != entry.value else {}
     aliases = {"aliases": entry.aliases} if entry.aliases else {}
     fields = {
-        name: f"({len(value)} not shown)" if is_brief and _is_long_list(value) else value
+        name: _briefly(value) if is_brief else value
         for name, value in entry.fields.items()
     }
     return as_json({"value": entry.value, **named, **aliases, **fields})
 
 
-def _is_long_list(value: object) -> bool:
-    return isinstance(value, list) and len(as_json(value)) > _BRIEF
+def _briefly(value: object) -> object:
+    if isinstance(value, list) and len(as_json(value)) > _BRIEF:
+        return f"({len(value)} not shown)"
+    return value
 
 
 def _options(situation: Situation, slot: str, setting: Setting, weight: float) -> Section:
