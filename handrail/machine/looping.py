@@ -81,7 +81,10 @@ def amend(draft: Draft, values: dict[str, Any]) -> bool:
             continue
         reached = 1 + sum((f.frames, f.event) == (run.frames[:depth], PASSED) for f in run.trail)
         passed = {draft.node, *(nodes[fact.frames[-1]] for fact in run.trail)} - {nodes[state]}
-        is_read = any(name in node.reads for node in passed)
+        earlier = (nodes[f.frames[-1]] for f in run.trail if f.frames[:depth] != run.frames[:depth])
+        # An approver sees every value, and a yes before the loop was for the loop as it then was.
+        is_read = any(name in node.reads or node.pauses_for == "event" for node in passed)
+        is_read = is_read or any(node.pauses_for == "consent" for node in earlier)
         if is_read or new[:reached] != old[:reached] or not _are_whole(draft, name, new):
             continue
         run.slots[name] = new

@@ -142,3 +142,11 @@ def test_all_but_one_does_not_pick_that_one(messages):
 
 def test_an_exception_that_is_not_understood_is_not_the_pick():
     assert Store(LOOP)("cancel all my orders but the kettle").slots.get("orders") != ["W3"]
+
+
+def test_an_entry_that_is_added_after_an_approval_is_approved_again():
+    waits = "next: OK}\n      OK: {wait: forever, on: {approved: EACH}}"
+    store = Store(LOOP.replace("[orders], next: EACH}", f"[orders], {waits}"))
+    store("cancel my order", "W2")
+    store.agent.signal("c", "approved")
+    assert [each["slots"]["orders"] for each in store("add W3 too").waiting] == [["W2", "W3"]]

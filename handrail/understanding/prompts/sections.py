@@ -56,10 +56,7 @@ def slots(situation: Situation, likeliest: Sequence[str]) -> Section:
 def _option(entry: Entry, is_brief: bool = False) -> str:
     named = {"label": entry.label} if entry.label != entry.value else {}
     aliases = {"aliases": entry.aliases} if entry.aliases else {}
-    fields = {
-        name: _briefly(value) if is_brief else value
-        for name, value in entry.fields.items()
-    }
+    fields = {name: _briefly(value) if is_brief else value for name, value in entry.fields.items()}
     return as_json({"value": entry.value, **named, **aliases, **fields})
 
 
