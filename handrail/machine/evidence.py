@@ -87,8 +87,26 @@ def difference(draft: Draft, fact: Fact, at: int, slots: Collection[str]) -> Dif
     for slot in (slot for slot in due if slot not in fact.given):
         for index in _parted_results(draft, fact, at, slot):
             names, since = [*names, slot], min(since, index)
-    wrote = draft.blueprint.nodes[fact.frames[-1]].writes
-    return Difference(tuple(names), since, is_set or wrote) if names else None
+    stale = [slot for slot in due if _shows_a_newer_one(draft, fact, at, slot)]
+    is_final = is_set or bool(stale) or draft.blueprint.nodes[fact.frames[-1]].writes
+    return Difference((*names, *stale), since, is_final) if names or stale else None
+
+
+def _shows_a_newer_one(draft: Draft, fact: Fact, at: int, slot: str) -> bool:
+    """A question showed a field as it is now, while the slot has it from before a write."""
+    facts, blueprint = draft.run.trail, draft.blueprint
+    if not trail.is_yes(blueprint, fact) or slot in fact.given:
+        return False
+    for copied, call in _copied(draft, slot):
+        (tool,), result = _tools(draft, [copied]), facts[call].result
+        seen = _call_before(draft, tool, max(at, 0)) or 0
+        is_shown = str(copied) in fact.given and blueprint.tools[tool].read_only
+        if result and is_shown and trail.own_writes(facts[call:seen]):
+            with suppress(LookupError):
+                old = draft.world.read(copied, View(draft.run.slots, {tool: result}))
+                if not is_same(draft, fact.given[str(copied)], old):
+                    return True
+    return False
 
 
 def _call_before(draft: Draft, tool: str, end: int) -> int | None:

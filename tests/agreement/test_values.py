@@ -115,3 +115,14 @@ def test_a_kept_end_that_guards_a_write_should_expire():
     finding = ("never-expires", "warning")
     assert finding in Payer(flow(states, "AUTH.verified", verify())).findings()
     assert finding not in Payer(flow(states, "AUTH.verified", verify("15m"))).findings()
+
+
+@pytest.mark.parametrize(("quotes", "paid"), [((950, 21), []), ((21,), [{"total": 21}])])
+def test_a_total_from_before_a_write_is_not_paid_under_a_yes_to_a_newer_one(quotes, paid):
+    states = """FIRST: {call: quote, on: {ok: HOLD}}
+    HOLD: {set: {total: "{quote.total}", amount: 5}, call: hold, on: {ok: SECOND}}
+    SECOND: {clear: [amount], call: quote, on: {ok: CONFIRM}}
+    CONFIRM: {confirm: "Pay {quote.total}?", on: {yes: PAY, no: STOP}}"""
+    payer = Payer(flow(states, "CONFIRM.yes"), quotes)
+    payer("pay a bill", "yes")
+    assert payer.paid == paid
