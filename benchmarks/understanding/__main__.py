@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 import clinc
 import nlupp
+import restaurant8k
 import sgd
 from langchain_core.globals import set_llm_cache
 from outputs import Outputs
@@ -23,13 +24,14 @@ ROWS: dict[str, tuple[str, Callable[[Path], Iterator[Trial]]]] = {
     "answers": ("sgd/{split}", sgd.answers),
     "confirmations": ("sgd/{split}", sgd.confirmations),
     "values": ("nlupp", nlupp.values),
+    "bookings": ("restaurant8k", restaurant8k.values),
     "requests": ("clinc150", clinc.requests),
 }
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="holds sgd/, nlupp/ and clinc150/")
+    parser.add_argument("data", type=Path, help="holds a folder for each data set")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     parser.add_argument("--split", default="dev", help="of SGD")
     parser.add_argument("--sample", type=int, metavar="N", help="measure N turns of each row")
