@@ -6,7 +6,7 @@ from typing import Any
 from benchmarks.architectures.tasks import Business, Row, Rules
 from benchmarks.understanding.sgd_files import NOW, Record, canonical, slot_of
 from handrail import Definition, Outcome, tool
-from handrail.slots.cues import in_words
+from handrail.language import in_words
 
 DISCLOSURE = "You are talking to an AI assistant."
 ANY = "dontcare"

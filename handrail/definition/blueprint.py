@@ -15,8 +15,9 @@ from handrail.definition.origins import Origins
 from handrail.definition.rules import Requirement
 from handrail.definition.source import Source
 from handrail.definition.template import references
+from handrail.english.values.parsers import Parsers
 from handrail.language import Language, in_words
-from handrail.slots import Slot, Slots
+from handrail.slots import Slot
 from handrail.tools.mcp import McpServer
 from handrail.tools.tool import Tool
 
@@ -46,7 +47,7 @@ class Blueprint:
     tools: Mapping[str, Tool]
     predicates: Mapping[str, Tool]
     servers: Mapping[str, McpServer]
-    slots: Slots
+    slots: Parsers
     language: Language
     translations: dict[str, "Blueprint"] = field(default_factory=dict)
     """The same agent in each of its languages, the default first. They share one version."""

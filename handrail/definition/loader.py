@@ -17,10 +17,11 @@ from handrail.definition.blueprint import Blueprint, digest
 from handrail.definition.models import Definition
 from handrail.definition.source import LocatedError, Problem, Source
 from handrail.definition.toolbox import Toolbox
+from handrail.english.values.parsers import Parsers
 from handrail.errors import DefinitionError, suggest
 from handrail.language import Language
 from handrail.language.translated import chosen
-from handrail.slots import SlotError, Slots
+from handrail.slots import SlotError
 from handrail.tools.foreign import is_langchain_tool
 from handrail.tools.tool import tool
 
@@ -76,7 +77,7 @@ def build(
     for name, each in worded.items():
         language = Language(each.sentences, added, removed, name)
         try:
-            slots = Slots(each.slots, language, code, definition.locale.replace("-", "_"))
+            slots = Parsers(each.slots, language, code, definition.locale.replace("-", "_"))
         except SlotError as error:
             place = ("slots", error.slot, error.field) if error.field else ("slots", error.slot)
             raise LocatedError(source, [Problem(place, error.message)]) from None

@@ -1,7 +1,8 @@
-"""Slot types: finding their values in messages, and cutting out secrets."""
+"""Slot types: validating their values, and showing them."""
 
 from handrail.slots.definition import Option, Slot, SlotError
 from handrail.slots.readings import (
+    MASK,
     Ambiguous,
     Cut,
     Exposure,
@@ -13,9 +14,6 @@ from handrail.slots.readings import (
     Span,
     Unplaced,
 )
-from handrail.slots.secrets import MASK
-from handrail.slots.slots import Slots
-from handrail.slots.tokens import is_number
 from handrail.slots.types.card import Card
 
 __all__ = [
@@ -32,8 +30,6 @@ __all__ = [
     "Setting",
     "Slot",
     "SlotError",
-    "Slots",
     "Span",
     "Unplaced",
-    "is_number",
 ]

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from handrail.slots.values import Json
 
+MASK = "[secret]"
 Span: TypeAlias = tuple[int, int]
 
 

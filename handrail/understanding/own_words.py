@@ -1,6 +1,6 @@
 """Whether a request has a flow's own verb, and no word that is foreign to the flow."""
 
-from handrail.slots.tokens import stem
+from handrail.english.tokens import stem
 from handrail.understanding import values
 from handrail.understanding.clauses import blank, leftover, words
 from handrail.understanding.situation import Situation

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from handrail.english.values.parsers import Parsers
 from handrail.language import Language
 from handrail.slots import (
     Ambiguous,
@@ -15,7 +16,6 @@ from handrail.slots import (
     Rejected,
     Setting,
     Slot,
-    Slots,
     Unplaced,
 )
 
@@ -47,7 +47,7 @@ class Form:
     ) -> None:
         self.names = list(slots)
         declared = {name: Slot.model_validate(slot) for name, slot in slots.items()}
-        self.slots = Slots(declared, Language(), functions or {})
+        self.slots = Parsers(declared, Language(), functions or {})
 
     def readings(self, text: str, asking: str | None = None, **setting: Any) -> list[Reading]:
         return self.slots.read(text, self.names, Setting(NOW, asking=asking, **setting))

@@ -1,7 +1,8 @@
 import pytest
 
+from handrail.english.values.parsers import Parsers
 from handrail.language import Language
-from handrail.slots import Setting, Slot, Slots
+from handrail.slots import Setting, Slot
 from tests.slots.support import NOW, Form
 
 CHECK = Form(credit_check={"type": "boolean", "ask": "May we run a credit check?"})
@@ -60,5 +61,5 @@ def test_consent_can_be_withdrawn_unasked(said, read):
 
 
 def test_an_agents_own_yes_counts_for_a_boolean_too():
-    slots = Slots({"x": Slot(type="boolean")}, Language(added={"yes": ["jawohl"]}), {})
+    slots = Parsers({"x": Slot(type="boolean")}, Language(added={"yes": ["jawohl"]}), {})
     assert slots.read("jawohl", ["x"], Setting(NOW, asking="x"))[0].value is True

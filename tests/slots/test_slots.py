@@ -3,8 +3,9 @@ from decimal import Decimal
 
 import pytest
 
+from handrail.english.values.parsers import Parsers
 from handrail.language import Language
-from handrail.slots import Found, Setting, Slot, SlotError, Slots
+from handrail.slots import Found, Setting, Slot, SlotError
 from tests.slots.support import BANK, INVALID, NOW, STAY, TABLE, Form, one, summary
 
 SETTING = Setting(NOW)
@@ -177,7 +178,7 @@ def test_hints_and_descriptions_give_the_limits():
 
 def test_an_agent_overrides_words_and_sentences():
     language = Language({"invalid_too_high": "Only {max}!"}, {"value_yes": ["aye"]})
-    slots = Slots({"n": Slot(type="integer", max=2), "ok": Slot(type="boolean")}, language, {})
+    slots = Parsers({"n": Slot(type="integer", max=2), "ok": Slot(type="boolean")}, language, {})
     assert slots.read("3", ["n"], Setting(NOW, asking="n"))[0].reason == "Only 2!"
     assert slots.read("aye", ["ok"], Setting(NOW, asking="ok")) == [Found("ok", True, (0, 3))]
 

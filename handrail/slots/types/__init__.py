@@ -1,10 +1,11 @@
 """The built-in slot types, and building a slot's behaviour from its definition."""
 
 from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from handrail.errors import suggest
+from handrail.language import Language
 from handrail.slots.definition import Slot, SlotError
-from handrail.slots.lexicon import Lexicon
 from handrail.slots.types.address import Address
 from handrail.slots.types.base import SlotType
 from handrail.slots.types.boolean import Boolean
@@ -41,12 +42,19 @@ TYPES: Mapping[str, type[SlotType]] = {
     "items": Items,
     "list": Entries,
 }
+Kind = TypeVar("Kind", bound=SlotType)
 _OPTIONS = sorted({option for kind in TYPES.values() for option in kind.takes})
 
 
 def build(
-    name: str, slot: Slot, lexicon: Lexicon, functions: Mapping[str, Callable[..., object]]
-) -> SlotType:
+    name: str,
+    slot: Slot,
+    language: Language,
+    locale: str,
+    functions: Mapping[str, Callable[..., object]],
+    classes: Mapping[type[SlotType], Callable[..., Kind]],
+) -> Kind:
+    """`classes` has, for each type, the subclass that is built in its place."""
     if slot.type not in TYPES and slot.type not in functions:
         advice = suggest(slot.type, [*TYPES, *functions])
         raise SlotError(name, "type", f"There is no type {slot.type!r}. {advice}")
@@ -66,5 +74,5 @@ def build(
         advice = suggest(slot.validator, functions)
         raise SlotError(name, "validate", f"tools.py has no function {slot.validator!r}. {advice}")
     if kind is not Custom:
-        return kind(name, slot, lexicon)
-    return Custom(name, slot, lexicon, functions[slot.type])
+        return classes[kind](name, slot, language, locale)
+    return classes[kind](name, slot, language, locale, functions[slot.type])

@@ -1,25 +1,16 @@
 """The type `address`."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cache
+
+from babel import Locale
 
 from handrail.language import in_words
 from handrail.slots.readings import Setting
-from handrail.slots.scan.addresses import (
-    POSTCODE,
-    AddressReader,
-    Written,
-    country_code,
-    tidy_postcode,
-)
-from handrail.slots.tokens import words_of
-from handrail.slots.types.amendments import Amendments, Change, Parts, spelled, without_denied
-from handrail.slots.types.base import Context, Fit, Mention, SlotType
-from handrail.slots.types.phrases import without_lead_in
-from handrail.slots.types.picking import is_correction
+from handrail.slots.types.base import SlotType
 from handrail.slots.values import Json
 
+Parts = dict[str, str]
 _NAMES = {
     "street": "address address1 addressline1 line1 street1 streetaddress",
     "unit": "address2 addressline2 line2 street2 apartment apt suite flat",
@@ -32,16 +23,35 @@ _PARTS = {name: part for part, names in _NAMES.items() for name in (part, *names
 _WITHOUT_POSTCODES = ("AE", "HK", "IE", "QA")
 
 
+def tidy_postcode(code: str) -> str:
+    code = " ".join(code.upper().split())
+    lettered = re.fullmatch(r"([A-Z][A-Z\d]{1,3})[ -]?(\d[A-Z][A-Z\d])", code)
+    return f"{lettered[1]} {lettered[2]}" if lettered else code
+
+
+@cache
+def _countries() -> dict[str, str]:
+    locales = (Locale(code) for code in ("nl", "it", "es", "fr", "de", "en"))
+    names = {n.casefold(): c for loc in locales for c, n in loc.territories.items() if c.isalpha()}
+    names |= dict.fromkeys(("us", "usa", "united states of america"), "US")
+    names |= dict.fromkeys(("uk", "england", "scotland", "wales", "great britain"), "GB")
+    return names | {"hong kong": "HK", "uae": "AE", "northern ireland": "GB", "holland": "NL"}
+
+
+def country_code(name: str) -> str | None:
+    return _countries().get(name.casefold().replace(".", ""))
+
+
 def _parts(value: Json) -> Parts:
     return {name: str(part) for name, part in value.items()} if isinstance(value, dict) else {}
 
 
-def _stored(parts: Parts) -> dict[str, Json]:
+def stored(parts: Parts) -> dict[str, Json]:
     parts = parts | {"postcode": tidy_postcode(parts.get("postcode", ""))}
     return {name: text for name in _NAMES if (text := " ".join(parts.get(name, "").split()))}
 
 
-def _missing(parts: Parts) -> list[str]:
+def missing(parts: Parts) -> list[str]:
     needs_code = country_code(parts.get("country", "")) not in _WITHOUT_POSTCODES
     return [
         name for name in ("street", "city", "postcode")[: 2 + needs_code] if not parts.get(name)
@@ -49,96 +59,13 @@ def _missing(parts: Parts) -> list[str]:
 
 
 class Address(SlotType):
-    nouns = "address"
     has_parts = True
-
-    @cached_property
-    def _reader(self) -> AddressReader:
-        return AddressReader(self.lexicon)
 
     def _known(self, setting: Setting) -> Parts:
         return _parts(setting.begun.get(self.name) or setting.values.get(self.name))
 
-    def find(self, context: Context) -> Iterator[Mention]:
-        message, setting = context.message, context.setting
-        known, is_asked = self._known(setting), setting.asking == self.name
-        is_meant = is_correction(message) or "moved" in message.words
-        written = self._reader.all(without_denied(message.text))
-        for each in written:
-            parts = self._onto(known, each.parts, setting)
-            is_clear = not _missing(parts) or len(each.parts) > 1 or bool(known and is_meant)
-            yield Mention(each.span, (_stored(parts),), Fit.CLEAR if is_clear else Fit.BARE)
-        if written:
-            return
-        changes = Amendments(self._reader, self.lexicon).changes(message.text, known)
-        if not (is_meant or is_asked):
-            changes = [change for change in changes if not self._is_aside(context, change, known)]
-        rest = self._rest(context, known) if is_asked else None
-        if rest and not any(part in rest.parts and len(rest.parts) == 1 for _, part, _ in changes):
-            is_fuller = len(rest.parts) > len(changes)
-            changes = [(rest.span, *pair) for pair in rest.parts.items()] if is_fuller else changes
-        if known and not changes and is_meant:
-            changes = self._bare_postcode(context, known)
-        if changes and (known or is_asked):
-            span = min(s[0] for s, _, _ in changes), max(s[1] for s, _, _ in changes)
-            parts = known | {part: text for _, part, text in changes}
-            unit, held = parts.get("unit", ""), known.get("unit", "")
-            if held and spelled(unit)[:1] == spelled(held)[:1]:
-                parts["unit"] = " ".join([held.split()[0], *unit.split()[1:]])
-            yield Mention(span, (_stored(parts),), whole=True)
-
-    def _is_aside(self, context: Context, change: Change, known: Parts) -> bool:
-        """ "Can I book room 12" gives the address no unit."""
-        span, part, text = change
-        is_alike = spelled(text)[:1] == spelled(known.get("unit", ""))[:1]
-        message = context.message
-        is_all = message.is_only(span) and not message.has("fillers")
-        return part == "unit" and bool(text) and not (is_alike or is_all)
-
-    def _onto(self, known: Parts, given: Parts, setting: Setting) -> Parts:
-        """Another street is another address, of which nothing may be assumed."""
-        if not _missing(given):
-            return given
-        old, new = spelled(known.get("street", "")), spelled(given.get("street", ""))
-        is_same = not (old and new) or old[1:] == new[1:] or old[:-1] == new[:-1]
-        is_same = is_same or (len(old) > 2 and (old[0], old[-1]) == (new[0], new[-1]))
-        has_moved = "city" in given and spelled(given["city"]) != spelled(known.get("city", ""))
-        is_begun = self.name in setting.begun
-        return known | given if is_same and (is_begun or not has_moved) else given
-
-    def _rest(self, context: Context, known: Parts) -> Written | None:
-        """An answer with no street: "Leeds LS1 4AP", or just "Leeds" where that is missing."""
-        message = context.message
-        first = without_lead_in(message, 0, len(message.words))
-        if first == len(message.words):
-            return None
-        rest = self._reader.rest(message.text, message.tokens[first].start)
-        if not rest.parts or "district" in rest.parts or not message.is_only(rest.span):
-            return None
-        if known and "street" not in known and rest.parts.keys() == {"city"}:
-            return None if "city" in known else rest
-        is_wanted = known and "city" not in known
-        return rest if is_wanted or rest.parts.keys() & {"postcode", "region", "unit"} else None
-
-    def _bare_postcode(self, context: Context, known: Parts) -> list[Change]:
-        message, shape = context.message, re.sub(r"\d", "0", known.get("postcode", ""))
-        for code in POSTCODE.finditer(without_denied(message.text)):
-            is_alike = re.sub(r"\d", "0", code[0]) == shape or code[0][0].isalpha()
-            if is_alike and code.start() in (t.start for t in message.tokens):
-                lists = ("value_repairs", "value_faults", "value_postcode_words")
-                talk = message.lexicon.language.pattern(*lists).sub("", message.text)
-                others = [w for w in words_of(talk.replace(code[0], "")) if w.isalnum()]
-                if all(map(self.lexicon.is_plain, others)):
-                    return [(code.span(), "postcode", code[0])]
-        return []
-
     def canonical(self, value: Json, setting: Setting) -> Json:
         known = self._known(setting)
-        if isinstance(value, str):
-            written = self._reader.all(value)
-            if len(written) != 1 or written[0].span != (0, len(value.rstrip(" ."))):
-                raise ValueError(f"{value!r} is not an address.")
-            return _stored(self._onto(known, written[0].parts, setting))
         if not isinstance(value, dict) or not value:
             raise ValueError(f"{value!r} is not an address. Give an object, or one line of text.")
         given: Parts = {}
@@ -147,10 +74,10 @@ class Address(SlotType):
             if part is None or isinstance(text, bool | list | dict):
                 raise ValueError(f"{name!r} is no part of an address. Use {', '.join(_NAMES)}.")
             given[part] = given.get(part) or ("" if text is None else str(text))
-        return _stored(known | given if _missing(given) else given)
+        return stored(known | given if missing(given) else given)
 
     def problem(self, value: Json, setting: Setting) -> str | None:
-        names = [self.sentence(f"shown_{part}") for part in _missing(_parts(value))]
+        names = [self.sentence(f"shown_{part}") for part in missing(_parts(value))]
         if names[1:]:
             names = [self.sentence("shown_and", others=", ".join(names[:-1]), last=names[-1])]
         return self.sentence("invalid_address", parts=names[0]) if names else None

@@ -1,11 +1,11 @@
-"""The type `list`. Its entries are read as their own slots, so it finds nothing itself."""
+"""The type `list`."""
 
 from collections.abc import Mapping
 
+from handrail.language import Language
 from handrail.slots.definition import MAX_ENTRIES, Slot
-from handrail.slots.lexicon import Lexicon
 from handrail.slots.readings import Setting
-from handrail.slots.types.base import Context, Mention, SlotType
+from handrail.slots.types.base import SlotType
 from handrail.slots.values import Json
 
 
@@ -14,17 +14,14 @@ class Entries(SlotType):
     parts: Mapping[str, SlotType]
     """All of the agent's slots, once they are built."""
 
-    def __init__(self, name: str, slot: Slot, lexicon: Lexicon) -> None:
-        super().__init__(name, slot, lexicon)
+    def __init__(self, name: str, slot: Slot, language: Language, locale: str) -> None:
+        super().__init__(name, slot, language, locale)
         bounds = [bound for bound in (slot.min, slot.max) if bound is not None]
         is_whole = all(isinstance(bound, int) for bound in bounds)
         if not (is_whole and 0 <= slot.least <= slot.most and 0 < slot.most <= MAX_ENTRIES):
             raise self.error("max", f"`min` and `max` count entries, up to {MAX_ENTRIES}.")
         if slot.secret or slot.default is not None:
             raise self.error("type", "A list can be no secret, and has no default.")
-
-    def find(self, context: Context) -> list[Mention]:
-        return []
 
     def canonical(self, value: Json, setting: Setting) -> Json:
         if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):

@@ -1,223 +1,24 @@
 """The type `name`: a person's."""
 
-import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property
 
-from handrail.slots.cues import Role
-from handrail.slots.message import Message
-from handrail.slots.readings import Setting, Span
-from handrail.slots.scan.claims import claims
-from handrail.slots.tokens import word_set
-from handrail.slots.types.base import Context, Fit, Mention, SlotType
-from handrail.slots.types.phrases import Stretch, answers, is_cue, phrase_end, proper_names, trim
+from handrail.slots.readings import Setting
 from handrail.slots.types.text import Text
 from handrail.slots.values import Json
 
 _MOST_WORDS = 6
-_ALSO_NAMES = word_set("will may can do an he so my you go good best love hope")
-_GIVEN, _FAMILY = word_set("1st given forename"), word_set("last family surname")
-_RELATIONS = word_set("friend brother sister son daughter wife husband mother father landlord")
-# Word lists whose phrases open a reply or a request, and so no name.
-_OPENERS = ("yes", "no", "hedges", "changes", "removals", "paying", "verbs")
-# After "I'm", such a word describes the speaker.
-_PREDICATE = re.compile(r".{4,}(?:ing|ed|ly|ful|ous|ble|ian|ish|ese|can)")
 
 
-def _is_written_like_a_name(text: str) -> bool:
+def is_written_like_a_name(text: str) -> bool:
     kinds = {unicodedata.category(c)[0] for c in text if c not in " .,'’-·・\u200c\u200d"}
     is_short = len(text.split()) <= _MOST_WORDS and len(text) <= 100
     return is_short and "L" in kinds and kinds <= {"L", "M"}
 
 
-def _part(kind: SlotType) -> frozenset[str] | None:
-    """Whether a slot holds only the given or the family name."""
-    parts = [part for part in (_GIVEN, _FAMILY) if part.intersection(kind.cues.title)]
-    return parts[0] if len(parts) == 1 and isinstance(kind, Name) else None
-
-
 class Name(Text):
-    nouns = "name"
-    question = "who"
-
-    @cached_property
-    def is_prose(self) -> bool:
-        return False
-
-    def find(self, context: Context) -> Iterator[Mention]:
-        found, message = list(super().find(context)), context.message
-        parts = {_part(kind): kind.name for kind in context.among}
-        if not _part(self) or not parts.keys() >= {_GIVEN, _FAMILY}:
-            yield from found
-            return
-        # A full name, even in answer to the question for the first, fills both slots.
-        if not found and context.setting.asking == parts[_GIVEN]:
-            full = self.remainder(context, [])
-            is_wanted = parts[_FAMILY] not in context.setting.values
-            found = (
-                [replace(full, fit=Fit.LIKELY)]
-                if full and is_wanted and " " in message.said(full.span)
-                else []
-            )
-        for mention in found:
-            (start, end), text = mention.span, message.said(mention.span)
-            lead = message.clause_before(message.indexes(mention.span)[0], limit=3)
-            given, _, family = text.partition(" ")
-            if (_GIVEN | _FAMILY).intersection(lead) or (not family and _part(self) is _GIVEN):
-                yield mention
-            elif _part(self) is _GIVEN:
-                yield Mention((start, start + len(given)), (given,), mention.fit)
-            elif family := family.strip():
-                yield Mention((end - len(family), end), (family,), mention.fit)
-
-    def introduced(self, context: Context, at: int) -> float | None:
-        message = context.message
-        word, before = message.word(at), message.word(at - 1)
-        is_proper = message.is_proper(at)
-        if not (message.is_content(at) or (word in _ALSO_NAMES and is_proper)) or word == "name":
-            return None
-        if self.cues.role is Role.END:
-            is_speaker = "my" in message.clause_before(at, limit=3) and before not in _RELATIONS
-            return (
-                None if is_speaker else super().introduced(context, at) or self._paid(context, at)
-            )
-        if fit := super().introduced(context, at):
-            return fit
-        size = self.lexicon["introductions"].ending(message.words, at)
-        if not size or claims(message, message.cover(at, at + 1), context.setting):
-            return None
-        if "nam" in message.terms[at - size : at]:
-            is_spoken_of = before == "name" and message.word(at - 2) == "my" and not is_proper
-            return None if is_spoken_of or self.names_another(context, at) else Fit.CLEAR
-        if before in ("its", "is") and self._is_anothers_turn(context, at):
-            return None
-        if before == "under":
-            return Fit.CLEAR if is_proper else Fit.LIKELY
-        is_described = _PREDICATE.fullmatch(word) and not message.is_proper(at + 1)
-        return Fit.LIKELY if is_proper and not is_described else None
-
-    def _is_anothers_turn(self, context: Context, at: int) -> bool:
-        """Whether "it's" refers to another slot, which was just asked for or named."""
-        others = [other for other in context.among if other.shapeless and other is not self]
-        terms = context.message.terms[max(0, at - 7) : at]
-        return context.setting.asking != self.name and any(
-            other.name == context.setting.asking
-            or other.cues.own.difference(self.cues.own) & {*terms}
-            for other in others
-        )
-
-    def _paid(self, context: Context, at: int) -> float | None:
-        """The name in "send Raj 20" or "pay 20 to raj"."""
-        message = context.message
-        before, is_proper = message.word(at - 1), message.is_proper(at)
-        if message.words[at] in _RELATIONS or is_cue(context, at):
-            return None
-        if claims(message, message.cover(at, at + 1), context.setting):
-            return None
-        is_object = is_proper and (
-            before in self.lexicon["paying"] or before in (*_RELATIONS, "to")
-        )
-        follows_sum = (
-            before == "to"
-            and at > 1
-            and "money" in claims(message, message.cover(at - 2, at - 1), context.setting)
-        )
-        return Fit.LIKELY if is_object or follows_sum else None
-
-    def mention(self, context: Context, first: int, end: int, fit: float) -> Mention | None:
-        message = context.message
-        if fit:
-            stops = (at for at in range(first + 1, end) if self._stops_name(message, at))
-            end = next(stops, end)
-        first, end = trim(
-            message, first, end - self.lexicon["afterthoughts"].ending(message.words, end)
-        )
-        if first >= end or not self._is_name(message, first, end):
-            return None
-        start, stop = message.cover(first, end)
-        text = re.sub(r"\s?['’]s$", "", message.text[start:stop])
-        if not _is_written_like_a_name(text):
-            return None
-        return Mention((start, start + len(text)), (" ".join(text.split()),), fit)
-
-    def _stops_name(self, message: Message, at: int) -> bool:
-        word, earlier = message.words[at], message.tokens[at - 1]
-        is_owned = message.text[earlier.start : earlier.end].endswith(("'s", "’s"))
-        return is_owned or word == "and" or (word[0].isdecimal() and not message.is_proper(at))
-
-    def _is_name(self, message: Message, first: int, end: int) -> bool:
-        """Refuses ordinary words, except where capitals or their place make them names."""
-        words = message.words
-        if all(token.spelled for token in message.tokens[first:end]):
-            return False
-        is_opener = any(self.lexicon[name].starting(words, first) for name in _OPENERS)
-        if (
-            is_opener
-            and len(words[first]) > 1
-            and not (end - first > 1 and message.is_proper(end - 1))
-        ):
-            return False
-        for at in range(first, end):
-            if not (self.lexicon.is_plain(words[at]) or words[at] in self.lexicon["not_names"]):
-                continue
-            is_initial = len(words[at]) == 1 and (
-                message.word(at + 1) == "." or (at > first and message.is_capital(at))
-            )
-            is_surname = at > first and message.is_proper(at) and message.is_proper(first)
-            is_common = words[at] in _ALSO_NAMES and (message.is_capital(at) or end - first <= 2)
-            if not (is_initial or is_surname or is_common):
-                return False
-        if all(word in _ALSO_NAMES for word in words[first:end]):
-            return (
-                message.is_proper(end - 1)
-                if end - first > 1
-                else words[first] in ("will", "may", "hope")
-            )
-        return True
-
-    def remainder(self, context: Context, taken: Sequence[Span]) -> Mention | None:
-        message = context.message
-        for first, end in answers(context, self, taken):
-            if message.word(first) == "my" and message.word(first + 1) in _RELATIONS:
-                first += 2
-            is_described = message.word(first - 1) in ("im", "am") and not message.is_capital(first)
-            described = message.words[first : first + 1 + (message.word(first) == "so")]
-            if first >= end or (is_described and _PREDICATE.fullmatch(described[-1])):
-                continue
-            for stretch, fit in self._guesses(context, first, end):
-                if mention := self.mention(context, *stretch, fit):
-                    return mention
-        return None
-
-    def _guesses(self, context: Context, first: int, end: int) -> Iterator[tuple[Stretch, Fit]]:
-        """Where in an answer the name may stand: all of it, its opening, or its close."""
-        message = context.message
-        stop = min(end, phrase_end(context, self, first))
-        after = message.word(stop)
-        is_inner = message.is_glued(stop + 1) and message.is_content(stop + 1)  # "ann@example"
-        is_set_off = not after.isalpha() and not is_inner
-        # "Lee, Ann" is a whole name, but "Ann. Still waiting here" is not.
-        if end - first <= 3 or not is_set_off:
-            yield (first, end), Fit.BARE
-        # One word before "my" or "I" is more often a verb: "pay my bill".
-        is_long = stop - first > 1
-        is_followed = after in ("and", "here", "speaking") or (
-            is_long and after in ("my", "i", "im")
-        )
-        if is_set_off or is_followed or (is_long and message.is_proper(stop - 1)):
-            yield (first, stop), Fit.LIKELY
-        for start, close in proper_names(message, first + 1, end):
-            before = message.word(start - 1)
-            # As in "our director, Ann Lee".
-            is_set_beside = before == "," and message.word(first) in ("my", "our", "the")
-            if close == end and (before in ("is", "be", "for", "to", "of") or is_set_beside):
-                yield (start, close), Fit.LIKELY
-
     def canonical(self, value: Json, setting: Setting) -> Json:
         name = " ".join(value.split()) if isinstance(value, str) else ""
-        if not _is_written_like_a_name(name):
+        if not is_written_like_a_name(name):
             raise ValueError(f"{value!r} is not a name.")
         return name
 
@@ -225,5 +26,4 @@ class Name(Text):
         return "person's name"
 
     def examples(self, setting: Setting) -> list[str]:
-        names = ["Ann Lee", "Raj Patel", "Mia Novak"]
-        return [name.split()[_part(self) is _FAMILY] for name in names] if _part(self) else names
+        return ["Ann Lee", "Raj Patel", "Mia Novak"]

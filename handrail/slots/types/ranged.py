@@ -4,8 +4,8 @@ from abc import abstractmethod
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
+from handrail.language import Language
 from handrail.slots.definition import Slot
-from handrail.slots.lexicon import Lexicon
 from handrail.slots.readings import Setting
 from handrail.slots.types.base import SlotType
 from handrail.slots.values import Json
@@ -17,9 +17,9 @@ class Ranged(SlotType):
     too_low: ClassVar[str] = "invalid_too_low"
     too_high: ClassVar[str] = "invalid_too_high"
 
-    def __init__(self, name: str, slot: Slot, lexicon: Lexicon) -> None:
-        super().__init__(name, slot, lexicon)
-        setting = Setting(datetime.now(UTC), lexicon.locale)
+    def __init__(self, name: str, slot: Slot, language: Language, locale: str) -> None:
+        super().__init__(name, slot, language, locale)
+        setting = Setting(datetime.now(UTC), locale)
         for field, bound in (("min", slot.min), ("max", slot.max)):
             try:
                 if bound is not None:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from handrail.english.tokens import singular, words_of
 from handrail.language import Language, in_words
-from handrail.slots.tokens import singular, words_of
 from handrail.slots.values import Json
 
 Path = tuple[str, ...]

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from handrail.definition.nodes import Running
+from handrail.english.tokens import singular
 from handrail.machine.commands import Act, ClearSlot, Command, Question, SetSlot, SmallTalk, Start
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Snapshot
 from handrail.slots import Found
-from handrail.slots.tokens import singular
 from handrail.understanding import clarifying, quotes, repairs, values
 from handrail.understanding.clauses import Mood, blank, leftover, words
 from handrail.understanding.scene import Scene

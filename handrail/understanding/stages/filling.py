@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from handrail.english.tokens import is_number
 from handrail.machine.commands import ClearSlot, Command
-from handrail.slots import Found, Reading, Span, is_number
+from handrail.slots import Found, Reading, Span
 from handrail.understanding import options, repairs, values
 from handrail.understanding.clauses import Mood, blank, leftover, words
 from handrail.understanding.stages import changes, questions

@@ -1,8 +1,8 @@
 """Takes the side questions. A number in a question is not an answer."""
 
+from handrail.english.tokens import stem
 from handrail.machine.commands import Start
 from handrail.slots import Found
-from handrail.slots.tokens import stem
 from handrail.understanding import repairs, values
 from handrail.understanding.clauses import (
     Clause,

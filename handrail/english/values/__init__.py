@@ -1,0 +1,1 @@
+"""Finds slots' values in English, and cuts out secrets."""

@@ -1,0 +1,42 @@
+"""The words with which customers take a value back."""
+
+from handrail.english.tokens import word_set
+from handrail.english.values.message import Message
+from handrail.slots.readings import Span
+
+# What may stand between a "not" and its value: "not on the", "can't make it at".
+_BRIDGES = word_set(
+    "on at for the a an my our to from in it be any of want need do make use send come say said "
+    "mean meant under"
+)
+
+
+def is_negated(message: Message, span: Span, removing: bool = False) -> bool:
+    """Whether a value is named only to rule it out. With `removing`, "drop" does so too."""
+    lexicon, words = message.lexicon, message.words
+    first, end = message.indexes(span)
+    for at in range(first, max(0, first - 5), -1):
+        if lexicon["negations"].ending(words, at):
+            return message.word(at - 2) not in ("why", "if")  # "why not Friday" proposes it
+        if removing and lexicon["removals"].ending(words, at):
+            # "No olives" removes them, while "no 2 olives" lacks a comma.
+            return words[at - 1] != "no" or not words[first][0].isdecimal()
+        if words[at - 1] not in _BRIDGES:
+            break
+    # The objection may follow a unit: "4 people is too few".
+    end += message.is_content(end) and not lexicon["objections"].starting(words, end)
+    return bool(lexicon["objections"].starting(words, end))
+
+
+def is_repair(message: Message, earlier: Span, later: Span) -> bool:
+    """Whether the second value replaces the first: "Friday, no wait, Saturday"."""
+    gap, lexicon = message.between(earlier, later), message.lexicon
+    is_marked = "no" in gap or lexicon["repairs"].within(gap) or lexicon["changes"].within(gap)
+    return len(gap) <= 9 and is_marked
+
+
+def is_change_from(message: Message, old: Span, new: Span) -> bool:
+    """Whether two values stand as in "move it from 7 to 8"."""
+    gap = message.between(old, new)
+    clause = message.clause_before(message.indexes(old)[0])
+    return 0 < len(gap) <= 2 and "to" in gap and message.lexicon["changes"].within(clause)

@@ -1,0 +1,101 @@
+"""Gives each mention to at most one slot, and each slot at most one reading."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from handrail.english.values.candidates import Candidate, candidates
+from handrail.english.values.finder import Context, Finder, Fit, Mention
+from handrail.slots.readings import Found, Reading, Rejected, Unplaced, inside, overlap
+
+_TIE = 0.05
+_CLOSE = 0.6  # a second value that scores this near the first is as likely meant
+
+Settle = Callable[[Finder, Mention], Reading]
+
+
+def place(context: Context, settle: Settle) -> list[Reading]:
+    """`settle` validates a mention once it has its slot."""
+    offered, rejected = candidates(context)
+    offered = [one for one in offered if not any(_swallows(other, one) for other in offered)]
+    offered.sort(key=lambda one: (-round(one.score, 2), one.span))
+    chosen, readings = _choose(offered, settle)
+    taken = [one.span for one in chosen] + [reading.span for reading in readings]
+    spare = [one for one in offered if not any(overlap(one.span, span) for span in taken)]
+    readings += [settle(one.kind, _with_doubts(one, spare)) for one in chosen]
+    for one in rejected:
+        if not any(one.kind.name in _slots(r) or overlap(one.span, r.span) for r in readings):
+            readings.append(Rejected(one.kind.name, one.span))
+    readings = _with_remainder(context, readings, rejected, settle)
+    return sorted(readings, key=lambda reading: reading.span)
+
+
+def _choose(pool: list[Candidate], settle: Settle) -> tuple[list[Candidate], list[Reading]]:
+    """Takes the best candidate until none is left, setting aside those that tie."""
+    chosen: list[Candidate] = []
+    unplaced: list[Reading] = []
+    while pool:
+        tied = _tied(pool[0], pool)
+        settled = [(one, settle(one.kind, one.mention)) for one in tied] if tied[1:] else []
+        valid = [(one, reading) for one, reading in settled if isinstance(reading, Found)]
+        winners = [one for one, _ in valid] or tied[:1]
+        span, kinds = winners[0].span, {one.kind for one in winners}
+        if len(valid) > 1:
+            slots = tuple(found.slot for _, found in valid)
+            unplaced.append(Unplaced(slots, tuple(found.value for _, found in valid), span))
+        else:
+            chosen.append(winners[0])
+        pool = [one for one in pool if one.kind not in kinds and not overlap(one.span, span)]
+    return chosen, unplaced
+
+
+def _slots(reading: Reading) -> tuple[str, ...]:
+    return reading.slots if isinstance(reading, Unplaced) else (reading.slot,)
+
+
+def _swallows(outer: Candidate, inner: Candidate) -> bool:
+    """An option "Ruby Tuesday" leaves no Tuesday for a date, and no name for a text."""
+    if not outer.mention.values or not inside(inner.span, outer.span):
+        return False
+    if outer.span == inner.span:
+        is_guess = inner.kind.shapeless and inner.mention.fit < Fit.CLEAR
+        return is_guess and not outer.kind.shapeless and outer.mention.fit >= Fit.CLEAR
+    return outer.mention.fit >= min(inner.mention.fit, Fit.CLEAR)
+
+
+def _tied(best: Candidate, pool: list[Candidate]) -> list[Candidate]:
+    """The slots that fit a span equally, unless there is a value for each, which go in order."""
+    tied = [one for one in pool if overlap(one.span, best.span) and best.score - one.score < _TIE]
+    tied = list({one.kind: one for one in reversed(tied)}.values())[::-1]
+    kinds = {one.kind for one in tied}
+    spans = {
+        one.span
+        for one in pool
+        if one.kind in kinds and one.mention.fit and abs(best.score - one.score) < _CLOSE
+    }
+    return [best] if len(spans) >= len(tied) else tied
+
+
+def _with_doubts(chosen: Candidate, spare: list[Candidate]) -> Mention:
+    """Adds the other values that were offered for a slot just as clearly and went nowhere."""
+    values = list(chosen.mention.values)
+    for one in spare:
+        is_close = one.kind is chosen.kind and chosen.score - one.score < _CLOSE
+        if values and is_close and not any(value in values for value in one.mention.values):
+            values += one.mention.values
+    return replace(chosen.mention, values=tuple(values))
+
+
+def _with_remainder(
+    context: Context, readings: list[Reading], rejected: list[Candidate], settle: Settle
+) -> list[Reading]:
+    """Gives an asked slot with no shape of its own what the others left."""
+    asked = next((kind for kind in context.among if kind.name == context.setting.asking), None)
+    if asked is None or any(asked.name in _slots(reading) for reading in readings):
+        return readings
+    taken = [reading.span for reading in readings] + [one.span for one in rejected]
+    if not (mention := asked.remainder(context, taken)):
+        return readings
+    kept = [reading for reading in readings if not overlap(reading.span, mention.span)]
+    if not mention.values and len(kept) < len(readings):
+        return readings
+    return [*kept, settle(asked, mention)]

@@ -1,0 +1,1 @@
+"""How a value of each slot type is found."""

@@ -1,0 +1,120 @@
+"""Finds a value of the type `boolean`."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from handrail.english.tokens import words_of
+from handrail.english.values.finder import Context, Finder, Fit, Mention
+from handrail.english.values.lexicon import terms_of
+from handrail.english.values.message import Message
+from handrail.slots.types.boolean import Boolean
+
+
+class BooleanFinder(Finder, Boolean):
+    def find(self, context: Context) -> Iterator[Mention]:
+        message = context.message
+        is_asked = context.setting.asking == self.name
+        if is_asked and (message.has("hedges") or message.words[-1:] == ("?",)):
+            return
+        if self._is_consent and (withdrawal := self._withdrawal(context)):
+            yield withdrawal
+            return
+        answers = list(self._answers(message)) if is_asked else []
+        # Consent is never inferred from a passing word.
+        stated = None if self._is_consent else self._statement(context, is_asked)
+        if stated and (not answers or message.word_after(answers[0].span).isalpha()):
+            yield stated
+        elif len({mention.values for mention in [*answers, stated] if mention}) == 1:
+            rest = message.words[message.indexes(answers[0].span)[1] :]
+            is_qualified = self._is_denied(rest) or self._has_reservation(message)
+            if not (self._is_consent and is_qualified and answers[0].values == (True,)):
+                yield answers[0]
+
+    @cached_property
+    def _is_consent(self) -> bool:
+        return self.lexicon["consents"].within(self.cues.title + self.cues.prose)
+
+    def _has_reservation(self, message: Message) -> bool:
+        """What would spoil the yes to a confirmation, or anything that is about something else."""
+        language = self.lexicon.language
+        if language.has(message.text, "hedges", "conditions", "excess"):
+            return True
+        rest = words_of(language.pattern("yes", "value_yes", "agreeable").sub(" ", message.text))
+        own = {*terms_of(self.cues.title + self.cues.prose)}
+        return any(
+            word.isalnum() and not self.lexicon.is_plain(word) and term not in own
+            for word, term in zip(rest, terms_of(rest), strict=True)
+        )
+
+    def _withdrawal(self, context: Context) -> Mention | None:
+        message = context.message
+        if context.setting.values.get(self.name) is not True or not message.has("withdrawals"):
+            return None
+        if self.lexicon["denials"].within(message.words[:3]) or not any(
+            map(self.cues.weight, message.terms)
+        ):
+            return None
+        return Mention(message.cover(0, len(message.words)), (False,), Fit.CLEAR, whole=True)
+
+    def _is_denied(self, words: tuple[str, ...]) -> bool:
+        return self.lexicon["denials"].within(words) and not self.lexicon["qualms"].within(words)
+
+    def _answers(self, message: Message) -> Iterator[Mention]:
+        at, words, courtesies = 0, message.words, self.lexicon["courtesies"]
+        while at < len(words):
+            yes, no = (self.lexicon[name].starting(words, at) for name in ("yes", "no"))
+            end = at + max(yes, no, 1)
+            before, after = message.word(at - 1), message.word(end)
+            opens = not before.isalnum() or before in courtesies
+            closes = not after.isalnum() or after in courtesies
+            if yes > no and after in ("not", "never"):
+                end += 1
+                yield Mention(message.cover(at, end), (False,), whole=True)
+            elif yes or no:
+                # "I do" and "right" answer only as clauses of their own.
+                stances = self.lexicon["stances"]
+                is_firm = words[at] in self.lexicon["firm_answers"] or words[end - 1] in stances
+                is_firm = is_firm or after in stances
+                is_firm = is_firm or (end - at > 1 and after in ("for", "with", "by") and yes > no)
+                is_negated = not opens and self._is_denied(message.clause_before(at, limit=3))
+                if (opens and is_firm) or (closes and not is_negated):
+                    yield Mention(message.cover(at, end), (yes > no,), whole=True)
+            at = end
+
+    def _place_named(self, context: Context, is_asked: bool) -> int | None:
+        """Where the message names the slot's subject: all its words, or one when asked."""
+        framing = terms_of(self.lexicon.language.words("value_framing"))
+        keys = [term for term in self.cues.head if term not in framing]
+        authored = self.cues.own - set(self.cues.head)
+        places: dict[str, int] = {}
+        for at, term in enumerate(context.message.terms):
+            if term in authored and self.slot.cues:
+                return at
+            for key in keys:
+                if term == key or term in self.lexicon.synonyms.get(key, ()):
+                    places.setdefault(key, at)
+        is_wanted = is_asked or self.name in context.setting.wanted
+        is_named = keys and keys[0] in places and (is_wanted or len(places) == len(keys))
+        return places[keys[0]] if is_named else None
+
+    def _statement(self, context: Context, is_asked: bool) -> Mention | None:
+        """A yes or no that names the thing: "with wifi", "no smoking"."""
+        message = context.message
+        if (at := self._place_named(context, is_asked)) is None:
+            return None
+        clause, rest = message.clause_before(at, limit=6), message.words[at + 1 : at + 4]
+        if {"whether", "care", "matter"} & set(clause + rest) or message.word(at - 1) == "if":
+            return None
+        around = clause + message.words[at + 1 : at + 6]
+        if self.lexicon["complaints"].within(around) and not self.lexicon["denials"].within(clause):
+            return None
+        is_wished = self.lexicon["wishes"].within(clause) or self.lexicon["approvals"].within(rest)
+        # "No smoking and wifi" denies only the first.
+        own = clause[
+            max((i for i, w in enumerate(clause) if w in ("and", "but", "with")), default=0) :
+        ]
+        is_denied = self._is_denied(own if own[:1] != ("with",) else clause)
+        is_denied = is_denied or (rest[:2] == ("is", "not") or "isnt" in rest[:2])
+        if not (is_asked or is_denied or is_wished):
+            return None
+        return Mention(message.cover(at, at + 1), (not is_denied,), Fit.LIKELY, whole=True)

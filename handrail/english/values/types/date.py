@@ -1,0 +1,127 @@
+"""Finds a value of the type `date`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from handrail.english.values.cues import Role
+from handrail.english.values.finder import Context, Finder, Fit, Mention
+from handrail.english.values.message import Message
+from handrail.english.values.scan.claims import claims
+from handrail.english.values.scan.dates import Calendar, Day, days
+from handrail.english.values.types.counting import unit_after
+from handrail.slots.readings import Setting
+from handrail.slots.types.date import Date, add_months, date_order
+from handrail.slots.values import Json
+
+_RANGE_WORDS = ("to", "until", "through", "-")
+
+
+class DateFinder(Finder, Date):
+    nouns = "date day"
+    question = "when"
+
+    def find(self, context: Context) -> Iterator[Mention]:
+        message, setting = context.message, context.setting
+        calendar = Calendar(setting.now.date(), date_order(setting.locale), self.is_past(setting))
+        found = message.scan(days, calendar)
+        for at, day in enumerate(found):
+            earlier, later = found[at - 1] if at else None, found[at + 1 : at + 2]
+            claimed = claims(message, day.span, setting) - {"date"}
+            if claimed & {"address", "email", "money"} or (claimed and not day.sure):
+                continue
+            fit = Fit.CLEAR if day.sure else Fit.BARE
+            if later and (opening := self._opening(message, day, later[0])):
+                day, fit = opening, Fit.CLEAR
+            elif start := self._start(context, earlier, day):
+                rescanned = message.scan(days, replace(calendar, after=start))
+                day = next((other for other in rescanned if other.span == day.span), day)
+            if not fit and earlier and self._is_range(message, earlier, day) and earlier.sure:
+                fit = Fit.BARE if unit_after(message, day.span) else Fit.CLEAR
+            is_named = self.cues.announcing(message, message.indexes(day.span)[0])
+            if not fit and not (is_named or self._stands_alone(context, day)):
+                continue
+            if day.dates and self._lacks_year(context, day, calendar):
+                yield self.refusal(day.span, "invalid_no_year", Fit.BARE)
+            elif day.dates:
+                yield Mention(day.span, tuple(one.isoformat() for one in day.dates), fit)
+            elif fit or setting.asking == self.name:
+                yield self.refusal(day.span, "invalid_date", fit)
+
+    def _lacks_year(self, context: Context, day: Day, calendar: Calendar) -> bool:
+        """A birthday with no year would be taken for that of a baby."""
+        if not self.cues.is_about("births"):
+            return False
+        is_recent = all(0 <= (calendar.today - one).days <= 366 for one in day.dates)
+        said = context.message.said(day.span)
+        return is_recent and not re.search(r"\d{4}|\d[/.-]\d+[/.-]\d|year|ago|day$", said)
+
+    def _stands_alone(self, context: Context, day: Day) -> bool:
+        """A lone number is a day of the month only as the answer to this slot's question."""
+        message = context.message
+        if context.setting.asking != self.name or unit_after(message, day.span):
+            return False
+        first, end = message.indexes(day.span)
+        if message.word(first - 1) in ("a", "for", "at") and message.word(first) != "the":
+            return False
+        if message.word(first) == "the":
+            return message.word(end) not in ("1", "of") and message.said(day.span)[-3:] != "one"
+        return message.is_only(day.span) and not (message.has("repairs") or message.has("changes"))
+
+    def is_past(self, setting: Setting) -> bool:
+        if super().is_past(setting):
+            return True
+        low, today = self.bounds(setting)[0], setting.now.date().isoformat()
+        is_ahead = low is not None and str(low) >= today
+        is_ahead = is_ahead or (
+            self.lexicon["intending"].within(self.cues.prose) and not self.cues.is_about("past")
+        )
+        return not is_ahead and self.lexicon["past"].within(self.cues.title + self.cues.prose)
+
+    def _is_range(self, message: Message, first: Day, second: Day) -> bool:
+        gap = message.between(first.span, second.span)
+        is_between = gap == ("and",) and message.word_before(first.span) == "between"
+        return is_between or (len(gap) == 1 and gap[0] in _RANGE_WORDS)
+
+    def _opening(self, message: Message, day: Day, closing: Day) -> Day | None:
+        """In "5 to 9 June", the first day borrows the month of the second."""
+        words = [w for w in message.words[slice(*message.indexes(day.span))] if w != "the"]
+        is_joined = self._is_range(message, day, closing) or message.between(
+            day.span, closing.span
+        ) == ("or",)
+        number = re.fullmatch(r"(\d\d?)(?:st|nd|rd|th)?", " ".join(words))
+        if not (number and is_joined and closing.sure and closing.dates):
+            return None
+        closing_words = message.words[slice(*message.indexes(closing.span))]
+        if not next(word for word in closing_words if word != "the")[0].isdecimal():
+            return None
+        end = closing.dates[0]
+        month = end if int(number[1]) <= end.day else add_months(end, -1)
+        if closing_words[-1][0].isdecimal() and len(closing_words) <= 2:
+            return replace(day, sure=True)  # "the 5th to the 9th" names no month to borrow
+        try:
+            return Day(day.span, (month.replace(day=int(number[1])),))
+        except ValueError:
+            return None
+
+    def _start(self, context: Context, earlier: Day | None, day: Day) -> date | None:
+        """The date that this one must follow: "the 28th to the 3rd" ends next month."""
+        message = context.message
+        if earlier and earlier.sure and earlier.dates:
+            if message.has("changes") or message.has("negations"):
+                return None
+            is_end = self.cues.role is Role.END or self._is_range(message, earlier, day)
+            is_sooner = "or" in message.between(earlier.span, day.span)
+            return earlier.dates[0] if is_end and not is_sooner else None
+        if self.cues.role is Role.END:
+            for other in context.among:
+                value = context.setting.values.get(other.name)
+                if isinstance(other, Date) and other.cues.role is not Role.END and value:
+                    return other.python(value)
+        return None
+
+    def is_same(self, mention: Mention, value: Json) -> bool:
+        # "Not Friday" rejects the Friday that the slot holds, in whichever week that is.
+        held = self.python(value)
+        return any((self.python(one) - held).days % 7 == 0 for one in mention.values)

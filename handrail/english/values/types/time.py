@@ -1,0 +1,143 @@
+"""Finds a value of the type `time`."""
+
+import re
+from collections.abc import Iterator
+
+from handrail.english.values.finder import Context, Finder, Fit, Mention
+from handrail.english.values.scan.claims import claims
+from handrail.english.values.scan.times import NOON, Clock, clocks
+from handrail.english.values.types.counting import unit_after
+from handrail.slots.types.time import Time, clock_text, minutes_of
+from handrail.slots.values import Json
+
+_PREPOSITIONS = ("at", "@", "around", "by")
+_HEAD_COUNTS = (("we", "are"), ("well", "be"), ("party", "of"), ("group", "of"), ("family", "of"))
+_NOW = re.compile(r"(?:right |just )?now(?:,? please)?[.!]?")
+_JOINS = (("or",), ("to",), ("-",), ("and",), ("until",))
+
+
+def _nearest(candidates: list[int], target: int) -> list[int]:
+    return [min(candidates, key=lambda minutes: abs(minutes - target))]
+
+
+def clock_fit(
+    kind: Finder, context: Context, clock: Clock, has_partner: bool = False
+) -> Fit | None:
+    """How surely a clock reading is meant as a time, or None where it is something else."""
+    message = context.message
+    claimed = claims(message, clock.span, context.setting) - {"time"}
+    if clock.sure:
+        return None if claimed & {"email", "money"} else Fit.CLEAR
+    first, end = message.indexes(clock.span)
+    before, is_compact = message.word(first - 1), len(message.word(first)) > 2
+    if claimed - ({"digits"} if end - first > 1 else set()):
+        return None
+    if before == "were" or message.clause_before(first, limit=2) in _HEAD_COUNTS:
+        return None
+    if message.clause_before(first, limit=3) == ("we", "will", "be"):
+        return None
+    if before in kind.lexicon["numbered"] or (before.isalpha() and message.is_glued(first)):
+        return None
+    if unit := unit_after(message, clock.span):
+        # "At 7 downtown" is a time, unlike "at 7 dollars" or "at 300 Elm".
+        noun = message.words[unit[0]]
+        if before != "at" or is_compact or noun in kind.lexicon["units"] or noun[-1] == "s":
+            return None
+    if before == "at" or has_partner:
+        return Fit.CLEAR
+    is_spoken = message.word(first + 1).isdecimal() and (
+        message.tokens[first].spelled or message.word(first + 1) in ("00", "15", "30", "45")
+    )
+    if before in _PREPOSITIONS or (is_spoken and end - first > 1):
+        return Fit.LIKELY
+    return None if is_compact and context.setting.asking != kind.name else Fit.BARE
+
+
+class TimeFinder(Finder, Time):
+    nouns = "time hour"
+    question = "when"
+
+    def find(self, context: Context) -> Iterator[Mention]:
+        message = context.message
+        if meant := self._suggestions_meant(context):
+            yield Mention(message.cover(0, len(message.words)), tuple(meant), whole=True)
+            return
+        found = message.scan(clocks, context.setting.now)
+        if not found and context.setting.asking == self.name and _NOW.fullmatch(message.plain):
+            whole = message.cover(0, len(message.words))
+            yield Mention(whole, (f"{context.setting.now:%H:%M}",), Fit.BARE)
+        for at, clock in enumerate(found):
+            # In "7 or 8 pm", the second time tells what the first is.
+            partners = [
+                other
+                for other in found[max(0, at - 1) : at + 2]
+                if other.sure and len(other.minutes) == 1
+                if message.between(*sorted((clock.span, other.span))) in _JOINS
+            ]
+            fit = clock_fit(self, context, clock, bool(partners))
+            if fit is None:
+                continue
+            if not clock.minutes:
+                yield self.refusal(clock.span, "invalid_time", fit)
+                continue
+            minutes = self._settle(context, clock, partners)
+            yield Mention(clock.span, tuple(clock_text(one) for one in minutes), fit)
+
+    def _suggestions_meant(self, context: Context) -> list[Json]:
+        """Those that a reply takes without naming them. A yes to several is asked about."""
+        message, offered = context.message, list(context.setting.suggested)
+        if context.setting.asking != self.name or not offered or message.has("hedges"):
+            return []
+        by_clock = sorted(offered, key=minutes_of)
+        ways = {
+            "earlier_offer": by_clock[:1],
+            "later_offer": by_clock[-1:],
+            "first_offer": offered[:1],
+            "second_offer": offered[1:2],
+            "last_offer": offered[-1:],
+        }
+        named = [way for way in ways if message.has(way)]
+        # "One" is here the offer, and no hour or head count.
+        has_number = any(word.isdecimal() and word != "1" for word in message.words)
+        is_all = message.is_just(*named, "yes", "pointers", "taking")
+        if has_number or len(named) > 1 or not is_all:
+            return []
+        if named:
+            return ways[named[0]]
+        is_yes = message.has("yes") or message.has("pointers")
+        if "1" in message.words and not message.has("pointers"):
+            return []
+        return offered if is_yes and "?" not in message.words else []
+
+    def _settle(self, context: Context, clock: Clock, partners: list[Clock]) -> list[int]:
+        """Chooses between am and pm, from the firmest evidence to the weakest."""
+        setting, message = context.setting, context.message
+        both = list(clock.minutes)
+        if len(both) == 1:
+            return both
+        if partners:
+            return _nearest(both, partners[0].minutes[0])
+        allowed = [one for one in both if not self.problem(clock_text(one), setting)]
+        if len(allowed) == 1:
+            return allowed
+        ungreeted = tuple(w for at, w in enumerate(message.words) if message.word(at - 1) != "good")
+        morning, evening = (
+            self.lexicon[name].within(ungreeted) for name in ("mornings", "evenings")
+        )
+        if morning != evening:
+            return _nearest(both, 8 * 60 if morning else 18 * 60)
+        held = setting.values.get(self.name)
+        if near := [one for one in both if held and abs(one - minutes_of(held)) <= 4 * 60]:
+            return near
+        definition = self.cues.title + self.cues.prose
+        if self.lexicon["mornings"].within(definition):
+            return _nearest(both, 8 * 60)
+        if self.lexicon["evenings"].within(definition):
+            return _nearest(both, 18 * 60)
+        if message.has("meals") or self.lexicon["meals"].within(definition) or not allowed:
+            return _nearest(both, 16 * 60 + 50)
+        # Few things are booked before seven in the morning or after nine at night.
+        return both if 7 * 60 <= both[0] < 9 * 60 else _nearest(both, 14 * 60 + 30)
+
+    def is_same(self, mention: Mention, value: Json) -> bool:
+        return any((minutes_of(one) - minutes_of(value)) % NOON == 0 for one in mention.values)
