@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.careless import NOW, same
-from handrail import Agent, Reply, load_agent
+from handrail import Agent, Reply
+from handrail.definition import loader
 
 MOST_TURNS = 25
 
@@ -42,9 +43,7 @@ class Customer:
         return {"text": left.pop(0)} if left else None
 
 
-def play(agent: Agent, name: str, talk: dict[str, Any]) -> tuple[bool, list[str]]:
-    flows = agent.definition.flows
-    flow = next(f for f in flows if any(s.call == talk["write"] for s in flows[f].states.values()))
+def play(agent: Agent, name: str, talk: dict[str, Any], flow: str) -> tuple[bool, list[str]]:
     customer, lines = Customer(talk, flow), []
     move: dict[str, str] | None = {"text": talk["opening"]}
     while move and len(lines) < MOST_TURNS:
@@ -58,9 +57,11 @@ def play(agent: Agent, name: str, talk: dict[str, Any]) -> tuple[bool, list[str]
 
 def played(folder: Path) -> Iterator[tuple[dict[str, Any], bool, list[str]]]:
     talks = map(json.loads, (folder / "talks.jsonl").read_text("utf-8").splitlines())
-    with load_agent(folder, store="memory", clock=lambda: NOW) as agent:
+    flows = loader.load(folder).definition.flows
+    writers = {state.call: name for name in flows for state in flows[name].states.values()}
+    with Agent.load(folder, store="memory", clock=lambda: NOW) as agent:
         for number, talk in enumerate(talks):
-            yield talk, *play(agent, f"c{number}", talk)
+            yield talk, *play(agent, f"c{number}", talk, writers[talk["write"]])
 
 
 def main() -> None:
