@@ -69,7 +69,7 @@ class Index:
             with FileLock(self._root / "ingest.lock"):
                 live = None if rebuild else self._live()
                 found = survey(files, self._root / "hashes.json")
-                if live and live.matches(found):
+                if live and live.is_current(found):
                     return compare(live.entries, live.entries, embedded=0, changed=False)
                 from retrieval.ingestion import ingest
 

@@ -13,7 +13,7 @@ from retrieval.embedder import Embedder
 from retrieval.encoder import Vectors
 from retrieval.errors import UnreadableError
 from retrieval.excerpt import Excerpt
-from retrieval.formats import load, parse
+from retrieval.formats import edition, load, reading
 from retrieval.generations import Generations, new_generation
 from retrieval.manifest import Entry, Manifest
 from retrieval.report import Progress, Report, compare
@@ -39,16 +39,24 @@ def ingest(
     build = _Build(embedder, progress)
     if live and not build.recycle(store, live):
         before = {}
+    chunks: Iterable[Excerpt] = build.chunks(files, found, before)
+    if live and before and live.matches(found):
+        # Only the reader is newer, and it may well read these files as the old one did.
+        chunks = list(chunks)
+        if not build.reworded:
+            store.publish(Manifest(live.generation, embedder.name, build.entries))
+            return compare(before, build.entries, embedded=0, changed=False)
     generation = new_generation()
     with store.create(generation) as collection:
-        build.fill(collection, build.chunks(files, found, before))
+        build.fill(collection, chunks)
     store.publish(Manifest(generation, embedder.name, build.entries))
-    return compare(before, build.entries, build.embedded, changed=True)
+    return compare(before, build.entries, build.embedded, changed=True, reworded=build.reworded)
 
 
 class _Build:
     def __init__(self, embedder: Embedder, progress: Progress | None) -> None:
         self.entries: dict[str, Entry] = {}
+        self.reworded: set[str] = set()
         self.embedded = 0
         self._done = 0
         self._embedder = embedder
@@ -75,18 +83,22 @@ class _Build:
         stale = {
             name
             for name, entry in found.items()
-            if entry.version and (name not in before or before[name].version != entry.version)
+            if entry.version and (name not in before or before[name].is_outdated(entry))
         }
         for name, entry in found.items():
             if name in stale:
                 self._progress(self._done, len(stale), name)
-                yield from self._read(name, files[name], entry.version)
+                yield from (chunks := self._read(name, files[name], entry.version))
+                if chunks != self._old_chunks.get(name, []):
+                    self.reworded.add(name)
                 self._done += 1
             elif entry.version:
                 self.entries[name] = before[name]
                 yield from self._old_chunks.get(name, ())
             else:
                 self.entries[name] = entry
+        if self._done:
+            self._progress(self._done, self._done, "")
 
     def fill(self, collection: "Collection", chunks: Iterable[Excerpt]) -> None:
         remaining = iter(chunks)
@@ -94,19 +106,18 @@ class _Build:
         while batch := list(islice(remaining, _BATCH)):
             records.write(collection, written, batch, self._vectors(batch))
             written += len(batch)
-        if self._done:
-            self._progress(self._done, self._done, "")
 
     def _read(self, name: str, path: Path, version: str) -> list[Excerpt]:
         try:
             data = load(path)
             # Hashed again, since the file may have been saved after the survey.
             version = version_of(data)
-            chunks = split(parse(data, path.suffix), name, version)
+            read = reading(data, path.suffix)
+            chunks = split(read.blocks, name, version)
         except UnreadableError as error:
-            self.entries[name] = Entry(version, cause=str(error))
+            self.entries[name] = Entry(version, cause=str(error), reader=edition(name))
             return []
-        self.entries[name] = Entry(version, len(chunks))
+        self.entries[name] = Entry(version, len(chunks), notes=read.notes, reader=edition(name))
         return chunks
 
     def _vectors(self, chunks: list[Excerpt]) -> Vectors:

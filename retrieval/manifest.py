@@ -21,6 +21,14 @@ class Entry:
     chunks: int = 0
     cause: str = ""
     """Why the file was skipped, if it was."""
+    notes: tuple[str, ...] = ()
+    """What was left out of it, or guessed."""
+    reader: int = 0
+    """The edition of the reader that read it."""
+
+    def is_outdated(self, found: "Entry") -> bool:
+        """Whether the file that a survey found has changed, or would now be read better."""
+        return self.version != found.version or self.reader < found.reader
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,11 @@ class Manifest:
             for name, entry in self.entries.items()
         )
 
+    def is_current(self, found: dict[str, Entry]) -> bool:
+        return self.matches(found) and not any(
+            entry.is_outdated(found[name]) for name, entry in self.entries.items()
+        )
+
     def dumps(self) -> str:
         entries = {name: vars(entry) for name, entry in self.entries.items()}
         return json.dumps({"format": FORMAT, **vars(self), "entries": entries})
@@ -56,7 +69,10 @@ class Manifest:
                 )
             if record["format"] < FORMAT or not GENERATION.fullmatch(record["generation"]):
                 return None
-            entries = {name: Entry(**entry) for name, entry in record["entries"].items()}
+            entries = {
+                name: Entry(**entry | {"notes": tuple(entry.get("notes", ()))})
+                for name, entry in record["entries"].items()
+            }
             return cls(record["generation"], record["embeddings"], entries)
         except (ValueError, LookupError, TypeError, AttributeError):
             return None

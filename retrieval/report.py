@@ -1,6 +1,6 @@
 """What an ingestion tells its caller."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 
 from retrieval.manifest import Entry
@@ -23,6 +23,8 @@ class Report:
     """Each file that is not in the index, with the cause."""
     changed: bool = False
     """Whether the folder differed from what the index last saw, skipped files included."""
+    notes: tuple[tuple[str, str], ...] = ()
+    """Each file that is in the index in part, with what was left out or guessed, and where."""
 
     @property
     def documents(self) -> int:
@@ -30,13 +32,18 @@ class Report:
 
 
 def compare(
-    before: dict[str, Entry], after: dict[str, Entry], embedded: int, changed: bool
+    before: dict[str, Entry],
+    after: dict[str, Entry],
+    embedded: int,
+    changed: bool,
+    reworded: Set[str] = frozenset(),
 ) -> Report:
+    """`reworded` are the files whose text differs, even if only because the reader does."""
     old, new = (
         {name: entry.version for name, entry in entries.items() if not entry.cause}
         for entries in (before, after)
     )
-    unchanged = len(old.items() & new.items())
+    unchanged = sum(name not in reworded for name, _ in old.items() & new.items())
     return Report(
         added=len(new.keys() - old.keys()),
         updated=len(new.keys() & old.keys()) - unchanged,
@@ -46,4 +53,5 @@ def compare(
         embedded=embedded,
         skipped=tuple((name, entry.cause) for name, entry in after.items() if entry.cause),
         changed=changed,
+        notes=tuple((name, note) for name, entry in after.items() for note in entry.notes),
     )

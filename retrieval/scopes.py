@@ -1,6 +1,7 @@
 """Scopes: lists of files, folders and `file#heading`, relative to the knowledge folder."""
 
 import posixpath
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -11,6 +12,10 @@ from retrieval.errors import UnreadableError
 from retrieval.excerpt import Excerpt
 from retrieval.folder import documents
 from retrieval.formats import read, supported
+
+_NUMBER = re.compile(
+    r"^(?:(?:[^\W\d]+ )?(?:\d|[IVX]+\b)[\d.]*[.):]?|\(?\w{1,4}[.)][\d.]*) (?:[-–] )?"
+)
 
 
 def in_scope(excerpt: Excerpt, scope: Sequence[str]) -> bool:
@@ -74,9 +79,12 @@ def _holds(entry: str, excerpt: Excerpt) -> bool:
     if _under(entry, excerpt.document):
         return True
     heading = _heading(entry, excerpt.document)
-    return heading is not None and any(
-        heading == _slug(name) for name in (excerpt.title, excerpt.section, *excerpt.headings)
-    )
+    if heading is None:
+        return False
+    # A heading's automatic number changes whenever a section is added above it.
+    bare = [_NUMBER.sub("", name) for name in excerpt.headings]
+    names = (excerpt.title, excerpt.section, *excerpt.headings, *bare, " ".join(bare))
+    return heading in map(_slug, (*names, _NUMBER.sub("", excerpt.title)))
 
 
 def _under(entry: str, document: str) -> bool:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from retrieval.errors import UnreadableError
-from retrieval.formats import load
+from retrieval.formats import edition, load
 from retrieval.manifest import Entry, replace_file
 
 # Some file systems count time in steps of two seconds, and would hide a second edit within one.
@@ -32,7 +32,7 @@ def survey(files: dict[str, Path], cache: Path) -> dict[str, Entry]:
         except UnreadableError as error:
             entries[name] = Entry("", cause=str(error))
             continue
-        entries[name] = Entry(version)
+        entries[name] = Entry(version, reader=edition(name))
         if stamp:
             settled[stamp] = version
     if settled != known:

@@ -29,8 +29,17 @@ def ingest(
     rebuild: Annotated[
         bool, typer.Option("--rebuild", help="Start afresh, as after changing the embedding model.")
     ] = False,
+    show: Annotated[
+        Path | None,
+        typer.Option("--show", metavar="FILE", help="Print what is read from FILE. Index nothing."),
+    ] = None,
 ) -> None:
     """Index a folder of documents. Run again, it embeds only what changed."""
+    if show:
+        if folder or rebuild:
+            raise InputError("--show takes one file, and neither a folder nor --rebuild.")
+        _show_file(show)
+        return
     for each in [folder] if folder else _knowledge_folders():
         with settings.index(each) as index:
             report = ingest_with_progress(index, rebuild=rebuild)
@@ -92,6 +101,22 @@ def ingest_with_progress(index: "Index", *, rebuild: bool = False) -> "Report":
     if report.changed:
         _name_skipped(report)
     return report
+
+
+def _show_file(path: Path) -> None:
+    from retrieval.errors import UnreadableError
+    from retrieval.formats import load, reading
+    from retrieval.formats.display import display
+
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give --show one of its files.")
+    try:
+        read = reading(load(path), path.suffix)
+    except UnreadableError as error:
+        raise InputError(f"{path}: {error}") from error
+    print(printable(display(read.blocks)), flush=True)
+    for note in read.notes:
+        _tell(f"In {path.name}: {note}")
 
 
 def _ingest_with_bar(index: "Index", rebuild: bool) -> "Report":
@@ -180,6 +205,8 @@ def _summary(report: "Report") -> str:
 def _name_skipped(report: "Report") -> None:
     for document, cause in report.skipped:
         _tell(f"Skipped {document}: {cause}")
+    for document, note in report.notes:
+        _tell(f"In {document}: {note}")
 
 
 def _tell(message: str) -> None:

@@ -48,8 +48,11 @@ class Manuals:
                 if ingest:
                     ingest(index)
                 else:
-                    for document, cause in index.ingest().skipped:
+                    report = index.ingest()
+                    for document, cause in report.skipped:
                         log.warning("The manual %s was left out: %s", document, cause)
+                    for document, note in report.notes if report.changed else ():
+                        log.warning("In the manual %s: %s", document, note)
                 self._index = index
         return self._index
 

@@ -1,37 +1,57 @@
-"""Reads a document into blocks. A format is a module with `read(data)` and an entry below."""
+"""Reads a document into blocks. A format is a module with `read` and an entry below."""
 
 import stat
+from dataclasses import dataclass
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
-from retrieval.errors import UnreadableError, first_line
-from retrieval.formats import limits
+from retrieval.errors import RetrievalError, UnreadableError, first_line
+from retrieval.formats import limits, symbols
 from retrieval.formats.blocks import Block, Table
+from retrieval.formats.notes import Notes
+
+_EDITION = 1
+"""Raised whenever a file would be read differently, which has indexed files read again."""
 
 # Modules by name, so that a folder of Markdown never loads a PDF or Office library.
 _READERS = {
     ".csv": "csv",
     ".docx": "docx",
+    ".eml": "eml",
     ".htm": "html",
     ".html": "html",
+    ".json": "faq",
     ".markdown": "markdown",
     ".md": "markdown",
+    ".ods": "ods",
+    ".odt": "odt",
     ".pdf": "pdf",
     ".pptx": "pptx",
+    ".rtf": "rtf",
     ".tsv": "csv",
     ".txt": "text",
+    ".xls": "xls",
     ".xlsm": "xlsx",
     ".xlsx": "xlsx",
 }
-_SAVE_AS = {
-    ".doc": ".docx",
-    ".odp": ".pptx",
-    ".ods": ".xlsx",
-    ".odt": ".docx",
-    ".ppt": ".pptx",
-    ".rtf": ".docx",
-    ".xls": ".xlsx",
-}
+_SAVE_AS = {".doc": ".docx", ".msg": ".eml", ".odp": ".pptx", ".ppt": ".pptx", ".xlsb": ".xlsx"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    blocks: list[Block]
+    notes: tuple[str, ...]
+    """What was left out or guessed, a sentence for each kind."""
+
+
+def edition(name: str) -> int:
+    """Greater for a reader that gets more from this file: a later one, or the same with OCR."""
+    return 2 * _EDITION + (name.lower().endswith(".pdf") and has_ocr())
+
+
+def has_ocr() -> bool:
+    return find_spec("rapidocr") is not None
 
 
 def supported(path: Path) -> bool:
@@ -54,26 +74,31 @@ def load(path: Path) -> bytes:
         raise UnreadableError(f"cannot be read: {error.strerror}") from error
 
 
-def parse(data: bytes, suffix: str) -> list[Block]:
+def reading(data: bytes, suffix: str) -> Reading:
     if not data:
         raise UnreadableError("the file is empty")
     reader = import_module(f"{__name__}.{_READERS[suffix.lower()]}")
     blocks: list[Block] = []
+    notes = Notes()
     characters = 0
     try:
-        for block in reader.read(data):
+        for block in reader.read(data, notes):
             characters += _size(block)
             limits.require(characters, limits.CHARACTERS, "characters")
             blocks.append(block)
-    except UnreadableError:
+    except RetrievalError:
         raise
     except Exception as error:  # Parsers raise nearly anything on a damaged file.
         raise UnreadableError(
             f"corrupt, or not a {suffix.lower()} file ({first_line(error)})"
         ) from error
     if not characters:
-        raise UnreadableError("it holds no text")
-    return blocks
+        raise UnreadableError("; ".join(["it holds no text", *notes.sentences()]))
+    return Reading(list(symbols.in_words(blocks)), notes.sentences())
+
+
+def parse(data: bytes, suffix: str) -> list[Block]:
+    return reading(data, suffix).blocks
 
 
 def read(path: Path) -> list[Block]:

@@ -1,12 +1,14 @@
-"""The zip container of DOCX, PPTX and XLSX."""
+"""The zip container of Office and OpenDocument files."""
 
 import io
+import re
 from zipfile import ZipFile
 
 from retrieval.errors import UnreadableError
 from retrieval.formats import limits
 
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
+_PICTURE = re.compile(r"/media/|^Pictures/")
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 
 
@@ -20,7 +22,7 @@ def open_package(data: bytes) -> ZipFile:
     parts = package.infolist()
     if any(part.flag_bits & 1 for part in parts):
         raise UnreadableError("encrypted; save a copy without the password")
-    xml = sum(part.file_size for part in parts if "/media/" not in part.filename)
+    xml = sum(part.file_size for part in parts if not _PICTURE.search(part.filename))
     limits.require(xml, limits.UNPACKED_XML_BYTES, "MB unpacked, without pictures")
     limits.require(sum(part.file_size for part in parts), limits.UNPACKED_BYTES, "MB unpacked")
     return package

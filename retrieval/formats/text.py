@@ -6,14 +6,19 @@ from itertools import pairwise
 
 from retrieval.formats.blocks import Block, Heading, Paragraph
 from retrieval.formats.decoding import decode
+from retrieval.formats.notes import Notes
 from retrieval.sentences import LIST_ITEM
 
 _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*")
 _NARROWEST_WRAP = 50
 
 
-def read(data: bytes) -> Iterator[Block]:
-    for paragraph in re.split(r"\n\s*\n", decode(data)):
+def read(data: bytes, notes: Notes) -> Iterator[Block]:
+    return read_text(decode(data, notes))
+
+
+def read_text(text: str) -> Iterator[Block]:
+    for paragraph in re.split(r"\n\s*\n", text):
         lines = [line for line in paragraph.split("\n") if line.strip()]
         if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]):
             yield Heading(lines[0], 1 if "=" in lines[1] else 2)

@@ -110,8 +110,8 @@ def test_wrapped_cells_stay_in_their_row(chunks_of, alignment):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (drawn([], []), "scan"),
-        (drawn([(300, 30, "1")]), "scan"),
+        (drawn([], []), "no text"),
+        (drawn([(300, 30, "1")]), "no text; left out .*page numbers"),
         (drawn(column(60, LEFT), encrypt="password"), "encrypted"),
         (drawn(column(60, LEFT))[:300], "corrupt"),
     ],

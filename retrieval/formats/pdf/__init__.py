@@ -5,35 +5,43 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from retrieval.errors import UnreadableError
+from retrieval.formats import grids
 from retrieval.formats.blocks import Block, Paragraph, Table
-from retrieval.formats.pdf.columns import reading_order
+from retrieval.formats.notes import Notes
+from retrieval.formats.pdf.columns import leaves, reading_order
 from retrieval.formats.pdf.hyphens import dehyphenate
 from retrieval.formats.pdf.margins import without_running_text
+from retrieval.formats.pdf.pages import read_pages
 from retrieval.formats.pdf.prose import prose
-from retrieval.formats.pdf.spans import Page, Span, join_lines, read_pages
+from retrieval.formats.pdf.spans import Page, Span, join_lines
 from retrieval.formats.pdf.tables import tables_and_rows
 from retrieval.sentences import sentences
 
 
-def read(data: bytes) -> Iterator[Block]:
-    pages = without_running_text(read_pages(data))
-    sizes: Counter[float] = Counter()
-    for span in (span for page in pages for span in page.spans):
-        sizes[span.size] += len(span.text)
-    if not sizes:
-        raise UnreadableError("no text, as in a scan; run it through OCR first")
-    body = sizes.most_common(1)[0][0]
+def read(data: bytes, notes: Notes) -> Iterator[Block]:
+    pages = [leaf for page in read_pages(data, notes) for leaf in leaves(page)]
+    pages = without_running_text(pages, notes)
+    typed = _body_size([page for page in pages if not page.scanned])
     blocks: list[Block] = []
     for page in pages:
+        body = _body_size([page]) if page.scanned else typed
         for region in reading_order(page.spans):
             found = list(_region(region, page, body))
             blocks += _continued(blocks, found) if blocks and found else found
-    yield from dehyphenate(blocks)
+    for block in dehyphenate(blocks):
+        # Only now is it known whether a table on the page before lends this one its header.
+        yield from grids.tables(block.rows, block.page) if isinstance(block, Table) else [block]
+
+
+def _body_size(pages: list[Page]) -> float:
+    sizes: Counter[float] = Counter()
+    for span in (span for page in pages for span in page.spans):
+        sizes[span.size] += len(span.text)
+    return max(sizes, key=sizes.__getitem__, default=0)
 
 
 def _region(region: list[Span], page: Page, body: float) -> Iterator[Block]:
-    for part in tables_and_rows(region, page.number):
+    for part in tables_and_rows(region, page):
         yield from prose(part, body, page.number) if isinstance(part, list) else [part]
 
 

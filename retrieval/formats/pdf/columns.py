@@ -2,13 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import fmean, median
 
-from retrieval.formats.pdf.spans import Row, Span, rows_of
+from retrieval.formats.pdf.spans import Page, Row, Span, rows_of
 
 _FEWEST_LINES = 2
 _GUTTERS_TRIED = 8
+
+
+def leaves(page: Page) -> list[Page]:
+    """The two halves of a sheet that holds facing pages, or else the page itself."""
+    middle, room = (page.box.left + page.box.right) / 2, 0.015 * page.box.width
+    left = [span for span in page.spans if span.right < middle - room]
+    right = [span for span in page.spans if span.left > middle + room]
+    if page.box.width < 1.2 * page.box.height or len(left) + len(right) < len(page.spans):
+        return [page]
+    # A wide table can have its middle clear too, but its rows run across.
+    worded = all(sum(len(span.text.split()) > 4 for span in side) > 1 for side in (left, right))
+    if not worded or not (
+        _are_in_turn(left + right, middle) or _are_columns(rows_of(page.spans), middle)
+    ):
+        return [page]
+    return [replace(page, spans=left), replace(page, spans=right)]
 
 
 def reading_order(spans: list[Span]) -> Iterator[list[Span]]:
@@ -28,9 +45,10 @@ def reading_order(spans: list[Span]) -> Iterator[list[Span]]:
 
 
 def _gutters(spans: list[Span]) -> list[float]:
-    """Just left of where many lines begin, and a little further for hanging punctuation."""
+    """Just left of where many lines begin, and further for hanging punctuation or numbers."""
     edges = Counter(int(span.left) for span in spans).most_common(_GUTTERS_TRIED)
-    return [edge - room for edge, count in edges if count >= _FEWEST_LINES for room in (2, 7)]
+    common = [edge for edge, count in edges if count >= _FEWEST_LINES]
+    return [edge - room for edge in common for room in (2, 7, 25)]
 
 
 def _bands(rows: list[Row], gutter: float) -> Iterator[range]:
@@ -61,10 +79,13 @@ def _are_columns(rows: list[Row], gutter: float) -> bool:
         return False
     if min(_words(left), _words(right)) < 3:
         return False
-    sides = [span.left < gutter for span in sorted(left + right, key=lambda span: span.order)]
-    if sum(one != other for one, other in pairwise(sides)) <= 1 + len(sides) // 15:
-        return True  # The file itself has one side after the other.
-    return _is_prose(left) and _is_prose(right)
+    return _are_in_turn(left + right, gutter) or (_is_prose(left) and _is_prose(right))
+
+
+def _are_in_turn(spans: list[Span], gutter: float) -> bool:
+    """Whether the file itself has one side after the other."""
+    sides = [span.left < gutter for span in sorted(spans, key=lambda span: span.order)]
+    return sum(one != other for one, other in pairwise(sides)) <= 1 + len(sides) // 15
 
 
 def _words(spans: list[Span]) -> float:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
 
+from retrieval.formats.notes import Left, Notes
 from retrieval.formats.pdf.spans import Page, Row, rows_of
 
 _MARGIN = 0.12
@@ -15,7 +16,7 @@ _PAGE_NUMBER = re.compile(r"[-– ]*(?:page )?\d{1,4}(?: ?(?:of|/|-) ?\d{1,3})?[
 _Key = tuple[str, int, int]
 
 
-def without_running_text(pages: list[Page]) -> list[Page]:
+def without_running_text(pages: list[Page], notes: Notes) -> list[Page]:
     margins = [list(_margin_rows(page)) for page in pages]
     seen = Counter(
         key
@@ -31,14 +32,17 @@ def without_running_text(pages: list[Page]) -> list[Page]:
         dropped = {span for row in (*numbers, *running) for span in row}
         if len(dropped) == len(page.spans):  # Pages of one line each are not all header.
             dropped = {span for row in numbers for span in row}
+        notes.place = page.number
+        for row in (row for row in rows if row[0] in dropped):
+            notes.left_out(Left.RUNNING, "" if row in numbers else _text(row))
         kept.append(replace(page, spans=[span for span in page.spans if span not in dropped]))
     return kept
 
 
 def _margin_rows(page: Page) -> Iterator[Row]:
     rows = rows_of(page.spans)
-    margin = _MARGIN * (page.bottom - page.top)
-    for ordered, edge in ((rows, page.top), (rows[::-1], page.bottom)):
+    margin = _MARGIN * page.box.height
+    for ordered, edge in ((rows, page.box.top), (rows[::-1], page.box.bottom)):
         for row, inner in zip(ordered[:_ROWS], [*ordered[1:], []], strict=False):
             if abs(row[0].baseline - edge) > margin or _heads_table(row, inner):
                 break

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median_low
 
+from retrieval.formats import symbols
 from retrieval.formats.blocks import Block, Heading, Paragraph
 from retrieval.formats.pdf.spans import SOFT_HYPHEN, Row, Span, join_lines
 from retrieval.sentences import LIST_ITEM
@@ -59,7 +60,11 @@ def _is_wrapped(above: Span, line: Span, edge: float) -> bool:
     """Whether the line above ended only because the next word did not fit."""
     if above.text.endswith(SOFT_HYPHEN):
         return True
-    if LIST_ITEM.match(line.text):
+    if (
+        LIST_ITEM.match(line.text)
+        or line.text[0] in symbols.MARKS
+        or above.text[-1] in symbols.BOXES
+    ):
         return False
     next_word = (len(line.text.split()[0]) + 2) * 0.6 * line.size
     long = above.right - above.left > 15 * above.size
