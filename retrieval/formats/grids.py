@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise, zip_longest
+from itertools import accumulate, groupby, pairwise, zip_longest
 
 from retrieval.formats import limits
 from retrieval.formats.blocks import Block, Paragraph, Table
@@ -167,13 +167,24 @@ def _is_title(row: _Row, below: _Row, widest: int) -> bool:
 
 
 def _one_header(grid: list[_Row]) -> list[_Row]:
-    """Where a merged cell heads several columns, their own names are in the row below."""
+    """Where a cell heads several columns, their own names or units are in the row below."""
     top, second, *rest = grid
-    spans = any(cell and cell == beside for cell, beside in pairwise(top))
-    if spans and rest and not _has_digits(second):
-        names = zip(top, second, strict=True)
-        return [[" ".join(filter(None, dict.fromkeys(pair))) for pair in names], *rest]
-    return grid
+    if not rest or any(map(is_figure, second)):
+        return grid
+    merged = any(cell and cell == beside for cell, beside in pairwise(top))
+    named = [cell for cell, below in zip(second, rest[0], strict=True) if is_figure(below)]
+    names_figures = bool(named) and all(cell and not _NO_FIGURE.fullmatch(cell) for cell in named)
+    if merged and not _has_digits(second):
+        groups = top
+    elif names_figures and not (second[0] and all(top[1:])):
+        # A name that is not merged stands over the first of its columns, or else over the last.
+        step = 1 if top[1] or not top[-1] else -1
+        spread = list(accumulate(top[1:][::step], lambda last, cell: cell or last))
+        groups = [top[0], *spread[::step]]
+    else:
+        return grid
+    names = zip(groups, second, strict=True)
+    return [[" ".join(filter(None, dict.fromkeys(pair))) for pair in names], *rest]
 
 
 def _trimmed(rows: list[_Row]) -> list[_Row]:

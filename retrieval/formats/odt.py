@@ -70,7 +70,10 @@ class _Text:
                 self._package.notes.left_out(Left.HIDDEN)
             case _ if tag in _LEFT_OUT:
                 self._package.notes.left_out(_LEFT_OUT[tag])
-            case _ if tag != "text:tracked-changes":
+            case "text:tracked-changes":
+                for line in element.get_elements(".//text:deletion/text:p"):
+                    self._package.notes.left_out(Left.STRUCK, self._package.text(line, Run("")))
+            case _:
                 yield from self.blocks(element)
 
     def _paragraph(self, paragraph: Element, marker: str) -> Iterator[Block]:

@@ -17,7 +17,6 @@ PARAGRAPHS = ("text:p", "text:h")
 _CHARACTERS = {"text:s": " ", "text:tab": " ", "text:line-break": "\n"}
 _LEFT_OUT = {
     "office:annotation": Left.COMMENTS,
-    "text:change": Left.STRUCK,
     **dict.fromkeys(("draw:image", "draw:object", "draw:object-ole"), Left.PICTURES),
 }
 _UNSEEN = ("draw:text-box", "svg:title", "svg:desc", "text:number", "text:ruby-text", *PARAGRAPHS)
@@ -56,6 +55,7 @@ class Package:
     def styled(self, around: Run, family: str, name: str) -> Run:
         """The style of text in `name`, where it stands inside text styled as `around`."""
         line = self.setting(family, name, "style:text-line-through-style")
+        line = line or self.setting(family, name, "style:text-line-through-type")
         height = self.setting(family, name, "style:text-position")
         return Run(
             "",

@@ -163,6 +163,8 @@ class _Page:
                 if isinstance(block, Paragraph):
                     lines.append(marker + block.text)
                 else:
+                    if isinstance(block, Heading) and element.tag == "ol":
+                        block = Heading(marker + block.text, block.level)
                     yield from (Paragraph("\n".join(lines)), block)
                     lines = []
                 marker = ""

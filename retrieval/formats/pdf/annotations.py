@@ -70,7 +70,6 @@ def _add(item: Any, form: Any, found: Annotations, notes: Notes) -> None:
             text = _string(pdfium.FPDFAnnot_GetStringValue, item, b"Contents")
         case pdfium.FPDF_ANNOT_STRIKEOUT:
             found.strokes += map(_middle, list(_quadrilaterals(item)) or [box])
-            return None
         case pdfium.FPDF_ANNOT_STAMP | pdfium.FPDF_ANNOT_INK:
             notes.left_out(Left.PICTURES)
         case pdfium.FPDF_ANNOT_FILEATTACHMENT:
@@ -79,7 +78,6 @@ def _add(item: Any, form: Any, found: Annotations, notes: Notes) -> None:
             said = _string(pdfium.FPDFAnnot_GetStringValue, item, b"Contents")
             if said and kind != pdfium.FPDF_ANNOT_LINK:
                 notes.left_out(Left.COMMENTS)
-            return None
     if text.strip():
         found.values.append((box, " ".join(text.split())))
 
