@@ -45,7 +45,7 @@ def _part(part: MIMEPart, notes: Notes) -> Iterator[Block]:
     elif kind in ("text/html", "text/plain") and not attached:
         payload = part.get_payload(decode=True)
         assert isinstance(payload, bytes)
-        text = decode(payload, notes, part.get_content_charset())
+        text = decode(payload, notes, part.get_content_charset(""))
         if kind == "text/html":
             yield from read_markup(text, notes)
         else:

@@ -44,7 +44,7 @@ def test_a_row_too_wide_for_a_chunk_repeats_its_name(chunks_of):
     "content",
     [
         'Service,Fee\nWire,"25,00"\nCafé card,"3,50"\n',
-        "Service;Fee\r\nWire;25,00\r\nCafé card;3,50\r\n".encode("cp1252"),
+        "Our fees\r\n\r\nService;Fee\r\nWire;25,00\r\nCafé card;3,50\r\n".encode("cp1252"),
         "Service\tFee\nWire\t25,00\nCafé card\t3,50".encode("utf-16"),
         "Service\tFee\nWire\t25,00\nCafé card\t3,50".encode("utf-16-be"),
         "sep=|\nService|Fee\nWire|25,00\nCafé card|3,50".encode("utf-8-sig"),

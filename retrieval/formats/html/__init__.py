@@ -35,7 +35,7 @@ _Part = Run | Block | None
 
 def read(data: bytes, notes: Notes) -> Iterator[Block]:
     declared = _CHARSET.search(data[:2048])
-    root = _parse(decode(data, notes, declared[1].decode() if declared else None))
+    root = _parse(decode(data, notes, declared[1].decode() if declared else ""))
     page = _Page(root, notes)
     main = next((each for each in root.iter("main") if not page.folds.is_hidden(each)), root)
     if main is not root and len(_letters(root)) > len(_letters(main)):
