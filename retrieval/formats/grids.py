@@ -179,12 +179,16 @@ def _one_header(grid: list[_Row]) -> list[_Row]:
     elif names_figures and not (second[0] and all(top[1:])):
         # A name that is not merged stands over the first of its columns, or else over the last.
         step = 1 if top[1] or not top[-1] else -1
-        spread = list(accumulate(top[1:][::step], lambda last, cell: cell or last))
+        spread = list(accumulate(top[1:][::step], _latest))
         groups = [top[0], *spread[::step]]
     else:
         return grid
     names = zip(groups, second, strict=True)
     return [[" ".join(filter(None, dict.fromkeys(pair))) for pair in names], *rest]
+
+
+def _latest(last: str, cell: str) -> str:
+    return cell or last
 
 
 def _trimmed(rows: list[_Row]) -> list[_Row]:

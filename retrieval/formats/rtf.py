@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, groupby, repeat
 from typing import Any
 
-from striprtf.striprtf import (  # type: ignore[import-untyped]
+from striprtf.striprtf import (
     PATTERN,
     font_table_group,
     remove_pict_groups,

@@ -63,7 +63,7 @@ class Folds:
             return False
         buttons = [
             each
-            for each in (before, *before[:2])
+            for each in (before, *list(before)[:2])
             if each.tag == "button" or each.get("role") == "button" or each.get("aria-expanded")
         ]
         # What a form's button reveals is a message, such as "Thank you".

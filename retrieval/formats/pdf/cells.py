@@ -115,7 +115,8 @@ def _share_labels(table: list[list[str]], at_left: list[bool], at_right: list[bo
     if not any(at_left):
         return
     parted = (left or not right for left, right in zip(at_left, at_right, strict=True))
-    edges = [0, *(at for at, apart in enumerate(parted, 1) if apart), len(table)]
+    # The header shares none: its corner is often left open.
+    edges = [0, *(at for at, apart in enumerate(parted, 1) if apart or at == 1), len(table)]
     for start, end in pairwise(edges):
         label = " ".join(filter(None, (row[0] for row in table[start:end])))
         for row in table[start:end]:
