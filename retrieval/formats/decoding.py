@@ -26,7 +26,7 @@ def decode(data: bytes, notes: Notes, declared: str = "") -> str:
     # A page often goes on claiming UTF-8 after an editor has saved it otherwise.
     stated = None if declared.lower().startswith("utf") else webencodings.lookup(declared)
     encoding = chardet.detect(
-        data,
+        data.replace(b"\x1b[", b"["),  # A terminal's colours would pass for binary data.
         max_bytes=len(data) + 1,
         include_encodings=_UNICODE + ([stated.codec_info.name] if stated else _CODE_PAGES),
         no_match_encoding=None,
@@ -37,7 +37,7 @@ def decode(data: bytes, notes: Notes, declared: str = "") -> str:
     text = _NOT_TEXT.sub("", data.decode(encoding, "replace"))
     limits.require(len(text), limits.CHARACTERS, "characters")
     if not stated and encoding not in _UNICODE:
-        sample = re.search(r"\S{0,20}[^\x00-\x7f]\S{0,20}", text[:65536])
+        sample = next((word for word in text.split() if not word.isascii()), "")
         doubt = "its encoding is not stated and was guessed; if that is wrong, save it as UTF-8"
-        notes.doubt(doubt, sample[0] if sample else "")
+        notes.doubt(doubt, sample)
     return unicodedata.normalize("NFC", _LINE_END.sub("\n", text))

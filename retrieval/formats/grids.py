@@ -15,7 +15,9 @@ _VALUE = re.compile(
 )
 _FIGURE = re.compile(r"[(+−-]*(?:[A-Z]{0,2}[$€£¥₹] ?|[A-Z]{3} )?-?\d[\d.,:/' \xa0–-]*\D{0,8}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_NO_FIGURE = re.compile(r"\W+|n/?a|free|none|nil|tb[acd]|included|varies|closed|on request", re.I)
+_NO_FIGURE = re.compile(
+    r"[^\w$€£¥₹%]+|n/?a|free|none|nil|tb[acd]|included|varies|closed|on request", re.IGNORECASE
+)
 _LONGEST_PREAMBLE = 10
 
 
@@ -174,7 +176,9 @@ def _one_header(grid: list[_Row]) -> list[_Row]:
     merged = any(cell and cell == beside for cell, beside in pairwise(top))
     named = [cell for cell, below in zip(second, rest[0], strict=True) if is_figure(below)]
     names_figures = bool(named) and all(cell and not _NO_FIGURE.fullmatch(cell) for cell in named)
-    if merged and not _has_digits(second):
+    units = [cell for cell in named if cell and not _NO_FIGURE.fullmatch(cell)]
+    only_units = all(top[1:]) and not second[0] and len(units) == _filled(second)
+    if (merged or only_units) and not _has_digits(second):
         groups = top
     elif names_figures and not (second[0] and all(top[1:])):
         # A name that is not merged stands over the first of its columns, or else over the last.

@@ -20,8 +20,9 @@ from striprtf.striprtf import (
 )
 
 from retrieval.errors import UnreadableError
-from retrieval.formats import grids, limits, outline, symbols
+from retrieval.formats import grids, outline, symbols
 from retrieval.formats.blocks import Block, Heading
+from retrieval.formats.decoding import decode
 from retrieval.formats.notes import Left, Notes
 from retrieval.formats.numbering import bullet
 from retrieval.formats.runs import Run, plain
@@ -31,6 +32,7 @@ _CODE = re.compile("([\U000f0000-\U0010ffff])")
 _TOKEN = re.compile(rf"[^\\{{}}\r\n]+|{PATTERN.pattern}", re.IGNORECASE)
 _FONT = re.compile(r"\\f(\d+)(?:\\[a-z]+-?\d*|\{[^{}]*\}|\s)*([^\\{};]+)")
 _STYLE = re.compile(r"\\s(\d+)\\[^{};]* (heading \d|title|toc \d);", re.IGNORECASE)
+_CODE_PAGE = re.compile(r"\\ansicpg(\d+)")
 _PICTURE = re.compile(r"(?<=[\s}])[0-9a-fA-F\r\n]{1000,}(?=\})")
 _SWITCHES = {
     **dict.fromkeys(("strike", "striked", "deleted"), "struck"),
@@ -63,12 +65,12 @@ class _Look:
 
 
 def read(data: bytes, notes: Notes) -> Iterator[Block]:
-    # The format is ASCII. Other bytes are in the file's code page, as their escapes would be.
-    escaped = re.sub(r"[\x80-\xff]", _escape, remove_pict_groups(data.decode("latin-1")))
-    if (start := escaped.find("{\\rtf", 0, 40)) < 0:
+    if (start := data.find(b"{\\rtf", 0, 40)) < 0:
         raise UnreadableError("not a Rich Text file; save it again as .rtf or .docx")
-    source = _PICTURE.sub("", escaped[start:])
-    limits.require(len(source), limits.UNPACKED_XML_BYTES, "MB without pictures")
+    # Pictures may be raw bytes, and striprtf finds them only in a string.
+    bare = _PICTURE.sub("", remove_pict_groups(data[start:].decode("latin-1")))
+    page = _CODE_PAGE.search(bare, 0, 200)
+    source = decode(bare.encode("latin-1"), notes, f"windows-{page[1]}" if page else "")
     codes: dict[_Look, str] = {}
     text = rtf_to_text("".join(_marked(source, codes)), errors="replace")
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -78,10 +80,6 @@ def read(data: bytes, notes: Notes) -> Iterator[Block]:
         (looks.get(code, _Look()), said) for code, said in zip(parts[::2], parts[1::2], strict=True)
     ]
     return outline.with_lists(_blocks([*pieces, (_Look(ends="par"), "")], notes))
-
-
-def _escape(found: re.Match[str]) -> str:
-    return f"\\'{ord(found[0]):x}"
 
 
 def _marked(source: str, codes: dict[_Look, str]) -> Iterator[str]:

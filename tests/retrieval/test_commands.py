@@ -71,3 +71,28 @@ def test_the_script_runs_from_any_folder_and_fails_in_one_line(tmp_path):
     assert result.returncode == 1
     assert "nowhere does not exist" in result.stderr
     assert len(result.stderr.splitlines()) == 1
+
+
+def test_ingest_names_what_it_left_out_of_a_file_every_time(run, folder):
+    (folder / "pets.md").write_text("# Pets\n\nDogs are ~~not~~ welcome.")
+    for result in (run("ingest", folder), run("ingest", folder)):
+        assert 'In pets.md: left out struck or deleted text (under "Pets"): "not"' in result.stderr
+
+
+def test_show_prints_what_is_read_and_indexes_nothing(run, tmp_path, index_home):
+    (file := tmp_path / "a.html").write_text("<h2>Parking</h2>It is $25<sup>1</sup> a night.")
+    result = run("ingest", "--show", file)
+    assert (result.exit_code, result.stdout) == (0, "# Parking\n\nIt is $25 a night.\n")
+    assert result.stderr == 'In a.html: left out footnote marks (under "Parking")\n'
+    assert not (index_home / "knowledge").exists()
+
+
+def test_show_says_why_it_cannot(run, folder):
+    (folder / "old.doc").write_text("x")
+    for words, cause in (
+        ([folder], "is a folder"),
+        ([folder / "none.md"], "cannot be read"),
+        ([folder / "old.doc"], "save it as .docx"),
+        ([folder / "fees.md", "--rebuild"], "takes one file"),
+    ):
+        assert cause in str(run("ingest", "--show", *words).exception)

@@ -143,3 +143,36 @@ def test_an_openai_model_is_chosen_by_name_and_its_failure_keeps_the_index(
 def test_an_unknown_model_name_is_refused(folder, index_home):
     with pytest.raises(RetrievalError, match="provider:model"):
         Index(folder, index_home, embeddings="nonsense")
+
+
+def forget_readers(index_home):
+    """Leaves the manifest as it was written before readers had editions."""
+    (file,) = index_home.rglob("manifest.json")
+    manifest = json.loads(file.read_text())
+    for entry in manifest["entries"].values():
+        del entry["reader"], entry["notes"]
+    file.write_text(json.dumps(manifest))
+
+
+def test_files_that_an_older_reader_misread_are_read_again(index, folder, index_home, monkeypatch):
+    (folder / "parking.html").write_text("Parking is $25<sup>1</sup> a night.")
+    with monkeypatch.context() as older:
+        older.setattr("retrieval.formats.runs._lowered", lambda before, text, *_: text)
+        index.ingest()
+    forget_readers(index_home)
+    with Index(folder, index_home) as reopened:
+        assert reopened.search("parking")[0].text == "Parking is $251 a night."
+        report = reopened.ingest()
+        assert (report.updated, report.unchanged, report.embedded) == (1, 4, 1)
+        assert report.notes == (("parking.html", "left out footnote marks"),)
+        assert reopened.search("parking")[0].text == "Parking is $25 a night."
+
+
+def test_a_newer_reader_that_reads_the_same_changes_nothing(index, folder, index_home):
+    index.ingest()
+    forget_readers(index_home)
+    with Index(folder, index_home) as reopened:
+        report, calls = reopened.ingest(), []
+        assert (report.changed, report.unchanged, report.embedded) == (False, 4, 0)
+        reopened.ingest(lambda *step: calls.append(step))
+        assert calls == []

@@ -10,11 +10,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from retrieval import RetrievalError
-
-
-def saved(document):
-    document.save(file := io.BytesIO())
-    return file.getvalue()
+from tests.retrieval.documents import saved
 
 
 def test_docx_keeps_headings_lists_and_merged_cells(chunks_of):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from retrieval import RetrievalError
 from retrieval.chunks import split
 from retrieval.formats.blocks import Heading, Paragraph, Table
+from tests.retrieval.documents import read
 
 FEES = "| Service | Fee |\n| Wire | 25,00 |\n| Café card | 3,50 |"
 
@@ -80,6 +81,15 @@ def test_a_first_row_of_values_is_not_taken_for_a_header(chunks_of):
 )
 def test_legacy_encodings_are_recognised(chunks_of, text, encoding):
     assert chunks_of("a.txt", text.encode(encoding))[0].text == text
+
+
+def test_only_a_guessed_encoding_is_reported():
+    text = "word " * 60_000 + "The café is open."
+    assert read("a.txt", text) == (text, ())
+    assert read("a.txt", text.encode("cp1252")) == (
+        text,
+        ('its encoding is not stated and was guessed: "café"; if that is wrong, save it as UTF-8',),
+    )
 
 
 def test_html_keeps_what_a_visitor_reads(chunks_of):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from retrieval.formats import symbols
@@ -11,7 +12,7 @@ from retrieval.formats.pdf.spans import Box, Span, Word
 from retrieval.formats.runs import Run, plain
 
 _NUMBERING = re.compile(
-    rf"[-–{symbols.BOXES}]|\(?(?:\d{{1,2}}(?:\.\d+)*\.|[\da-z]{{1,2}}\)|[a-z]\.)"
+    rf"[-–o{symbols.BOXES}]|\(?(?:\d{{1,2}}(?:\.\d+)*\.|[\da-z]{{1,2}}\)|[a-z]\.)"
 )
 # In font sizes: the widest gap that is still a space between words.
 _WIDEST_SPACE = 0.9
@@ -28,6 +29,8 @@ def spans(
         else:
             chains.append([word])
     for chain in chains:
+        if _has_letter_bullet(chain):
+            chain[0] = replace(chain[0], text="-")
         if right_to_left or any(directions.LETTER.search(word.text) for word in chain):
             chain = directions.in_order(chain, right_to_left)
         if (span := _joined(chain, notes)).text:
@@ -46,6 +49,12 @@ def _follows(chain: list[Word], word: Word, borders: Sequence[Box]) -> bool:
         last.right < line.right and line.left < word.left and line.top < word.baseline < line.bottom
         for line in borders
     )
+
+
+def _has_letter_bullet(chain: list[Word]) -> bool:
+    """Word's second level of bullets is the letter o, and a tab."""
+    first = chain[0]
+    return first.text == "o" and len(chain) > 1 and chain[1].left - first.right > 0.7 * first.size
 
 
 def _joined(chain: list[Word], notes: Notes) -> Span:

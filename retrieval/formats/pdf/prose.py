@@ -1,5 +1,6 @@
 """Turns the lines of one column into paragraphs and headings."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -10,6 +11,7 @@ from retrieval.formats.blocks import Block, Heading, Paragraph
 from retrieval.formats.pdf.spans import SOFT_HYPHEN, Row, Span, join_lines
 from retrieval.sentences import LIST_ITEM
 
+_CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,5}\.? [A-Z][a-z]")
 _LARGER = 1.12
 _LONGEST_HEADING = 120
 
@@ -62,6 +64,7 @@ def _is_wrapped(above: Span, line: Span, edge: float) -> bool:
         return True
     if (
         LIST_ITEM.match(line.text)
+        or _CLAUSE.match(line.text)
         or line.text[0] in symbols.MARKS
         or above.text[-1] in symbols.BOXES
     ):

@@ -1,7 +1,7 @@
 """Finds tables by the alignment of their cells. Cells that cannot be told apart stay lines."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 
 from retrieval.formats import grids, symbols
@@ -11,6 +11,8 @@ from retrieval.formats.pdf.spans import Page, Row, Span, join_lines, rows_of
 
 # In font sizes, from one baseline to the next.
 _WIDEST_PITCH = 3.5
+# In font sizes. Justified prose stretches its spaces less.
+_WIDEST_SPACE = 2.5
 _MOST_CUTS = 8
 
 Part = Table | Paragraph | list[Row]
@@ -33,11 +35,23 @@ def _parts(rows: list[Row], page: Page, cuts: int) -> Iterator[Part]:
     while at < len(rows):
         if length := _extent(rows, at):
             yield from _aligned(rows[at : at + length], page, cuts)
-        elif len(row := rows[at]) > 1 and row[0].bold and not row[1].bold:
-            yield _lines([row], page.number)
+        elif len(ragged := list(takewhile(_has_cells, rows[at:]))) > 1:
+            # One of the later lines may begin a table.
+            starts = (n for n in range(1, len(ragged)) if _extent(rows, at + n) > 2)
+            length = next(starts, len(ragged))
+            yield _lines(ragged[:length], page.number) if length > 1 else _alone(rows[at], page)
         else:
-            yield [row]
+            yield _alone(rows[at], page)
         at += length or 1
+
+
+def _has_cells(row: Row) -> bool:
+    return any(right.left - left.right > _WIDEST_SPACE * left.size for left, right in pairwise(row))
+
+
+def _alone(row: Row, page: Page) -> Part:
+    labelled = len(row) > 1 and row[0].bold and not row[1].bold
+    return _lines([row], page.number) if labelled else [row]
 
 
 def _aligned(rows: list[Row], page: Page, cuts: int) -> Iterator[Part]:
