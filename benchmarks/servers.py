@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -70,6 +70,22 @@ class Server:
         if self.process.poll() is None:
             os.killpg(self.process.pid, how)
         return self.process.wait()
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        """Its connections stay open and nothing answers, as when a machine stalls."""
+        own = [self.process.pid]
+        os.kill(own[0], signal.SIGSTOP)
+        try:
+            # Each of PostgreSQL's children leads a process group of its own.
+            children = subprocess.run(["pgrep", "-P", str(own[0])], capture_output=True)
+            own += map(int, children.stdout.split())
+            for child in own[1:]:
+                os.kill(child, signal.SIGSTOP)
+            yield
+        finally:
+            for each in reversed(own):
+                os.kill(each, signal.SIGCONT)
 
     def __enter__(self) -> Self:
         self.start()

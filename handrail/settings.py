@@ -75,8 +75,11 @@ def rate_limit() -> int | None:
     return int(given) if given else None
 
 
-def chroma_url() -> str | None:
-    return _variable("CHROMA")
+def chroma() -> "retrieval.ChromaServer | None":
+    if (url := _variable("CHROMA")) is None:
+        return None
+    tenant, database = _variable("CHROMA_TENANT"), _variable("CHROMA_DATABASE")
+    return retrieval.ChromaServer(url, tenant, database, _variable("CHROMA_KEY"))
 
 
 def embeddings() -> str | None:
@@ -93,7 +96,7 @@ def rerank() -> bool:
 def index(folder: Path, under: Path | None = None) -> "retrieval.Index":
     """A folder's index, where and as the environment has it."""
     return retrieval.Index(
-        folder, under or home(), chroma_url=chroma_url(), embeddings=embeddings(), rerank=rerank()
+        folder, under or home(), chroma_url=chroma(), embeddings=embeddings(), rerank=rerank()
     )
 
 

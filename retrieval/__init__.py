@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from retrieval.errors import RetrievalError
     from retrieval.excerpt import Excerpt
     from retrieval.index import Index
+    from retrieval.link import ChromaServer
     from retrieval.memory import Memory, Recollection
     from retrieval.quotation import Quotation, quote
     from retrieval.report import Progress, Report
     from retrieval.scopes import in_scope, scope_names, unmatched
 
 __all__ = [
+    "ChromaServer",
     "Encoder",
     "Excerpt",
     "Index",
@@ -34,6 +36,7 @@ __all__ = [
 ]
 
 _MODULES = {
+    "ChromaServer": "link",
     "Encoder": "encoder",
     "Excerpt": "excerpt",
     "Index": "index",

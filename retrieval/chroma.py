@@ -1,11 +1,10 @@
-"""Opens Chroma, embedded or on a server, and turns its failures into ours."""
+"""Opens embedded Chroma and any client's collections, and turns their failures into ours."""
 
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
-from urllib.parse import urlsplit
 
 from retrieval.errors import RetrievalError, first_line
 
@@ -15,9 +14,8 @@ if TYPE_CHECKING:
 # Chroma's public client type lacks `close`.
 Client: TypeAlias = Any
 
-BATCH = 2000
-_TIMEOUT_SECONDS = 60
-_FIRST_REPLY_SECONDS = 5
+BATCH = 300
+"""The most records that Chroma Cloud reads or writes at once."""
 # hnswlib's header: a version, an offset and a capacity, then the count and size of its elements.
 _VECTOR_HEADER = struct.Struct("=20xQQ")
 
@@ -50,21 +48,6 @@ def scrub(folder: Path) -> None:
                     file.write(bytes(len(spare)))
 
 
-def server(url: str) -> Client:
-    import chromadb
-    import httpx
-
-    if urlsplit(url).scheme not in ("http", "https"):
-        raise RetrievalError("A Chroma server's URL looks like http://localhost:8000.")
-    # Chroma's client waits for ever, from its constructor on, and has no setting for that.
-    httpx.get(f"{url.rstrip('/')}/api/v2/heartbeat", timeout=_FIRST_REPLY_SECONDS)
-    client: Client = chromadb.HttpClient(
-        url.rstrip("/"), settings=chromadb.config.Settings(anonymized_telemetry=False)
-    )
-    client._server._session.timeout = httpx.Timeout(_TIMEOUT_SECONDS)
-    return client
-
-
 def collection(
     client: Client, name: str, metadata: dict[str, Any] | None = None, **hnsw: int
 ) -> "Collection":
@@ -83,9 +66,11 @@ def all_of(conditions: list[dict[str, Any]]) -> Any:
     return conditions[0] if len(conditions) == 1 else {"$and": conditions}
 
 
-def describe(url: str) -> str:
-    """For messages, so without any password."""
-    return f"the Chroma server at {url.rpartition('@')[2]}"
+def is_missing(error: BaseException) -> bool:
+    """Whether a collection has gone, as it has from a server that came back empty."""
+    from chromadb.errors import NotFoundError
+
+    return isinstance(error, NotFoundError)
 
 
 @contextmanager

@@ -11,11 +11,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 from filelock import FileLock
 
 from retrieval import chroma
+from retrieval.link import ChromaServer, Link
 from retrieval.manifest import GENERATION, Manifest, replace_file
 
 if TYPE_CHECKING:
@@ -124,26 +125,25 @@ class EmbeddedGenerations(Generations):
 class ServerGenerations(Generations):
     """One collection a generation. The manifest is on the server too, so hosts share the index."""
 
-    def __init__(self, url: str, name: str) -> None:
-        self.place = chroma.describe(url)
-        self._url = url
+    def __init__(self, server: ChromaServer | str, name: str) -> None:
+        self._link = Link(server)
+        self.place = self._link.place
         self._name = f"handrail-{name}"
-        self._connection: tuple[chroma.Client, Collection] | None = None
+        self._pointer: Collection | None = None
 
     def live(self) -> Manifest | None:
-        client, pointer = self._connect()
-        found = pointer.get(["manifest"], include=["documents"])["documents"]
+        found = self._published("documents")
         manifest = Manifest.loads(found[0]) if found else None
-        names = {collection.name for collection in client.list_collections()}
+        names = {collection.name for collection in self._link.client.list_collections()}
         return manifest if manifest and self._of(manifest.generation) in names else None
 
     def revision(self) -> object:
-        found = self._connect()[1].get(["manifest"], include=["metadatas"])["metadatas"]
+        found = self._published("metadatas")
         return found[0]["published"] if found else None
 
     @contextmanager
     def create(self, generation: str) -> Iterator["Collection"]:
-        client, _ = self._connect()
+        client = self._link.client
         try:
             yield chroma.collection(client, self._of(generation))
         except BaseException:
@@ -152,14 +152,13 @@ class ServerGenerations(Generations):
 
     @contextmanager
     def open(self, generation: str) -> Iterator["Collection"]:
-        yield self._connect()[0].get_collection(self._of(generation), embedding_function=None)
+        yield self._link.client.get_collection(self._of(generation), embedding_function=None)
 
     def publish(self, manifest: Manifest) -> None:
-        client, pointer = self._connect()
-        before = pointer.get(["manifest"], include=["metadatas"])["metadatas"]
+        client, before = self._link.client, self._published("metadatas")
         replaced = before[0]["generation"] if before else None
         record = {"generation": manifest.generation, "published": new_generation()}
-        pointer.upsert("manifest", [1.0], record, manifest.dumps())
+        chroma.collection(client, self._name).upsert("manifest", [1.0], record, manifest.dumps())
         for collection in client.list_collections():
             other = collection.name.removeprefix(f"{self._name}-")
             # No lock spans hosts, so a recent generation may be one that another is building.
@@ -171,9 +170,8 @@ class ServerGenerations(Generations):
                 self._delete(other)
 
     def close(self) -> None:
-        if self._connection:
-            self._connection[0].close()
-        self._connection = None
+        self._link.close()
+        self._pointer = None
 
     def _of(self, generation: str) -> str:
         return f"{self._name}-{generation}"
@@ -181,10 +179,14 @@ class ServerGenerations(Generations):
     def _delete(self, generation: str) -> None:
         # Whatever is left is swept by a later run.
         with suppress(Exception):
-            self._connect()[0].delete_collection(self._of(generation))
+            self._link.client.delete_collection(self._of(generation))
 
-    def _connect(self) -> tuple[chroma.Client, "Collection"]:
-        if self._connection is None:
-            client = chroma.server(self._url)
-            self._connection = client, chroma.collection(client, self._name)
-        return self._connection
+    def _published(self, part: Literal["documents", "metadatas"]) -> Any:
+        try:
+            if self._pointer:
+                return self._pointer.get(["manifest"], include=[part])[part]
+        except Exception as error:
+            if not chroma.is_missing(error):
+                raise
+        self._pointer = pointer = chroma.collection(self._link.client, self._name)
+        return pointer.get(["manifest"], include=[part])[part]

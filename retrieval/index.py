@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING, Self
 from filelock import FileLock
 
 from retrieval import chroma
+from retrieval.chore import Chore
 from retrieval.errors import RetrievalError
 from retrieval.excerpt import Excerpt
 from retrieval.folder import documents
 from retrieval.generations import EmbeddedGenerations, Generations, ServerGenerations
 from retrieval.hub import ENCODER
+from retrieval.link import SECONDS, ChromaServer
 from retrieval.manifest import Manifest
 from retrieval.report import Progress, Report, compare
 from retrieval.survey import survey
@@ -35,6 +37,10 @@ MAX_QUERY_CHARACTERS = 20_000
 _REBUILD = "`handrail ingest --rebuild` makes it afresh."
 
 
+class _NotIngestedError(Exception):
+    pass
+
+
 class Index:
     """Safe to share between threads, and to use while other processes ingest the same folder."""
 
@@ -43,7 +49,7 @@ class Index:
         folder: Path,
         home: Path,
         *,
-        chroma_url: str | None = None,
+        chroma_url: ChromaServer | str | None = None,
         embeddings: "Embeddings | str | None" = None,
         rerank: bool = False,
     ) -> None:
@@ -59,11 +65,13 @@ class Index:
         self._rerank = rerank
         self._switching = threading.Lock()
         self._resources = ExitStack()
+        self._restoring: Chore[Report] | None = None
         self._loaded: tuple[object, Ranking] | None = None
 
     def ingest(self, progress: Progress | None = None, *, rebuild: bool = False) -> Report:
         """Indexes what is new or changed and drops what is gone. `rebuild` starts from nothing."""
         files = documents(self.folder)
+        self._restoring = self._restoring or Chore(self.ingest)
         with chroma.failures(self._store.place):
             self._root.mkdir(parents=True, exist_ok=True)
             with FileLock(self._root / "ingest.lock"):
@@ -99,6 +107,8 @@ class Index:
         return ScopedRetriever(index=self, scope=scope, k=k)
 
     def close(self) -> None:
+        if self._restoring:
+            self._restoring.finish(SECONDS)
         with self._switching:
             self._loaded = None
             self._resources.close()
@@ -124,10 +134,26 @@ class Index:
                 revision = self._store.revision()
                 try:
                     return self._ranking(revision).search(query, scope, k, history)
-                except Exception:
+                except _NotIngestedError:
+                    self._restore()
+                except Exception as error:
                     # An ingestion deletes the generation that it replaces, even in mid-search.
-                    if self._store.revision() == revision:
+                    if self._store.revision() != revision:
+                        continue
+                    if not chroma.is_missing(error) or self._store.live():
                         raise
+                    self._restore()
+
+    def _restore(self) -> None:
+        """An index that was ingested here and has gone, as from an emptied server, is made anew."""
+        if self._restoring is None:
+            raise RetrievalError(
+                f"{self.folder} has not been ingested. Run `handrail ingest` on it."
+            )
+        try:
+            self._restoring.result(SECONDS)
+        except TimeoutError:
+            raise RetrievalError(f"The index of {self.folder} is being built again.") from None
 
     def _ranking(self, revision: object) -> "Ranking":
         from retrieval.ranking import Ranking
@@ -136,9 +162,7 @@ class Index:
             if self._loaded and self._loaded[0] == revision:
                 return self._loaded[1]
             if (live := self._live()) is None:
-                raise RetrievalError(
-                    f"{self.folder} has not been ingested. Run `handrail ingest` on it."
-                )
+                raise _NotIngestedError
             with ExitStack() as opened:
                 collection = opened.enter_context(self._store.open(live.generation))
                 ranking = Ranking(collection, live.chunks, self._embedder)

@@ -17,6 +17,7 @@ from handrail.errors import DefinitionError, suggest
 
 MAX_BYTES = 2_000_000
 MAX_VALUES = 500_000
+MAX_CHARACTERS = 2 * MAX_BYTES
 MAX_DEPTH = 30
 _NUMBER = re.compile(r"[-+]?(0|[1-9]\d{0,17})(\.\d+)?")
 _VALUES = {"options", "default", "set"}
@@ -61,7 +62,7 @@ class _Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lines: dict[Place, int] = {}
-        self.values = 0
+        self.values = self.characters = 0
 
     def read(self, node: Node, place: Place) -> Any:
         line = node.start_mark.line + 1
@@ -74,6 +75,7 @@ class _Reader:
         if isinstance(node, SequenceNode):
             return [self.read(item, (*place, index)) for index, item in enumerate(node.value)]
         kind, text = str(node.tag).rpartition(":")[2], node.value
+        self._count(text, line)
         if kind == "null":
             return None
         if kind == "bool" and text.lower() in ("true", "false"):
@@ -84,6 +86,12 @@ class _Reader:
             return text if str(number) != text and _VALUES.intersection(place) else number
         return text
 
+    def _count(self, text: str, line: int) -> None:
+        self.characters += len(text)
+        if self.characters > MAX_CHARACTERS:
+            limit = f"the limit of {MAX_CHARACTERS:,} characters"
+            _refuse(self.path, line, f"Aliases of this text expand the file past {limit}.")
+
     def _mapping(self, node: MappingNode, place: Place) -> dict[str, Any]:
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
@@ -91,6 +99,7 @@ class _Reader:
             line = key.start_mark.line + 1
             if not isinstance(key.value, str):
                 _refuse(self.path, line, "A key must be text. Quote text that starts with `{`.")
+            self._count(key.value, line)
             if key.value == "<<":
                 bases = self.read(value, (*place, "<<"))
                 for base in reversed(bases) if isinstance(bases, list) else [bases]:

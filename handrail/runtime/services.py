@@ -17,6 +17,7 @@ from handrail.definition.blueprint import Blueprint
 from handrail.language import Language, in_words
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime import ledger, results, telemetry
+from handrail.runtime.notebook import Notebook, Said
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Trigger, Turn
 from handrail.store.record import Record
@@ -34,7 +35,7 @@ from retrieval import RetrievalError
 if TYPE_CHECKING:
     from langchain_core.retrievers import BaseRetriever
 
-    from retrieval import Index, Memory, Recollection
+    from retrieval import Index, Recollection
 
 Output = TypeVar("Output", bound=BaseModel)
 log = logging.getLogger("handrail")
@@ -76,13 +77,14 @@ class Services:
         return Manuals(index if knowledge else None, self.retriever)
 
     @cached_property
-    def memory(self) -> "Memory":
-        return retrieval.Memory(
+    def memory(self) -> Notebook:
+        memory = retrieval.Memory(
             self.home,
             self.blueprint.definition.name,
-            chroma_url=settings.chroma_url(),
+            chroma_url=settings.chroma(),
             embeddings=settings.embeddings(),
         )
+        return Notebook(memory, self.store)
 
     @cached_property
     def intents(self) -> Intents:
@@ -130,7 +132,8 @@ class Services:
         user, text = turn.record.user, turn.message
         if user and text and turn.memorable and self.remembers:
             try:
-                self.memory.remember(user, turn.record.id, text, turn.scene.now)
+                said = Said(user, turn.record.conversation, turn.record.id, text, turn.scene.now)
+                self.memory.remember(said)
             except RetrievalError as error:
                 log.warning("Long-term memory cannot be written: %s", error)
 

@@ -9,13 +9,14 @@ import threading
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 _Job = tuple[Future[Any], Callable[[], Any]]
 _idle: list[queue.SimpleQueue[_Job]] = []
 _starting = threading.Lock()
+_MAX_IDLE = 64
 
 
 def _run(loop: asyncio.AbstractEventLoop) -> None:
@@ -48,22 +49,23 @@ def finished(value: Any) -> Any:
     return on_loop(_awaiting(value)).result() if inspect.isawaitable(value) else value
 
 
-def _do(jobs: queue.SimpleQueue[_Job]) -> None:
+def _do(jobs: queue.SimpleQueue[_Job]) -> bool:
+    """Whether the thread stays for another job."""
     future, job = jobs.get()
     try:
-        value = finished(job())
+        report = partial(future.set_result, finished(job()))
     except BaseException as error:
+        report = partial(future.set_exception, error)
+    if stays := len(_idle) < _MAX_IDLE:
         _idle.append(jobs)
-        future.set_exception(error)
-    else:
-        _idle.append(jobs)
-        future.set_result(value)
+    report()
+    return stays
 
 
 def _work(jobs: queue.SimpleQueue[_Job]) -> None:
-    while True:
-        # In a frame of its own, so that no argument or result outlives its call.
-        _do(jobs)
+    # Each in a frame of its own, so that no argument or result outlives its call.
+    while _do(jobs):
+        pass
 
 
 def start(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Future[Any]:

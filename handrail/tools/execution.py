@@ -7,7 +7,7 @@ from concurrent.futures import wait
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from handrail.tools import background
+from handrail.tools import background, overdue
 from handrail.tools.failures import NotRunError, leaves_doubt
 from handrail.tools.foreign import fields_of, reading_result
 from handrail.tools.tool import FAILURES, Outcome, Tool, event_name
@@ -51,6 +51,8 @@ def execute(tool: Tool, arguments: Mapping[str, Any]) -> Attempt:
 
 
 def _once(tool: Tool, arguments: Mapping[str, Any]) -> Attempt:
+    if refusal := overdue.refusal(tool.function):
+        return Attempt("error", error=refusal)
     if tool.connect:
         failure = background.start(tool.connect, {"seconds": tool.timeout}).exception()
         if failure:
@@ -61,6 +63,7 @@ def _once(tool: Tool, arguments: Mapping[str, Any]) -> Attempt:
         return Attempt("error", error=f"TypeError: {error}")
     if not wait([future], tool.timeout).done:
         future.cancel()
+        overdue.add(tool.function, future)
         return Attempt("unknown", error=f"No answer in {tool.timeout:g} s.", retry=tool.repeatable)
     try:
         value = future.result()

@@ -6,8 +6,9 @@ writes the survivors to a new one, as Chroma only marks deleted rows and vectors
 
 import json
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,10 +19,16 @@ from retrieval import chroma
 from retrieval.embedder import Embedder
 from retrieval.encoder import Vectors
 from retrieval.manifest import replace_file
-from retrieval.memory.notes import FORMAT, Erasure, Note, check_format, from_metadata, store
+from retrieval.memory.notes import FORMAT, Erasure, Note, check_format, from_metadata, read, store
 
 if TYPE_CHECKING:
     from chromadb import Collection
+
+# In bytes of the journal. Embedding a portion takes about a second.
+_BACKLOG = 16_000
+_PORTION = 24_000
+_RECALL_SECONDS = 4
+_WRITE_SECONDS = 60
 
 
 class EmbeddedStorage:
@@ -32,11 +39,15 @@ class EmbeddedStorage:
 
     def add(self, note: Note) -> None:
         with self._locked(note.owner) as folder:
-            folder.append(note)
+            if folder.append(note) > _BACKLOG:
+                folder.adopt(self._embedder)
+                folder.absorb_journal(self._embedder, lambda _: 0)
 
     @contextmanager
-    def open(self, owner: str, exclude: str | None) -> Iterator["Collection | None"]:
-        with self._locked(owner) as folder:
+    def open(
+        self, owner: str, exclude: str | None, promise: Callable[[Note], float]
+    ) -> Iterator["Collection | None"]:
+        with self._locked(owner, _RECALL_SECONDS) as folder:
             if not {*folder.conversations(), *(n.conversation for n in folder.journal())} - {
                 exclude
             }:
@@ -45,7 +56,9 @@ class EmbeddedStorage:
             folder.adopt(self._embedder)
             # The conversation in progress is not searched, so its notes can wait.
             if any(note.conversation != exclude for note in folder.journal()):
-                folder.absorb_journal(self._embedder)
+                folder.absorb_journal(
+                    self._embedder, lambda n: -1 if n.conversation == exclude else promise(n)
+                )
             with folder.collection() as collection:
                 yield collection
 
@@ -59,15 +72,15 @@ class EmbeddedStorage:
         """Nothing stays open between calls."""
 
     @contextmanager
-    def _locked(self, owner: str) -> Iterator["_Folder"]:
+    def _locked(self, owner: str, seconds: float = _WRITE_SECONDS) -> Iterator["_Folder"]:
         # Users share 256 locks, so that no file is left behind to show that one of them existed.
         (self._root / "locks").mkdir(parents=True, exist_ok=True)
-        with FileLock(self._root / "locks" / owner[:2]):
+        with FileLock(self._root / "locks" / owner[:2], timeout=seconds):
             yield _Folder(self._root / "users" / owner)
 
 
 class _Folder:
-    """One user's files. New notes go to a journal, sparing the turn an embedding and Chroma."""
+    """One user's files. New notes go to a journal, and enter Chroma many at a time."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -90,12 +103,14 @@ class _Folder:
                 notes.append(Note(**json.loads(line)))
         return list(dict.fromkeys(notes))
 
-    def append(self, note: Note) -> None:
+    def append(self, note: Note) -> int:
+        """Returns the journal's size."""
         if not (self._path / "about.json").exists():
             self._path.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._record()
         with self._journal.open("a", encoding="utf-8") as journal:
             journal.write(_line(note))
+            return journal.tell()
 
     @contextmanager
     def collection(self, name: str = "chroma") -> Iterator["Collection"]:
@@ -105,15 +120,19 @@ class _Folder:
         finally:
             chroma.scrub(self._path / name)
 
-    def absorb_journal(self, embedder: Embedder) -> None:
-        notes = self.journal()
+    def absorb_journal(self, embedder: Embedder, promise: Callable[[Note], float]) -> None:
+        """One portion of it: the notes with most promise, and of those the latest."""
+        waiting = sorted(self.journal(), key=lambda note: (promise(note), note.at), reverse=True)
+        sizes = accumulate(len(_line(note).encode()) for note in waiting)
+        taken = max(1, sum(size <= _PORTION for size in sizes))
+        notes, rest = waiting[:taken], waiting[taken:]
         vectors = embedder.documents([note.text for note in notes])
         self._record(conversations=_beginnings(notes, self.conversations()))
         # Added to a copy, as a kill while Chroma flushes its vectors would damage the original.
         if self._database.exists():
             shutil.copytree(self._database, self._path / "draft")
         self._rewrite(notes, vectors)
-        self._journal.unlink()
+        replace_file(self._journal, "".join(map(_line, rest)))
 
     def adopt(self, embedder: Embedder) -> None:
         """Notes have no source to ingest again, so a change of model embeds them anew."""
@@ -152,10 +171,7 @@ class _Folder:
         vectors: list[Sequence[float]] = []
         if self._database.exists():
             with self.collection() as collection:
-                for offset in range(0, collection.count(), chroma.BATCH):
-                    found = collection.get(
-                        limit=chroma.BATCH, offset=offset, include=["metadatas", "embeddings"]
-                    )
+                for found in read(collection, include=["metadatas", "embeddings"]):
                     notes += map(from_metadata, found["metadatas"] or [])
                     vectors += list(np.asarray(found["embeddings"]))
         return notes, np.array(vectors, np.float32)

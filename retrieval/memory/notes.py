@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Protocol
+from itertools import count
+from typing import TYPE_CHECKING, Any, Protocol
 
 from retrieval.chroma import BATCH
 from retrieval.encoder import Vectors
@@ -59,8 +60,13 @@ class Storage(Protocol):
 
     def add(self, note: Note) -> None: ...
 
-    def open(self, owner: str, exclude: str | None) -> AbstractContextManager["Collection | None"]:
-        """A collection with all the owner's notes outside `exclude`, or None if there are none."""
+    def open(
+        self, owner: str, exclude: str | None, promise: Callable[[Note], float]
+    ) -> AbstractContextManager["Collection | None"]:
+        """A collection with the owner's notes outside `exclude`, or None if there are none.
+
+        Where too many are still to be embedded, it has those with most `promise`.
+        """
 
     def erase(self, erasure: Erasure) -> None: ...
 
@@ -88,6 +94,16 @@ def store(collection: "Collection", notes: Sequence[Note], vectors: Vectors) -> 
             vectors[start : start + BATCH],
             [vars(note) for note in batch],
         )
+
+
+def read(collection: "Collection", **options: Any) -> Iterator[Any]:
+    """Every match, a batch at a time."""
+    for offset in count(0, BATCH):
+        found = collection.get(limit=BATCH, offset=offset, **options)
+        if found["ids"]:
+            yield found
+        if len(found["ids"]) < BATCH:
+            return
 
 
 def from_metadata(metadata: object) -> Note:

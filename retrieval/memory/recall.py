@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -11,8 +12,9 @@ from retrieval import chroma
 from retrieval.embedder import Embedder
 from retrieval.encoder import default_encoder
 from retrieval.errors import RetrievalError
+from retrieval.link import ChromaServer
 from retrieval.memory.embedded import EmbeddedStorage
-from retrieval.memory.notes import Erasure, Note, Recollection, Storage, digest, from_metadata
+from retrieval.memory.notes import Erasure, Note, Recollection, Storage, digest, from_metadata, read
 from retrieval.memory.periods import Period, find_period
 from retrieval.memory.server import ServerStorage
 from retrieval.words import encodable, terms
@@ -44,7 +46,7 @@ class Memory:
         home: Path,
         agent: str,
         *,
-        chroma_url: str | None = None,
+        chroma_url: ChromaServer | str | None = None,
         embeddings: Embeddings | str | None = None,
     ) -> None:
         self._embedder = Embedder(embeddings)
@@ -72,8 +74,13 @@ class Memory:
         conditions: list[dict[str, Any]] = [{"owner": owner}]
         if exclude is not None:
             conditions.append({"conversation": {"$ne": exclude}})
-        with chroma.failures(self._storage.place), self._storage.open(owner, exclude) as notes:
-            found = self._find(notes, conditions, query, find_period(query, now)) if notes else []
+        period = find_period(query, now)
+        promise = partial(_promise, _topic(period.rest if period else query), period)
+        with (
+            chroma.failures(self._storage.place),
+            self._storage.open(owner, exclude, promise) as notes,
+        ):
+            found = self._find(notes, conditions, query, period) if notes else []
         distinct: dict[str, Recollection] = {}
         for score, note in sorted(found, key=lambda pair: (-round(pair[0], 3), -pair[1].at)):
             at = datetime.fromtimestamp(note.at, now.tzinfo)
@@ -150,13 +157,20 @@ class Memory:
 
 def _latest(notes: "Collection", conditions: list[dict[str, Any]]) -> list[tuple[float, Note]]:
     """For "what did I tell you last week?": the notes of the latest conversation that say most."""
-    found = notes.get(where=chroma.all_of(conditions), include=["metadatas"])["metadatas"] or []
-    said = sorted(map(from_metadata, found), key=lambda note: note.at)
+    batches = read(notes, where=chroma.all_of(conditions), include=["metadatas"])
+    found = (from_metadata(each) for batch in batches for each in batch["metadatas"])
+    said = sorted(found, key=lambda note: note.at)
     return [
         (_RELEVANT + min(len(_topic(note.text)), 10) / 100, note)
         for note in said
         if note.conversation == said[-1].conversation
     ]
+
+
+def _promise(topic: set[str], period: Period | None, note: Note) -> float:
+    """How likely a note is to be the one, judged without embedding it."""
+    is_within = period and period.start.timestamp() <= note.at < period.end.timestamp()
+    return len(topic & _topic(note.text)) + (0.5 if is_within else 0)
 
 
 def _within(period: Period) -> list[dict[str, Any]]:

@@ -1,13 +1,13 @@
 """Memory on a Chroma server: one collection an agent, always filtered by user."""
 
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from retrieval import chroma
 from retrieval.embedder import Embedder
 from retrieval.errors import RetrievalError
+from retrieval.link import ChromaServer, Link
 from retrieval.memory.notes import FORMAT, Erasure, Note, check_format, store
 
 if TYPE_CHECKING:
@@ -15,19 +15,19 @@ if TYPE_CHECKING:
 
 
 class ServerStorage:
-    def __init__(self, url: str, name: str, embedder: Embedder) -> None:
-        self.place = chroma.describe(url)
-        self._url = url
+    def __init__(self, server: ChromaServer | str, name: str, embedder: Embedder) -> None:
+        self._link = Link(server)
+        self.place = self._link.place
         self._name = f"handrail-memory-{name}"
         self._embedder = embedder
-        self._connecting = threading.Lock()
-        self._connection: tuple[chroma.Client, Collection] | None = None
 
     def add(self, note: Note) -> None:
         store(self._matching(), [note], self._embedder.documents([note.text]))
 
     @contextmanager
-    def open(self, owner: str, exclude: str | None) -> Iterator["Collection | None"]:
+    def open(
+        self, owner: str, exclude: str | None, promise: Callable[[Note], float]
+    ) -> Iterator["Collection | None"]:
         yield self._matching()
 
     def erase(self, erasure: Erasure) -> None:
@@ -43,10 +43,7 @@ class ServerStorage:
         self._collection().delete(where=chroma.all_of(conditions))
 
     def close(self) -> None:
-        with self._connecting:
-            if self._connection:
-                self._connection[0].close()
-            self._connection = None
+        self._link.close()
 
     def _matching(self) -> "Collection":
         collection = self._collection()
@@ -58,11 +55,8 @@ class ServerStorage:
         return collection
 
     def _collection(self) -> "Collection":
-        with self._connecting:
-            if self._connection is None:
-                client = chroma.server(self._url)
-                about = {"format": FORMAT, "embeddings": self._embedder.name}
-                self._connection = client, chroma.collection(client, self._name, about)
-            collection = self._connection[1]
+        """Asked for each time, because a server that came back empty no longer has it."""
+        about = {"format": FORMAT, "embeddings": self._embedder.name}
+        collection = chroma.collection(self._link.client, self._name, about)
         check_format((collection.metadata or {}).get("format"))
         return collection

@@ -8,11 +8,9 @@ from handrail.language import Language
 from handrail.slots.definition import Slot
 from handrail.slots.readings import Setting
 from handrail.slots.types.base import SlotType
+from handrail.slots.types.matching import LONGEST, Expression
 from handrail.slots.types.shapes import samples
 from handrail.slots.values import Json
-
-# An author's expression may backtrack badly, so it only ever sees short strings.
-LONGEST = 64
 
 
 class Pattern(SlotType):
@@ -21,8 +19,8 @@ class Pattern(SlotType):
     def __init__(self, name: str, slot: Slot, language: Language, locale: str) -> None:
         super().__init__(name, slot, language, locale)
         try:
-            self._pattern = re.compile(slot.pattern or "")
-        except re.error as error:
+            self._pattern = Expression(slot.pattern or "")
+        except (re.error, OverflowError) as error:
             raise self.error("pattern", f"`pattern` is no regular expression: {error}.") from None
 
     @cached_property

@@ -2,20 +2,19 @@
 
 import re
 import string
-from importlib import import_module
 from random import Random
 from typing import Any
 
-# The standard library's own parser has no public name, and no type stubs.
-_parser = import_module("re._parser")
+from handrail.slots.types.matching import LONGEST, Expression
+
 _ALPHABET = string.digits + string.ascii_uppercase + string.ascii_lowercase + " -_.#/@"
 _CATEGORIES = {"DIGIT": r"\d", "WORD": r"\w", "SPACE": r"\s"}
 _CATEGORIES |= {f"NOT_{name}": escape.upper() for name, escape in _CATEGORIES.items()}
 
 
-def samples(pattern: re.Pattern[str], count: int) -> list[str]:
+def samples(pattern: Expression, count: int) -> list[str]:
     """Up to `count` distinct matches, always the same. Lookarounds are met by trial."""
-    tree, random = _parser.parse(pattern.pattern), Random(0)
+    tree, random = pattern.tree, Random(0)
     found: dict[str, None] = {}
     for _ in range(40 * count):
         if len(found) < count and (text := _write(tree, random, {})) and pattern.fullmatch(text):
@@ -45,7 +44,8 @@ def _write(tree: Any, random: Random, groups: dict[int, str]) -> str:
             case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT":
                 least, most, body = argument
                 times = random.randint(least, most) if most <= 20 else max(least, 4)
-                text += "".join(_write(body, random, groups) for _ in range(times))
+                for _ in range(min(times, LONGEST + 1)):
+                    text += _write(body, random, groups) if len(text) <= LONGEST else ""
     return text
 
 

@@ -9,7 +9,8 @@ from handrail.english.values.scan.claims import claims
 from handrail.english.values.scan.codes import DASHES, chunks, has_digit, rows_of
 from handrail.english.values.types.counting import unit_after
 from handrail.slots.readings import Span
-from handrail.slots.types.pattern import LONGEST, Pattern
+from handrail.slots.types.matching import LONGEST
+from handrail.slots.types.pattern import Pattern
 
 
 class PatternFinder(Finder, Pattern):
