@@ -93,7 +93,7 @@ def test_yaml_examples_are_scenarios_that_pass_or_parts_of_an_agent(page, tmp_pa
                 (State if name.isupper() else Flow).model_validate(part)
 
 
-@pytest.mark.parametrize("name", ["knowledge", "ledger"])
+@pytest.mark.parametrize("name", ["documents", "knowledge", "ledger"])
 def test_commands_run(name, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "knowledge/bank", tmp_path / "knowledge/bank")
     monkeypatch.chdir(tmp_path)
@@ -101,6 +101,14 @@ def test_commands_run(name, tmp_path, monkeypatch):
         agent.send("c1", "what's my balance?")
     lines = "".join(blocks(ROOT / f"docs/{name}.md", "sh")).splitlines()
     assert {run(line, monkeypatch) for line in lines} == {0}
+
+
+def test_the_documents_page_shows_what_is_really_read(tmp_path, monkeypatch, capsys):
+    page = ROOT / "docs/documents.md"
+    (tmp_path / "parking.html").write_text(*blocks(page, "html"))
+    monkeypatch.chdir(tmp_path)
+    assert run("handrail ingest --show parking.html", monkeypatch) == 0
+    assert f"```\n{''.join(capsys.readouterr())}```" in page.read_text(encoding="utf-8")
 
 
 def test_the_readmes_transcript_is_real():
