@@ -11,17 +11,19 @@ from typing import TYPE_CHECKING, Any, Self
 from handrail.definition import loader
 from handrail.definition.models import Definition
 from handrail.errors import InputError, suggest
-from handrail.runtime import actions
+from handrail.runtime import actions, callbacks
 from handrail.runtime.assembly import assemble
 from handrail.runtime.graph import Graph, compile_graph
 from handrail.runtime.incoming import Incoming
 from handrail.runtime.reply import Reply
+from handrail.runtime.subgraph import Subgraph
 from handrail.store.step import Step
 from handrail.tools import background
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.retrievers import BaseRetriever
+    from langchain_core.runnables import Runnable, RunnableConfig
     from langgraph.checkpoint.base import BaseCheckpointSaver
 
 
@@ -69,6 +71,11 @@ class Agent:
         """The same graph with no checkpointer, for a host that brings its own, such as Studio."""
         return compile_graph(self._engine.services, None)
 
+    @cached_property
+    def subgraph(self) -> "Runnable[Any, dict[str, Any]]":
+        """A node for your own graph. It answers `messages`, in the conversation `thread_id`."""
+        return Subgraph(self._engine)
+
     def retriever(self, state: str | None = None, k: int = 3) -> "BaseRetriever":
         """The manuals as a LangChain retriever: all of them, or the scope of `flow.STATE`."""
         services = self._engine.services
@@ -90,14 +97,20 @@ class Agent:
         user: str | None = None,
         message_id: str | None = None,
         language: str | None = None,
+        config: "RunnableConfig | None" = None,
     ) -> Reply:
         """Takes one turn, on a text or on the id of one of the last reply's `choices`.
 
         A `message_id` that was seen before gets the stored reply. `language` holds from now on.
+        `config` gives the turn its callbacks, tags, metadata, `run_name` and `run_id`.
         """
-        return self._engine.send(
-            Incoming(conversation, text, user, message_id, None, choice, language)
+        return self._send(
+            Incoming(conversation, text, user, message_id, None, choice, language), config
         )
+
+    def _send(self, message: Incoming, config: "RunnableConfig | None") -> Reply:
+        with callbacks.given(config):
+            return self._engine.send(message)
 
     async def asend(
         self,
@@ -108,10 +121,11 @@ class Agent:
         user: str | None = None,
         message_id: str | None = None,
         language: str | None = None,
+        config: "RunnableConfig | None" = None,
     ) -> Reply:
         # asyncio's own executor has a few threads for each core, and a turn mostly waits.
         message = Incoming(conversation, text, user, message_id, None, choice, language)
-        turn = background.start(partial(copy_context().run, self._engine.send, message), {})
+        turn = background.start(partial(copy_context().run, self._send, message, config), {})
         reply: Reply = await asyncio.wrap_future(turn)
         return reply
 

@@ -14,7 +14,7 @@ from pydantic_core import to_jsonable_python
 
 from handrail.machine.effects import Call
 from handrail.machine.snapshot import Result
-from handrail.runtime import ledger, privacy, telemetry
+from handrail.runtime import callbacks, ledger, privacy, telemetry
 from handrail.runtime.thread import RECENT_STEPS, Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import MASK, Card
@@ -83,6 +83,8 @@ def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> ledger.Ende
             turn.output.steps.append(earlier[-1])
             _recount(thread, last)
         return last
+    is_predicate = blueprint.predicates.get(tool.name) is tool
+    report = None if is_predicate else callbacks.tool_run(tool, claim)
     if not turn.secrets.keys() >= set(secret.values()):
         lost = "The turn was interrupted, and the secret that this call needs is gone."
         attempt = Attempt("unknown" if claims else "error", error=lost)
@@ -104,7 +106,10 @@ def _call_one(turn: Turn, thread: Thread, call: Call, tool: Tool) -> ledger.Ende
             )
     ended = _record(turn, tool, claim, attempt)
     if not tool.read_only:
-        turn.record.save(turn.clock(), with_checkpoint=False)
+        # A host may hold the turn at an interrupt now, and no worker is to finish it meanwhile.
+        turn.record.save(turn.clock(), with_checkpoint=False, may_be_abandoned=not turn.hosted)
+    if report:
+        report(ended)
     _recount(thread, ended)
     return ended
 

@@ -3,14 +3,14 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from handrail.definition.nodes import flow_of
-from handrail.errors import HandrailError, InputError, NoConversationError, StoreError, suggest
-from handrail.language import packs
-from handrail.runtime import actions, ledger, privacy, telemetry
+from handrail.errors import HandrailError, InputError, NoConversationError, StoreError
+from handrail.runtime import actions, callbacks, ledger, privacy, replicas, telemetry
 from handrail.runtime import thread as threads
 from handrail.runtime.actions import Action
 from handrail.runtime.graph import Graph, compile_graph
@@ -31,19 +31,19 @@ if TYPE_CHECKING:
 
 WHOLE_STATES = 100
 _NO_INPUT: Any = {"messages": []}
-_QUIETLY: Any = {"stream_mode": [], "durability": "exit"}
 log = logging.getLogger("handrail")
 
 
 class Engine:
     def __init__(self, services: Services, checkpointer: "BaseCheckpointSaver[Any] | None") -> None:
         self.services, self.store, self._checkpointer = services, services.store, checkpointer
-        self._saver = checkpointer or Checkpointer(self.store)
+        self.saver = checkpointer or Checkpointer(self.store)
+        replicas.check(self.store, checkpointer)
         self._parts: dict[str, Graph] = {}
 
     @cached_property
     def graph(self) -> Graph:
-        return compile_graph(self.services, self._saver)
+        return compile_graph(self.services, self.saver)
 
     def _graph_for(self, state: str | None) -> Graph:
         """Each step of LangGraph's costs more with every node, so a large agent runs in parts."""
@@ -52,7 +52,7 @@ class Engine:
             return self.graph
         flow = flow_of(state if state in blueprint.nodes else next(iter(blueprint.nodes)))
         if flow not in self._parts:
-            self._parts[flow] = compile_graph(self.services, self._saver, flow)
+            self._parts[flow] = compile_graph(self.services, self.saver, flow)
         return self._parts[flow]
 
     def warm_up(self) -> None:
@@ -68,11 +68,17 @@ class Engine:
         """Unless the reply will be `delivered`, the next turn says it and asks again."""
         turn = self.services.turn(record, trigger)
         turn.output = Output.unseen(record).carried()
+        mode: Any = "updates" if trigger.on_step else []
         with telemetry.measure("turn", agent=self.services.blueprint.definition.name) as labels:
             while turn.output.reply is None:
                 graph, address = self._graph_for(turn.beyond or record.state), self._address(record)
                 # Unlike `invoke`, this does not gather the whole state after each step.
-                list(graph.stream(_NO_INPUT, address, context=turn, **_QUIETLY))
+                for update in graph.stream(
+                    _NO_INPUT, address, context=turn, stream_mode=mode, durability="exit"
+                ):
+                    if trigger.on_step:
+                        trigger.on_step(update)
+                callbacks.spend_run_id()
             if not delivered:
                 turn.output.keep_unseen(record)
             record.save(turn.clock())
@@ -114,38 +120,26 @@ class Engine:
         replies = ledger.only(ledger.Replied, record.find(request)) if has_id else []
         return reply_from_json(replies[0].reply) if replies and replies[0].reply else None
 
-    def send(self, message: Incoming, listener: Callable[[str], None] | None = None) -> Reply:
+    def send(
+        self,
+        message: Incoming,
+        listener: Callable[[str], None] | None = None,
+        on_step: Callable[[dict[str, Any]], None] | None = None,
+    ) -> Reply:
         """`listener` gets each opening part of the reply's text as soon as it is certain."""
-        language = message.language and self._language(message.language)
+        trigger = replace(self.services.trigger(message), listener=listener, on_step=on_step)
         with self._open(message.conversation, create=True) as record:
             if message.user is not None and record.user not in (None, message.user):
                 raise InputError(
                     f"The conversation {message.conversation!r} belongs to another user."
                 )
-            request = message.message_id and f"message {message.message_id}"
-            if request and (reply := self._repeated(record, request)):
+            if trigger.request and (reply := self._repeated(record, trigger.request)):
                 return reply
             record.user = record.user or message.user
             if message.seen and (unseen := Output.unseen(record)).ends_with(message.seen):
                 Output(follows_secret=unseen.follows_secret).keep_unseen(record)
             self._fire_timers(record)
-            trigger = Trigger(
-                text=message.text or "",
-                pressed=() if message.choice is None else message.pressed,
-                language=language,
-                history=message.history,
-                seen=message.seen,
-                message_id=message.message_id,
-                request=request,
-                listener=listener,
-            )
             return self._run(record, trigger, delivered=True)
-
-    def _language(self, code: str) -> str:
-        spoken = self.services.blueprint.definition.spoken
-        if (found := packs.among(code, spoken)) is None:
-            raise InputError(f"This agent does not speak {code!r}. {suggest(code, spoken)}")
-        return found
 
     def act(
         self,

@@ -3,7 +3,16 @@
 from handrail.machine.commands import Act, SetSlot
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase
-from handrail.runtime import bursts, calls, choices, ledger, listening, requests, saying_back
+from handrail.runtime import (
+    bursts,
+    calls,
+    choices,
+    ledger,
+    listening,
+    replicas,
+    requests,
+    saying_back,
+)
 from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
 from handrail.runtime.output import Disclosure, Filler, Question, Statement, bare
@@ -19,6 +28,8 @@ def load(turn: Turn, saved: str | None) -> Thread:
     thread = threads.load(saved) if saved else Thread(turn.machine.begin())
     if thread.format < threads.FORMAT:
         _migrate(turn, thread)
+    if thread.turns > turn.record.turns:
+        replicas.warn_of_gap()
     if not turn.hosted and thread.turns != turn.record.turns:
         # A checkpointer of the caller's is ahead of the ledger, so its last reply was never sent.
         thread.snapshot = turn.machine.unask(thread.snapshot)
@@ -72,7 +83,8 @@ def recover(services: Services, turn: Turn) -> Thread:
 
 def _missed_question(turn: Turn, thread: Thread) -> bool:
     """A value can come unasked, but a yes means nothing without the question."""
-    if turn.trigger.seen is None or thread.snapshot.asking is not None:
+    slot = turn.scene.blueprint.definition.slots.get(thread.snapshot.asking or "")
+    if turn.trigger.seen is None or (slot and slot.type != "boolean"):
         return False
     return bare(thread.question) not in bare(turn.trigger.seen)
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 from zoneinfo import ZoneInfo
@@ -14,9 +14,11 @@ from pydantic import BaseModel
 import retrieval
 from handrail import settings
 from handrail.definition.blueprint import Blueprint
-from handrail.language import Language, in_words
+from handrail.errors import InputError, suggest
+from handrail.language import Language, in_words, packs
 from handrail.machine.snapshot import Snapshot
-from handrail.runtime import ledger, results, telemetry
+from handrail.runtime import callbacks, ledger, results, telemetry
+from handrail.runtime.incoming import Incoming
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Trigger, Turn
 from handrail.store.record import Record
@@ -94,6 +96,20 @@ class Services:
             }
         )
 
+    def trigger(self, message: Incoming) -> Trigger:
+        code, spoken = message.language, self.blueprint.definition.spoken
+        if (language := code and packs.among(code, spoken)) is None and code:
+            raise InputError(f"This agent does not speak {code!r}. {suggest(code, spoken)}")
+        return Trigger(
+            text=message.text or "",
+            pressed=() if message.choice is None else message.pressed,
+            language=language,
+            history=message.history,
+            seen=message.seen,
+            message_id=message.message_id,
+            request=message.message_id and f"message {message.message_id}",
+        )
+
     def turn(self, record: Record, trigger: Trigger, *, hosted: bool = False) -> Turn:
         scene = Scene(self.blueprint, self.now(), record.user)
         return Turn(trigger, scene, record, self.now, self.execute, hosted=hosted)
@@ -124,6 +140,7 @@ class Services:
             turn.lookups,
             self.model.context if self.model else 0,
             thread.is_language_given,
+            partial(callbacks.retriever_run, turn),
         )
 
     def remember(self, turn: Turn) -> None:
@@ -141,10 +158,14 @@ class Services:
     def consult(self, turn: Turn, purpose: str, prompt: Prompt, schema: type[Output]) -> Output:
         assert self.model is not None
         turn.output.model_calls += 1
-        started = turn.elapsed
+        started, exchange = turn.elapsed, self.model.exchange()
         try:
-            with telemetry.measure("model", purpose=purpose, status="ok"):
-                output, tokens = self.model.ask(prompt, schema)
+            with (
+                callbacks.model_run(purpose, prompt, exchange),
+                telemetry.measure("model", purpose=purpose, status="ok"),
+                telemetry.chat(exchange),
+            ):
+                output, tokens = self.model.ask(prompt, schema, exchange)
         except ModelError as error:
             turn.model_failed = True
             log.warning("%s. This turn uses embedded mode.", public_cause(error))

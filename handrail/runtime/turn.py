@@ -43,6 +43,8 @@ class Trigger:
     request: str | None = None
     """Names the message or action, so that its repetition after a crash is recognised."""
     listener: Callable[[str], None] | None = None
+    on_step: Callable[[dict[str, Any]], None] | None = None
+    """Gets each node's update to the graph's state."""
 
 
 class Turn:
@@ -62,8 +64,9 @@ class Turn:
         self.scene, self.record, self.clock, self.execute = scene, record, clock, execute
         self.hosted = hosted
         """Run by someone else's LangGraph host, not by `Agent`."""
-        self.name = uuid.uuid4().hex if hosted else ""
-        """Finds a hosted turn again in the next node."""
+        self.name = uuid.uuid4().hex
+        self.earlier_seconds = 0.0
+        """Spent in the earlier nodes of a hosted turn."""
         self._started, self._streamed = time.perf_counter(), 0
 
         self.unread = None if trigger.text is None else trigger
@@ -104,7 +107,7 @@ class Turn:
 
     @property
     def elapsed(self) -> float:
-        return round(time.perf_counter() - self._started, 6)
+        return round(time.perf_counter() - self._started + self.earlier_seconds, 6)
 
     def log(self, entry: Entry, reference: str | None = None) -> Step:
         """`Record.find` finds it again by `reference`."""
@@ -120,22 +123,30 @@ class Turn:
             self._streamed += len(more)
             self.trigger.listener(more)
 
-    def save_progress(self, thread: Thread) -> None:
-        """Saves the ledger, and enough for another process to finish the turn from here."""
+    def progress(self) -> dict[str, Any]:
         progress: dict[str, Any] = {
             "message_id": self.trigger.message_id,
             "request": self.trigger.request,
         }
         progress |= {name: getattr(self, name) for name in _PROGRESS}
-        progress |= {"thread": threads.dump(thread), "output": self.output.to_json()}
+        return progress | {"output": self.output.to_json()}
+
+    def restore(self, progress: dict[str, Any], pressed: Sequence[str] = ()) -> None:
+        self.trigger = Trigger(
+            message_id=progress["message_id"], request=progress["request"], pressed=pressed
+        )
+        vars(self).update({name: progress[name] for name in _PROGRESS})
+        self.output = Output.from_json(progress["output"])
+
+    def save_progress(self, thread: Thread) -> None:
+        """Saves the ledger, and enough for another process to finish the turn from here."""
+        progress = self.progress() | {"thread": threads.dump(thread)}
         self.record.pending = json.dumps(progress).encode()
         self.record.save(self.clock(), with_checkpoint=False)
 
     def restore_progress(self) -> Thread:
         assert self.record.pending is not None
         progress = json.loads(self.record.pending)
-        self.trigger = Trigger(message_id=progress["message_id"], request=progress["request"])
-        vars(self).update({name: progress[name] for name in _PROGRESS})
-        self.output = Output.from_json(progress["output"])
+        self.restore(progress)
         self.output.finishes, self.output.recovered = self.trigger.request, True
         return threads.load(progress["thread"])

@@ -1,7 +1,7 @@
 """One conversation in the store: its checkpoint, its ledger, and its unfinished turn."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -30,6 +30,14 @@ class Label(NamedTuple):
             raise StoreError(f"The conversation stored as {row.id} has been altered.") from None
 
 
+class Unsaved(NamedTuple):
+    """An entry that has been appended, in a form that another process can append again."""
+
+    body: str
+    reference: str | None
+    hash: str
+
+
 class Record:
     """Changes gather here until `save`, which writes all of them or none."""
 
@@ -51,10 +59,25 @@ class Record:
         self._length, self._head, self._stored = row.length, row.head, (row.length, row.seal)
         self._sealed = not self.exists or row.seal == self._seal(row.length, row.head)
         self._unsaved: list[Entry] = []
+        self._references: dict[int, str | None] = {}
 
     @property
     def length(self) -> int:
         return self._length
+
+    @property
+    def unsaved(self) -> list[Unsaved]:
+        return [
+            Unsaved(self._cipher.open(body, self.id).decode(), self._references[number], digest)
+            for number, _, body, digest in self._unsaved
+        ]
+
+    def append_missing(self, entries: Sequence[Unsaved], saved: Sequence[Step]) -> None:
+        known = {each.hash for each in saved}
+        for body, reference, digest in entries:
+            if digest not in known:
+                made = step.decode(0, body.encode(), digest)
+                self.append(made.at, made.kind, made.state, made.details, reference)
 
     def _link(self, previous: str, number: int, body: bytes) -> str:
         return self._cipher.digest(f"{self.id} {number} {previous} ".encode() + body)
@@ -77,12 +100,15 @@ class Record:
         name = reference and self._cipher.name(reference)
         sealed = self._cipher.seal(body, self.id)
         self._unsaved.append(Entry(self._length, name, sealed, self._head))
+        self._references[self._length] = reference
         self.doubts += (kind == "tool" and details["status"] == "unknown") - (kind == "settled")
         return Step(
             number=self._length, at=at, kind=kind, state=state, details=details, hash=self._head
         )
 
-    def save(self, now: datetime, *, with_checkpoint: bool = True) -> None:
+    def save(
+        self, now: datetime, *, with_checkpoint: bool = True, may_be_abandoned: bool = True
+    ) -> None:
         """Fails where another writer came between, which is how a lost lock is noticed."""
         if not self._sealed:
             # A new seal would hide the cut.
@@ -90,13 +116,14 @@ class Record:
         cipher, seal = self._cipher, self._seal(self._length, self._head)
         label = json.dumps(Label(self.conversation, self.user, self.state)._asdict()).encode()
         abandoned = now.timestamp() + ABANDONED_SECONDS
+        falls_due = self.pending and may_be_abandoned
         row = Row(
             self.id,
             self._agent,
             owner=None if self.user is None else cipher.name(self._agent, "user", self.user),
             label=cipher.seal(label, self.id),
             updated=now.timestamp(),
-            due=min(self.due or abandoned, abandoned) if self.pending else self.due,
+            due=min(self.due or abandoned, abandoned) if falls_due else self.due,
             status=self.status,
             doubts=self.doubts,
             turns=self.turns,
@@ -107,9 +134,7 @@ class Record:
             unseen=self._closed(self.unseen),
             checkpoint=self._closed(self.checkpoint) if with_checkpoint else None,
         )
-        # Under `graph.invoke`, the checkpointer may have made the row, with an empty ledger.
-        expected = [self._stored[1]] if self.exists else [None, self._seal(0, "")]
-        if not any(self._database.save(row, self._unsaved, each) for each in expected):
+        if not self._database.save(row, self._unsaved, self._stored[1] if self.exists else None):
             raise ConflictError
         self.exists, self._stored, self._unsaved = True, (self._length, seal), []
 

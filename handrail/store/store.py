@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from handrail.errors import StoreError
 from handrail.store import port, schema
 from handrail.store.cipher import Cipher
+from handrail.store.databases.sqlite import Sqlite
 from handrail.store.port import Database, Need, Query, Row
 from handrail.store.record import Label, Record
 
@@ -45,6 +46,11 @@ class Store:
             if self._prepared is None:
                 self._prepared = schema.prepare(self._database, self._key)
             return self._prepared
+
+    @property
+    def local_name(self) -> str | None:
+        """Its name, if no other machine can reach it."""
+        return self._database.name if isinstance(self._database, Sqlite) else None
 
     def read(self, conversation: str) -> Record:
         return Record(self._database, self._cipher, self._agent, conversation)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _SEARCHED = 8
 """The utterances that a follow-up question may lean on."""
 LookupKey = tuple[str, tuple[str, ...]]
+Watch = Callable[[str, Sequence[str], Callable[[], Lookup]], Lookup]
+"""Runs a search of the manuals, given its question and scope, and may report it."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Situation:
     budget: int = 0
     """Of a prompt, in tokens."""
     is_language_given: bool = False
+    watch: Watch = lambda question, scope, look_up: look_up()
 
     @property
     def blueprint(self) -> Blueprint:
@@ -107,5 +110,7 @@ class Situation:
         scope = self.node.scope if self.node else ()
         if (question, scope) not in self.lookups:
             history = [text for _, text in self.history[-_SEARCHED:]]
-            self.lookups[question, scope] = self.manuals.look_up(question, scope, history)
+            self.lookups[question, scope] = self.watch(
+                question, scope, lambda: self.manuals.look_up(question, scope, history)
+            )
         return self.lookups[question, scope]

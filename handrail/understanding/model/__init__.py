@@ -2,6 +2,7 @@
 
 from handrail.understanding.model.asking import DEFAULT_CONTEXT, DEFAULT_TIMEOUT, Model
 from handrail.understanding.model.clients import RECOMMENDED
+from handrail.understanding.model.exchange import Exchange
 from handrail.understanding.model.failures import ModelError, public_cause
 from handrail.understanding.model.formats import Prompt
 
@@ -9,6 +10,7 @@ __all__ = [
     "DEFAULT_CONTEXT",
     "DEFAULT_TIMEOUT",
     "RECOMMENDED",
+    "Exchange",
     "Model",
     "ModelError",
     "Prompt",

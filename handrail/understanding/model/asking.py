@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections import Counter
 from collections.abc import Mapping
 from concurrent.futures import wait
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ from pydantic import BaseModel
 from handrail.tools import background
 from handrail.understanding.model import failures, replies
 from handrail.understanding.model.clients import Clients, Tuning, profile
+from handrail.understanding.model.exchange import Exchange
 from handrail.understanding.model.failures import ModelError
 from handrail.understanding.model.formats import REFUSED, Prompt, formats
 from handrail.understanding.model.replies import Output
@@ -67,20 +67,34 @@ class Model:
     def deprecated(self) -> bool:
         return profile(self._chat).get("status") == "deprecated"
 
-    def ask(self, prompt: Prompt, schema: type[Output]) -> tuple[Output, dict[str, int]]:
+    def exchange(self) -> Exchange:
+        """For one `ask` to fill in."""
+        return Exchange.of(self._clients.tuned(self._tuning) if self._clients else self._chat)
+
+    def ask(
+        self, prompt: Prompt, schema: type[Output], exchange: Exchange | None = None
+    ) -> tuple[Output, dict[str, int]]:
         """The object, and the tokens that it took. Raises ModelError."""
-        return self._recorded(prompt, schema, counts=True)
+        return self._recorded(prompt, schema, exchange or self.exchange(), counts=True)
 
     def probe(self) -> None:
         """Makes one small call that is no turn's. Raises ModelError."""
         prompt = [("system", "Reply in JSON."), ("user", 'Reply with {"answer":"ok"}.')]
-        self._recorded(prompt, Trial, counts=False)
+        self._recorded(prompt, Trial, self.exchange(), counts=False)
 
     def _recorded(
-        self, prompt: Prompt, schema: type[Output], *, counts: bool
+        self, prompt: Prompt, schema: type[Output], exchange: Exchange, *, counts: bool
     ) -> tuple[Output, dict[str, int]]:
+        from langsmith import tracing_context
+
         deadline = time.monotonic() + self._timeout
-        future = background.start(lambda: self._call(prompt, schema, deadline), {})
+
+        def call() -> Output:
+            # The turn reports this call, and LangSmith would count it a second time.
+            with tracing_context(enabled=False):
+                return self._call(prompt, schema, exchange, deadline)
+
+        future = background.start(call, {})
         error: BaseException | None = ModelError(
             f"The model gave no answer in {self._timeout:g} s."
         )
@@ -89,6 +103,7 @@ class Model:
         if error and not isinstance(error, Exception):
             raise error
         if error and not isinstance(error, ModelError):
+            exchange.failure = type(error).__name__
             error = failures.described(error)
         with self._counting:
             health = replace(self.health, status="ok", calls=self.health.calls + counts)
@@ -98,16 +113,16 @@ class Model:
             self.health = health
         if error:
             raise error
-        answer: tuple[Output, dict[str, int]] = future.result()
-        return answer
+        output: Output = future.result()
+        return output, exchange.tokens
 
     def _call(
-        self, prompt: Prompt, schema: type[Output], deadline: float
-    ) -> tuple[Output, dict[str, int]]:
+        self, prompt: Prompt, schema: type[Output], exchange: Exchange, deadline: float
+    ) -> Output:
         last, streak = self._worked.get(schema, (0, 0))
         way = last if streak >= TRUSTED_AFTER and streak % RECHECK_EVERY else 0
         tuning = known = self._tuning
-        retries, tokens = 0, Counter[str]()
+        retries = 0
         while time.monotonic() < deadline:
             chat = self._clients.tuned(tuning) if self._clients else self._chat
             try:
@@ -126,12 +141,9 @@ class Model:
             if tuning != known:
                 self._tuning = tuning
             self._worked[schema] = way, streak + 1 if way == last else 1
-            usage: Mapping[str, Any] = message.usage_metadata or {}
-            tokens.update(
-                {name: usage.get(name) or 0 for name in ("input_tokens", "output_tokens")}
-            )
+            exchange.replies.append(message)
             try:
-                return replies.read(message, schema), dict(tokens)
+                return replies.read(message, schema)
             except ModelError:
                 if not replies.needs_room(message) or tuning == tuning.with_room():
                     raise
