@@ -14,15 +14,15 @@ log = logging.getLogger("handrail")
 
 
 @cache
-def _warn_once(store: str, saver: type) -> None:
-    if not any(word in saver.__module__ for word in _LOCAL):
+def _warn_once(store: str, module: str, saver: str) -> None:
+    if not any(word in module for word in _LOCAL):
         message = "The checkpoints are in %s, but the ledger is on this machine only, in %s. %s"
-        log.warning(message, saver.__name__, store, _ADVICE)
+        log.warning(message, saver, store, _ADVICE)
 
 
 def check(store: Store, saver: object) -> None:
     if saver is not None and (name := store.local_name):
-        _warn_once(name, type(saver))
+        _warn_once(name, type(saver).__module__, type(saver).__name__)
 
 
 def warn_of_gap() -> None:

@@ -16,6 +16,8 @@ WINDOW = 20
 
 def _window(old: list[AnyMessage], new: Any) -> list[AnyMessage]:
     """The ledger has the whole conversation. A checkpoint that held it would grow for ever."""
+    if new == []:
+        return old
     # Of a whole history, those that have left the window would come back as the newest.
     recent = new[-WINDOW:] if isinstance(new, list) else new
     return cast(list[AnyMessage], add_messages(cast(Any, old), recent))[-WINDOW:]

@@ -45,7 +45,7 @@ class Fees(BaseRetriever):
 
 def modelled(*outputs):
     model = Metered(outputs=[*outputs] or [commands(["start", "pay"])])
-    return Guarded(store="memory", model=model, retriever=Fees())
+    return Guarded(store="memory", model=model, retriever=Fees(), read_only=False)
 
 
 def tree(run):
@@ -89,8 +89,8 @@ def test_no_event_of_a_sent_turn_has_the_secret_and_the_config_cannot_move_the_t
         raise ValueError(f"{PIN} is locked")
 
     shop.during["check"] = fail
-    for text in (f"is it {PIN} or what is the late fee?", PIN):
-        shop.agent.send("c", text, config=config)
+    shop.agent.send("c", f"is it {PIN} or what is the late fee?", config=config)
+    assert recorder.of("retriever_start")[-1][0][1] == "[secret]"
     (((error,), _),) = recorder.of("tool_error")
     assert str(error) == "check ended as error. ValueError: [secret] is locked"
     assert PIN not in repr(recorder.events)

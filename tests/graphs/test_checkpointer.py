@@ -17,7 +17,21 @@ from tests.execution.parts import TIMED, Crash, Shop, all_bytes
 from tests.graphs.parts import PIN, THREAD, Guarded, chain, chat, says
 from tests.support import ROOT, talk
 
-NEED_HISTORY = set("XXX")
+NEED_HISTORY = {
+    "get_tuple_specific_checkpoint_id",
+    "list_all",
+    "list_before",
+    "list_by_thread",
+    "list_combined_thread_and_filter",
+    "list_limit",
+    "list_limit_plus_before",
+    "list_metadata_custom_keys",
+    "list_metadata_filter_single_key",
+    "list_metadata_filter_step",
+    "list_ordering",
+    "put_incremental_channel_update",
+    "put_multiple_checkpoints_same_thread",
+}
 
 
 def test_the_conformance_suite_fails_only_where_it_reads_an_earlier_checkpoint():
