@@ -66,7 +66,8 @@ def test_studio_draws_every_agent_and_holds_a_conversation(tmp_path):
         asked = ("a table for 2 tomorrow at 7pm", "can I bring my dog?", "Ann Lee", CARD)
         result = converse(url, "reservation", *asked)
     assert "visiting.md" in result["messages"][3]["content"]
-    assert result["reply"]["state"] == "reservation.BOOKED"
+    assert result["reply"]["state"] == result["state"] == "reservation.BOOKED"
+    assert "reservation.PAYMENT_PENDING.paid" in result["facts"]
 
 
 def test_a_llama_cpp_server_gives_output_that_fits_the_schema(tmp_path, monkeypatch):

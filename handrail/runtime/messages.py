@@ -135,10 +135,14 @@ def conceal(channel: str, value: Any, stored: Mapping[str, Any]) -> Any:
         return {}
     if channel != "messages":
         return value
+    try:
+        given = listed(value)
+    except InputError:
+        return []
     known = stored.get("messages", ())
     return [
         HumanMessage(_NOT_KEPT, id=message.id, response_metadata=HEARD)
         if isinstance(message, HumanMessage) and not is_heard(message) and message not in known
         else message
-        for message in listed(value)
+        for message in given
     ]

@@ -26,4 +26,5 @@ def check(store: Store, saver: object) -> None:
 
 
 def warn_of_gap() -> None:
-    log.warning("A conversation's checkpoint has turns that this ledger lacks. %s", _ADVICE)
+    message = "A checkpoint has turns that this ledger lacks, from a crash or another replica. %s"
+    log.warning(message, _ADVICE)

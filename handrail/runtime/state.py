@@ -1,11 +1,14 @@
 """The graph's state: fields for people and programs to read, and those that the nodes work on."""
 
 import json
-from typing import Annotated, Any, TypedDict, cast
+from typing import Annotated, Any, cast
 
 from langchain_core.messages import AnyMessage
 from langgraph.channels import EphemeralValue
 from langgraph.graph import add_messages
+
+# Before Python 3.12, Pydantic makes no schema of the standard one, and Studio shows that schema.
+from typing_extensions import TypedDict
 
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime.reply import shown_slots

@@ -79,7 +79,8 @@ class Subgraph(Runnable[Any, dict[str, Any]]):
         names = config["configurable"]
         record = self._record(config)
         user = names.get("langgraph_auth_user_id") or names.get("user_id")
-        user = None if user is None else str(user)
+        # A server without authentication gives an empty one.
+        user = None if user in (None, "") else str(user)
         customers = (*messages.CUSTOMER_NAMES, user)
         said, is_relayed = self._said(input, names, customers)
         if (last := _last(said, customers)) is None:

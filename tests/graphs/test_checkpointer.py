@@ -12,7 +12,8 @@ from langgraph.checkpoint.conformance.report import ProgressCallbacks
 from langgraph.types import Command, interrupt
 from langgraph_checkpoint_aws import DynamoDBSaver
 
-from handrail import InputError
+from handrail import InputError, StoreError
+from handrail.store import checkpoints
 from tests.execution.parts import TIMED, Crash, Shop, all_bytes
 from tests.graphs.parts import PIN, THREAD, Guarded, chain, chat, says
 from tests.support import ROOT, talk
@@ -81,6 +82,15 @@ def test_it_carries_another_graph_through_an_interrupt_in_a_subgraph(home, monke
         assert b"zebra" not in all_bytes(home)
         with pytest.raises(InputError, match="thread_id"):
             agent.graph.invoke(says("hello"))
+
+
+def test_checkpoints_of_a_newer_format_are_refused(monkeypatch):
+    with Shop(store="memory").agent as agent:
+        with monkeypatch.context() as patch:
+            patch.setattr(checkpoints, "FORMAT", checkpoints.FORMAT + 1)
+            chat(agent.graph, "pay a bill")
+        with pytest.raises(StoreError, match="newer Handrail"):
+            agent.send("t", "20")
 
 
 def test_dynamodb_holds_conversations_through_workers_a_crash_and_erasure(caplog):

@@ -176,6 +176,8 @@ def test_a_local_ledger_beside_shared_checkpoints_is_warned_of_once(postgres, ca
 def test_the_state_shows_where_the_conversation_is_and_what_it_rests_on():
     with Agent.load("bank", store="memory") as agent:
         graph = hosted(agent, InMemorySaver())
+        fields = graph.get_output_jsonschema()["properties"].keys()
+        assert fields == {"messages", "reply", "state", "slots", "facts", "excerpts"}
         chat(graph, "send Bob 20 dollars", "12345678")
         steps = [*graph.stream(says("4321"), THREAD, stream_mode="values")]
         assert "transfer.FUNDS" in [step["state"] for step in steps]

@@ -48,7 +48,7 @@ def test_it_keeps_each_threads_conversation_on_any_worker(saver, is_async):
         return workers[worker].invoke(says(text), thread)
 
     assert say(0, "pay a bill")["reply"]["asking"] == "amount"
-    assert say(1, "20", {"configurable": {"thread_id": 7}})["reply"]["state"] is None
+    assert say(1, "20", {"configurable": {"thread_id": 7, "user_id": ""}})["reply"]["state"] is None
     assert texts(say(1, "20"))[-1] == QUESTION
     result = say(0, "yes")
     assert texts(result)[-2:] == ["yes", "Paid as R1.\nAdd a tip?"]
