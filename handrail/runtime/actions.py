@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.results import fields_read
 from handrail.errors import InputError, suggest
-from handrail.machine.effects import Move
+from handrail.machine.effects import Move, Remark
 from handrail.machine.snapshot import Phase, Snapshot
 from handrail.runtime import calls, ledger, requests, secrecy
 from handrail.runtime.incoming import checked, identifier
+from handrail.runtime.output import Filler, Question
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.store.step import Step
@@ -45,6 +46,22 @@ def _timer(turn: Turn, thread: Thread) -> Move:
 
 
 TIMER = Action("timer", _timer)
+
+
+def prompt(turn: Turn, thread: Thread) -> Move:
+    """Puts the pending question again, or else greets. Nothing changes."""
+    snapshot = thread.snapshot
+    if snapshot.at_rest and thread.question:
+        turn.say(thread.question, Question)
+    elif snapshot.status == "idle":
+        turn.say(turn.wording.sentence("greeting_idle"), Filler)
+    elif snapshot.run and snapshot.status == "waiting":
+        turn.say(turn.wording.remark(Remark("waiting", {"flow": snapshot.run.flow})), Filler)
+    elif snapshot.status == "handed_off":
+        turn.say(turn.wording.sentence("with_person"), Filler)
+    # Should this reply reach nobody, no later yes can answer it.
+    turn.output.asks_something_new = True
+    return Move(snapshot, ())
 
 
 def take_over(operator: str | None) -> Action:

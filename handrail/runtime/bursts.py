@@ -31,6 +31,19 @@ def unheard(theirs: Sequence[Speech], ours: Sequence[Speech]) -> str:
     return checked("\n".join(new))
 
 
+def lacks_every_reply(theirs: Sequence[Speech], ours: Sequence[Speech]) -> bool:
+    """They send again, or go on from, messages whose replies they have dropped.
+
+    A client that sends only the newest message is not one of those.
+    """
+    if not theirs or any(speaker == "agent" for speaker, _ in theirs):
+        return False
+    first, said = theirs[0][1], [bare(text) for text in _customers(ours)]
+    if len(theirs) > 1:
+        return any(bare(first) in text or bare(first).startswith(text) for text in said)
+    return bool(said) and all(bare(first).startswith(text) for text in said)
+
+
 def _customers(history: Sequence[Speech]) -> list[str]:
     return [text for speaker, text in history if speaker == "customer" and text.strip()]
 

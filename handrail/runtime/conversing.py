@@ -7,6 +7,7 @@ from pydantic import Field
 from handrail.machine.effects import STAY, Call, Converse
 from handrail.machine.snapshot import Result
 from handrail.runtime import calls, ledger
+from handrail.runtime.output import Quoted
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
@@ -42,7 +43,7 @@ def deliver(turn: Turn, question: str, answered: Answered) -> bool:
     ]
     method = answered.method if answered.text else "none"
     turn.log(ledger.Answered(turn.state, question, method, sources, answered.rejected))
-    turn.say(answered.text)
+    turn.say(answered.text, Quoted)
     turn.output.sources += [e for e in answered.sources if e not in turn.output.sources]
     return bool(answered.text)
 

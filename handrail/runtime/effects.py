@@ -23,7 +23,7 @@ from handrail.machine.effects import (
     View,
 )
 from handrail.runtime import calls, conversing, ledger, privacy, saying_back, secrecy
-from handrail.runtime.output import Filler, Question, Statement
+from handrail.runtime.output import Filler, Notice, Question, Statement
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
@@ -62,7 +62,7 @@ def _apply(
     scene, wording = turn.scene, turn.wording
     match effect:
         case Say(text, view, consent):
-            turn.say(scene.fill(text, view), Question if consent else Statement)
+            turn.say(scene.fill(text, view), Question if consent else Notice)
             saying_back.shown(turn, (reference.name for reference in references(text)))
         case Inferred(slot, view):
             saying_back.note(turn, slot, view)
@@ -79,7 +79,8 @@ def _apply(
         case Remark():
             turn.say(wording.remark(effect), Filler if effect.filler else Statement)
         case Repeat():
-            for text in thread.said:
+            said_again = {part.text for part in turn.output.parts}
+            for text in (text for text in thread.said if text not in said_again):
                 turn.say(text)
         case Answer(question):
             situation = services.situation(turn, thread, turn.heard)

@@ -114,9 +114,15 @@ class Engine:
         replies = ledger.only(ledger.Replied, record.find(request)) if has_id else []
         return reply_from_json(replies[0].reply) if replies and replies[0].reply else None
 
-    def send(self, message: Incoming, listener: Callable[[str], None] | None = None) -> Reply:
+    def send(
+        self,
+        message: Incoming,
+        listener: Callable[[str], None] | None = None,
+        *,
+        delivered: bool = True,
+    ) -> Reply:
         """`listener` gets each opening part of the reply's text as soon as it is certain."""
-        language = message.language and self._language(message.language)
+        language = message.language and self.language(message.language)
         with self._open(message.conversation, create=True) as record:
             if message.user is not None and record.user not in (None, message.user):
                 raise InputError(
@@ -130,7 +136,10 @@ class Engine:
                 Output(follows_secret=unseen.follows_secret).keep_unseen(record)
             self._fire_timers(record)
             trigger = Trigger(
-                text=message.text or "",
+                text=None if message.prompts else message.text or "",
+                act=actions.prompt if message.prompts else None,
+                prompts=message.prompts,
+                spoken=message.spoken,
                 pressed=() if message.choice is None else message.pressed,
                 language=language,
                 history=message.history,
@@ -139,9 +148,18 @@ class Engine:
                 request=request,
                 listener=listener,
             )
-            return self._run(record, trigger, delivered=True)
+            return self._run(record, trigger, delivered=delivered)
 
-    def _language(self, code: str) -> str:
+    def has_news(self, conversation: str) -> bool:
+        """Whether a timer, an event or a person has something to tell the customer."""
+        record = self.store.read(conversation)
+        if record.due is not None and record.due <= self.services.now().timestamp():
+            self.wake(conversation, delivered=False)
+            record = self.store.read(conversation)
+        unseen = Output.unseen(record)
+        return bool(unseen.carried().parts) or unseen.asks_something_new
+
+    def language(self, code: str) -> str:
         spoken = self.services.blueprint.definition.spoken
         if (found := packs.among(code, spoken)) is None:
             raise InputError(f"This agent does not speak {code!r}. {suggest(code, spoken)}")

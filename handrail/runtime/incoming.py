@@ -50,6 +50,10 @@ class Incoming:
     language: str | None = None
     history: Sequence[Speech] = ()
     """The conversation as the caller has it, ending in `text`."""
+    spoken: bool = False
+    """The customer listens, so `seen` is exact, and no source is named."""
+    prompts: bool = False
+    """The customer has said nothing, and the agent is to greet them or say where things stand."""
 
     @property
     def pressed(self) -> list[str]:
@@ -57,8 +61,9 @@ class Incoming:
 
     def __post_init__(self) -> None:
         if self.choice is None and self.text is None:
-            raise InputError("`text`: Field required, unless a `choice` is pressed.")
-        if self.choice is None:
+            if not self.prompts:
+                raise InputError("`text`: Field required, unless a `choice` is pressed.")
+        elif self.choice is None:
             checked(self.text)
         elif self.text is not None:
             raise InputError("A message has either `text` or `choice`, not both.")

@@ -1,12 +1,23 @@
 """The beginning and the end of a turn. What lies between is the graph's to run."""
 
+from dataclasses import replace
+
 from handrail.machine.commands import Act, SetSlot
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase
-from handrail.runtime import bursts, calls, choices, ledger, listening, requests, saying_back
+from handrail.runtime import (
+    bursts,
+    calls,
+    choices,
+    ledger,
+    listening,
+    missed,
+    requests,
+    saying_back,
+)
 from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
-from handrail.runtime.output import Disclosure, Filler, Question, Statement, bare
+from handrail.runtime.output import Disclosure, Filler, Question, Statement
 from handrail.runtime.reply import Reply, shown_slots
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
@@ -70,24 +81,23 @@ def recover(services: Services, turn: Turn) -> Thread:
     return thread
 
 
-def _missed_question(turn: Turn, thread: Thread) -> bool:
-    """A value can come unasked, but a yes means nothing without the question."""
-    if turn.trigger.seen is None or thread.snapshot.asking is not None:
-        return False
-    return bare(thread.question) not in bare(turn.trigger.seen)
-
-
 def begin(services: Services, turn: Turn, thread: Thread) -> None:
     trigger, secrets = turn.trigger, services.blueprint.secrets
     turn.output.follows_secret |= thread.snapshot.asking in secrets
+    lost = missed.take_up(turn, thread)
     prepare(services, turn, thread)
     carry_out(services, turn, thread, turn.machine.lapse(thread.snapshot))
     situation = services.situation(turn, thread)
     pressed = choices.press(situation, thread, trigger.pressed) if trigger.pressed else None
-    # Whoever has the id of a choice has been given its question.
-    has_seen = pressed is not None and pressed.command is not Act.STALE
-    if not has_seen and (turn.output.asks_something_new or _missed_question(turn, thread)):
+    # Whoever has the id of a choice has been given its question. A caller's keypad has no ids.
+    if pressed is not None and pressed.command is not Act.STALE and not trigger.spoken:
+        lost, voided = missed.Missed(), False
+    else:
+        voided = turn.output.asks_something_new or missed.voids_question(lost, situation)
+    if voided and not trigger.prompts:
         thread.snapshot = turn.machine.unask(thread.snapshot)
+        if pressed and trigger.spoken:
+            pressed = replace(pressed, command=missed.NOT_FINISHED)
     turn.heard = thread.snapshot
     if trigger.act:
         move = trigger.act(turn, thread)
@@ -99,7 +109,8 @@ def begin(services: Services, turn: Turn, thread: Thread) -> None:
             raw = bursts.unheard(trigger.history, thread.history) if trigger.history else raw
             understanding = listening.listen(services, turn, thread, raw)
         _disclose(turn, thread)
-        move = turn.machine.hear(thread.snapshot, understanding.commands)
+        commands = missed.held_back(turn, thread, lost, understanding.commands, voided)
+        move = turn.machine.hear(thread.snapshot, commands)
         saying_back.note_taken(turn, thread.snapshot, move.snapshot, understanding.inferred)
     carry_out(services, turn, thread, move)
 
@@ -141,6 +152,7 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
     snapshot, output, record = thread.snapshot, turn.output, turn.record
     saying_back.say(turn)
     parts = output.spoken()
+    missed.keep(turn, thread, parts)
     thread.said = [part.text for part in parts if isinstance(part, Statement | Filler)]
     question = next((part.text for part in reversed(parts) if isinstance(part, Question)), "")
     output.asks_something_new |= question != thread.question

@@ -24,6 +24,14 @@ class Statement:
     """An earlier turn said it, to nobody."""
 
 
+class Notice(Statement):
+    """What a state has to `say`. It is said again until it has been heard whole."""
+
+
+class Quoted(Statement):
+    """An answer to the customer's question."""
+
+
 @dataclass(frozen=True)
 class Disclosure:
     text: str
@@ -43,7 +51,12 @@ class Filler:
 
 
 Part = Statement | Disclosure | Question | Filler
-_FLAGS: dict[str, type[Part]] = {"question": Question, "filler": Filler, "disclosure": Disclosure}
+_FLAGS: dict[str, type[Part]] = {
+    "question": Question,
+    "filler": Filler,
+    "disclosure": Disclosure,
+    "notice": Notice,
+}
 """A part is stored as a line with flags, and a statement has none of these."""
 
 
@@ -57,7 +70,7 @@ def _part_to_json(part: Part) -> dict[str, Any]:
 
 
 def _part_from_json(line: dict[str, Any]) -> Part:
-    part = next((kind for flag, kind in _FLAGS.items() if line[flag]), Statement)(line["text"])
+    part = next((kind for flag, kind in _FLAGS.items() if line.get(flag)), Statement)(line["text"])
     if isinstance(part, Statement | Disclosure):
         return replace(part, carried=line["carried"])
     return part

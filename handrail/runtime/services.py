@@ -95,7 +95,7 @@ class Services:
         )
 
     def turn(self, record: Record, trigger: Trigger, *, hosted: bool = False) -> Turn:
-        scene = Scene(self.blueprint, self.now(), record.user)
+        scene = Scene(self.blueprint, self.now(), record.user, spoken=trigger.spoken)
         return Turn(trigger, scene, record, self.now, self.execute, hosted=hosted)
 
     def situation(self, turn: Turn, thread: Thread, snapshot: Snapshot | None = None) -> Situation:

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field
+from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -13,6 +14,8 @@ FORMAT = 2
 HISTORY = 20
 EARLIER = 6
 RECENT_STEPS = 5
+Role = Literal["disclosure", "notice", "answer", "remark", "question"]
+Told = list[tuple[Role, str]]
 
 
 @dataclass
@@ -36,6 +39,10 @@ class Thread:
     """The last reply, without its question."""
     question: str = ""
     """The last question, in the words that the customer saw."""
+    told: Told = field(default_factory=list)
+    """The reply to the last message in its parts, until the next shows how much was heard."""
+    seen: tuple[str, int] = ("", 0)
+    """A digest of what the caller last said was seen, and how often it has said so again."""
     offer: tuple[str, str] = ("", "")
     """A digest of the question that has choices, and what their ids begin with."""
     reread: list[str] = field(default_factory=list)

@@ -38,6 +38,9 @@ class Trigger:
     """As the caller names it."""
     history: Sequence[Speech] = ()
     seen: str | None = None
+    spoken: bool = False
+    prompts: bool = False
+    """The `act` speaks to a customer who is listening, and has said nothing."""
     act: "Callable[[Turn, Thread], Move] | None" = None
     message_id: str | None = None
     request: str | None = None

@@ -23,6 +23,8 @@ class Scene:
     blueprint: Blueprint
     now: datetime
     user: str | None = None
+    spoken: bool = False
+    """The reply will be read aloud."""
 
     @property
     def timestamp(self) -> float:

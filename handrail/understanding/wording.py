@@ -24,6 +24,8 @@ class Wording:
 
     def sentence(self, name: str, /, **fields: object) -> str:
         language = self.scene.blueprint.language
+        if name == "answer" and self.scene.spoken:
+            return str(fields["text"])  # the ledger has its sources
         if "offer" in fields_of(language.template(name)):
             fields["offer"] = self._offer()
         return language.sentence(name, **fields)
