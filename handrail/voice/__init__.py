@@ -1,0 +1,1 @@
+"""An agent on a call. It needs the extra `voice`."""
