@@ -28,6 +28,8 @@ class Missed:
     """The reply is known to have broken off, and was not merely reworded by a front end."""
     terms: bool = False
     """The disclosure or a notice is among what was lost."""
+    is_behind: bool = False
+    """None of the reply came, so the customer is still answering the question before it."""
 
 
 def keep(turn: Turn, thread: Thread, parts: Sequence[Part]) -> None:
@@ -84,7 +86,8 @@ def take_up(turn: Turn, thread: Thread) -> Missed:
     thread.disclosed &= all(role != "disclosure" for role, _ in owed)
     at = sum(isinstance(part, Disclosure) for part in turn.output.parts)
     turn.output.parts[at:at] = [_AGAIN[role](text) for role, text in owed if role in _AGAIN]
-    return Missed(has_missed, bool(lost), terms)
+    is_live = trigger.spoken or bool(trigger.history)
+    return Missed(has_missed, bool(lost), terms, is_live and lost == told != [] and not is_begun)
 
 
 def _lost(thread: Thread, told: Told, seen: str, is_exact: bool) -> tuple[Told, bool]:
@@ -104,8 +107,11 @@ def _lost(thread: Thread, told: Told, seen: str, is_exact: bool) -> tuple[Told, 
 
 def voids_question(missed: Missed, situation: Situation) -> bool:
     """A value can come unasked, but a yes means nothing without the question."""
+    asking = situation.snapshot.asking
     takes_a_yes = missed.is_cut and situation.asked_type in ("boolean", "list")
-    return missed.question and (situation.snapshot.asking is None or takes_a_yes)
+    # "Four", said of the guests again, is no time. A secret is often keyed ahead of its question.
+    is_stray = missed.is_behind and asking not in situation.blueprint.secrets
+    return missed.question and (asking is None or takes_a_yes or is_stray)
 
 
 def held_back(

@@ -14,7 +14,7 @@ from handrail.machine.snapshot import Snapshot
 from handrail.runtime import thread as threads
 from handrail.runtime.incoming import Speech
 from handrail.runtime.ledger import Entry
-from handrail.runtime.output import Output, Part, Statement
+from handrail.runtime.output import Output, Part, Quoted, Statement
 from handrail.runtime.thread import Thread
 from handrail.store.record import Record
 from handrail.store.step import Step
@@ -114,7 +114,8 @@ class Turn:
         return self.record.append(self.clock(), entry.kind, entry.state, entry.details(), reference)
 
     def say(self, text: str, kind: type[Part] = Statement) -> None:
-        if text:
+        # A question that is sent again finds its answer being said again already.
+        if text and not (kind is Quoted and Quoted(text) in self.output.parts):
             self.output.parts.append(kind(text))
             self.stream()
 

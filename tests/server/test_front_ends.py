@@ -1,6 +1,8 @@
 """The requests of LiveKit, Vapi and Open WebUI, as each is known to send them."""
 
 import json
+from contextlib import contextmanager
+from types import SimpleNamespace
 
 import openai
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from handrail import Agent
 from tests.execution.parts import SHOP, Shop, entries
 from tests.server.serving import serving
+from tests.support import MONDAY
 
 DISCLOSURE = "You are talking to an AI."
 TASK = "### Task:\nSuggest a title.\n### Chat History:\n<chat_history>\nUSER: yes\n</chat_history>"
@@ -111,29 +114,44 @@ def test_a_yes_to_a_boolean_counts_only_after_its_question():
         assert ask(shop, first, "assistant: Do you", "user: yes").endswith("Do you agree?")
 
 
-def test_a_pin_that_comes_again_after_a_dropped_reply_is_no_amount(home):
-    class Bank:
-        agent = Agent.load("bank")
+@contextmanager
+def sample(name):
+    agent = Agent.load(name, clock=lambda: MONDAY)
+    with serving(agent, "k") as server:
+        yield SimpleNamespace(agent=agent, client=client_of(server))
 
-    with serving(Bank.agent, "k") as server:
-        Bank.client, history = client_of(server), []
-        for text in ("send Bob 20 dollars", "12345678"):
-            history += [f"user: {text}", f"assistant: {ask(Bank, *history, f'user: {text}')}"]
-        ask(Bank, *history, "user: 4321")
-        assert ask(Bank, *history, "user: 4321.").endswith("Send $20.00 to Bob?")
-        assert "4321" not in json.dumps([s.details for s in Bank.agent.steps("c", personal=True)])
+
+def history_of(front, *texts):
+    history = []
+    for text in texts:
+        history += [f"user: {text}", f"assistant: {ask(front, *history, f'user: {text}')}"]
+    return history
+
+
+def test_an_answer_that_comes_again_is_not_taken_for_the_next_question():
+    with sample("reservation") as front:
+        history = history_of(front, "book a table on Friday")
+        assert ask(front, *history, "user: four") == "At what time?"
+        assert ask(front, *history, "user: Four.").endswith("At what time?")
+
+
+def test_a_pin_or_a_question_that_comes_again_is_no_amount_and_is_answered_once():
+    with sample("bank") as bank:
+        history = history_of(bank, "send Bob 20 dollars", "12345678")
+        ask(bank, *history, "user: 4321")
+        assert (reply := ask(bank, *history, "user: 4321.")).endswith("Send $20.00 to Bob?")
+        assert "4321" not in json.dumps([s.details for s in bank.agent.steps("c", personal=True)])
+        history += ["user: 4321.", f"assistant: {reply}", "user: how long does a transfer take?"]
+        assert ask(bank, *history) == ask(bank, *history)
 
 
 def test_vapis_call_names_the_conversation_and_no_source_is_spoken():
-    class Bank:
-        agent = Agent.load("bank")
-
-    with serving(Bank.agent, "k") as server:
-        Bank.client, question = client_of(server), "user: how long does a transfer take?"
-        spoken = ask(Bank, question, extra_body={"call": {"id": "call-7", "type": "webCall"}})
-        assert entries(Bank.agent, "answer", "call-7")[0].details["sources"]
-        assert ask(Bank, question, metadata={"channel": "voice"}) == spoken
-        assert ask(Bank, question).startswith(f"{spoken} (Source: ")
+    with sample("bank") as bank:
+        question = "user: how long does a transfer take?"
+        spoken = ask(bank, question, extra_body={"call": {"id": "call-7", "type": "webCall"}})
+        assert entries(bank.agent, "answer", "call-7")[0].details["sources"]
+        assert ask(bank, question, metadata={"channel": "voice"}) == spoken
+        assert ask(bank, question).startswith(f"{spoken} (Source: ")
 
 
 def test_open_webuis_chores_are_no_turns(shop):
