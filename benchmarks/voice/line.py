@@ -130,7 +130,9 @@ class Line:
         self.recogniser.transcripts, self.earpiece.audio = [], bytearray()
         audio = bytes(RATE) + await self.models.speak(voice, text) + bytes(RATE * 2)
         for at in range(0, len(audio) - FRAME, FRAME):
-            await self.worker.queue_frame(frames.InputAudioRawFrame(audio[at : at + FRAME], RATE, 1))
+            await self.worker.queue_frame(
+                frames.InputAudioRawFrame(audio[at : at + FRAME], RATE, 1)
+            )
             await asyncio.sleep(FRAME / 2 / RATE)
         reply = await self.listen()
         return " ".join(self.recogniser.transcripts), reply

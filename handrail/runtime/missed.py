@@ -86,7 +86,7 @@ def take_up(turn: Turn, thread: Thread) -> Missed:
     thread.disclosed &= all(role != "disclosure" for role, _ in owed)
     at = sum(isinstance(part, Disclosure) for part in turn.output.parts)
     turn.output.parts[at:at] = [_AGAIN[role](text) for role, text in owed if role in _AGAIN]
-    is_live = trigger.spoken or bool(trigger.history)
+    is_live = trigger.spoken or bool(trigger.history and trigger.seen)
     return Missed(has_missed, bool(lost), terms, is_live and lost == told != [] and not is_begun)
 
 

@@ -105,6 +105,12 @@ def test_a_client_that_sends_no_history_is_told_nothing_twice(shop):
     assert unheard(shop.agent) == []
 
 
+def test_a_history_without_replies_gives_values_and_no_consent(shop):
+    said = ["user: pay a bill", "user: 20", "user: yes"]
+    assert all(ask(shop, *said[:n]).endswith("$20.00?") == (n > 1) for n in (1, 2, 3))
+    assert shop.calls == []
+
+
 def test_a_yes_to_a_boolean_counts_only_after_its_question():
     yaml = SHOP.replace("[amount]", "[amount, agrees]")
     shop = Shop(yaml.replace("flows:", '  agrees: {type: boolean, ask: "Do you agree?"}\nflows:'))
