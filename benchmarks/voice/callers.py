@@ -44,7 +44,8 @@ CALLERS = [
             "time": ("Eight.", "Eight o'clock in the evening."),
             "name": ("It's David Miller.", "My name is David Miller."),
         },
-        f"The number is {_FOURS}. It expires in December twenty thirty-four. The code is one two three.",
+        f"The number is {_FOURS}. It expires in December twenty thirty-four. "
+        "The code is one two three.",
     ),
     Caller(
         _wants(6, "2026-03-21", "18:45", "Maria Garcia"),

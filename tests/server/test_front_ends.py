@@ -145,7 +145,8 @@ def test_a_pin_or_a_question_that_comes_again_is_no_amount_and_is_answered_once(
     with sample("bank") as bank:
         history = history_of(bank, "send Bob 20 dollars", "12345678")
         ask(bank, *history, "user: 4321")
-        assert (reply := ask(bank, *history, "user: 4321.")).endswith("Send $20.00 to Bob?")
+        reply = ask(bank, *history, "user: 4321.")
+        assert reply.endswith("Send $20.00 to Bob?")
         assert "4321" not in json.dumps([s.details for s in bank.agent.steps("c", personal=True)])
         history += ["user: 4321.", f"assistant: {reply}", "user: how long does a transfer take?"]
         assert ask(bank, *history) == ask(bank, *history)

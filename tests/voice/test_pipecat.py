@@ -161,6 +161,20 @@ async def test_speaking_during_a_write_neither_stops_it_nor_hides_its_result():
     assert shop.calls == ["charge"]
 
 
+async def test_a_notice_is_spoken_while_a_slow_tool_runs_and_a_last_reply_is_played_out():
+    shop = Shop(SHOP.replace("{call: charge,", "{say: One moment., call: charge,"))
+    may_end = threading.Event()
+    shop.during["charge"] = may_end.wait
+    async with calling(shop.agent) as call:
+        await call.say("pay a bill of $20")
+        await call.send(final("yes"))
+        await until(lambda: "One moment." in call.ear.heard)
+        await call.send(frames.EndFrame())
+        may_end.set()
+        await until(call.worker.has_finished)
+    assert call.ear.heard[-1] == "Add a tip?" and unheard(shop.agent) == []
+
+
 async def test_hanging_up_on_a_disclosure_is_recorded_and_the_next_call_begins_with_it():
     shop = Shop(DISCLOSING)
     async with calling(shop.agent) as call:
