@@ -125,9 +125,13 @@ class Engine:
         message: Incoming,
         listener: Callable[[str], None] | None = None,
         on_step: Callable[[dict[str, Any]], None] | None = None,
+        *,
+        delivered: bool = True,
     ) -> Reply:
         """`listener` gets each opening part of the reply's text as soon as it is certain."""
         trigger = replace(self.services.trigger(message), listener=listener, on_step=on_step)
+        if message.prompts:
+            trigger = replace(trigger, text=None, act=actions.prompt, prompts=True)
         with self._open(message.conversation, create=True) as record:
             if message.user is not None and record.user not in (None, message.user):
                 raise InputError(
@@ -139,7 +143,16 @@ class Engine:
             if message.seen and (unseen := Output.unseen(record)).ends_with(message.seen):
                 Output(follows_secret=unseen.follows_secret).keep_unseen(record)
             self._fire_timers(record)
-            return self._run(record, trigger, delivered=True)
+            return self._run(record, trigger, delivered=delivered)
+
+    def has_news(self, conversation: str) -> bool:
+        """Whether a timer, an event or a person has something to tell the customer."""
+        record = self.store.read(conversation)
+        if record.due is not None and record.due <= self.services.now().timestamp():
+            self.wake(conversation, delivered=False)
+            record = self.store.read(conversation)
+        unseen = Output.unseen(record)
+        return bool(unseen.carried().parts) or unseen.asks_something_new
 
     def act(
         self,

@@ -96,22 +96,27 @@ class Services:
             }
         )
 
-    def trigger(self, message: Incoming) -> Trigger:
-        code, spoken = message.language, self.blueprint.definition.spoken
-        if (language := code and packs.among(code, spoken)) is None and code:
+    def language(self, code: str) -> str:
+        spoken = self.blueprint.definition.spoken
+        if (found := packs.among(code, spoken)) is None:
             raise InputError(f"This agent does not speak {code!r}. {suggest(code, spoken)}")
+        return found
+
+    def trigger(self, message: Incoming) -> Trigger:
         return Trigger(
             text=message.text or "",
             pressed=() if message.choice is None else message.pressed,
-            language=language,
+            language=message.language and self.language(message.language),
             history=message.history,
             seen=message.seen,
+            spoken=message.spoken,
+            doubted=message.doubted,
             message_id=message.message_id,
             request=message.message_id and f"message {message.message_id}",
         )
 
     def turn(self, record: Record, trigger: Trigger, *, hosted: bool = False) -> Turn:
-        scene = Scene(self.blueprint, self.now(), record.user)
+        scene = Scene(self.blueprint, self.now(), record.user, spoken=trigger.spoken)
         return Turn(trigger, scene, record, self.now, self.execute, hosted=hosted)
 
     def situation(self, turn: Turn, thread: Thread, snapshot: Snapshot | None = None) -> Situation:
