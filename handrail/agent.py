@@ -131,7 +131,10 @@ class Agent:
         return self._engine.act(conversation, action, message_id=message_id)
 
     def tick(self) -> list[Reply]:
-        """Fires the timers that are due. The replies are the caller's to deliver."""
+        """Fires the timers that are due. The replies are the caller's to deliver.
+
+        Where a webhook is set, it also sends what is due to that, these replies included.
+        """
         return self._engine.tick()
 
     def settle(

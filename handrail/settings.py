@@ -68,6 +68,14 @@ def operator_key() -> str | None:
     return _variable("OPERATOR_KEY")
 
 
+def webhook_url() -> str | None:
+    return _variable("WEBHOOK_URL")
+
+
+def webhook_secret() -> str | None:
+    return _variable("WEBHOOK_SECRET")
+
+
 def rate_limit() -> int | None:
     given = _variable("RATE_LIMIT")
     if given and not (given.isdecimal() and int(given)):

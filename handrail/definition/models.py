@@ -117,6 +117,8 @@ class State(_Model):
     """Read-only tools that an open state may use."""
     wait: str | None = None
     """How long to pause for an outside event: a duration such as `24h`, or `forever`."""
+    inbox: bool | None = None
+    """Whether its `wait` is for a person, and so shows in the Inbox and goes to the webhook."""
     handoff: Text | Literal[True] | None = None
     """Passes the conversation to a person, for this reason."""
     end: str | None = None
@@ -143,6 +145,8 @@ class State(_Model):
             actions.insert(0, "collect")
         if (self.each and not self.run) or (self.as_ and not self.each):
             raise ValueError("`each` goes with `run`, and `as` with `each`.")
+        if self.inbox is not None and self.wait is None:
+            raise ValueError("`inbox` goes with `wait`.")
         if len(actions) > 1:
             raise ValueError(
                 f"A state does one thing, but this one has {' and '.join(actions)}. Split it."

@@ -104,8 +104,10 @@ class Machine:
         """Fires the earliest timer, whether or not it is due."""
         return self._move(snapshot, outside.fire_timer)
 
-    def settle(self, snapshot: Snapshot, serial: int, result: Result, undo: bool) -> Move:
-        return self._move(snapshot, lambda draft: outside.settle(draft, serial, result, undo))
+    def settle(
+        self, snapshot: Snapshot, serial: int, result: Result, undo: bool, hand_back: bool = True
+    ) -> Move:
+        return self._move(snapshot, lambda d: outside.settle(d, serial, result, undo, hand_back))
 
     def undo(self, snapshot: Snapshot, to: str | None = None) -> Move:
         return self._move(snapshot, lambda draft: outside.undo(draft, to))

@@ -153,7 +153,7 @@ def take_over(draft: Draft) -> None:
 def holding_back(draft: Draft) -> str | None:
     """Why `resume` cannot hand the conversation back."""
     if _unsettled(draft):
-        return "A write is still unknown. Settle it, which also hands back."
+        return "A write is still unknown. Settle it first."
     for run in draft.snapshot.runs:
         if _in_handoff_state(draft, run) and (events := draft.blueprint.nodes[run.state].events):
             return f"{run.state} hands back by its events. {suggest(RESUME, events)}"
@@ -178,14 +178,15 @@ def fire_timer(draft: Draft) -> None:
     _wake(draft, run, run.arrived or "timeout")
 
 
-def settle(draft: Draft, serial: int, result: Result, undo: bool) -> None:
+def settle(draft: Draft, serial: int, result: Result, undo: bool, hand_back: bool) -> None:
     """A person says how an unknown write ended. A flow that handled `unknown` has moved on."""
     for run in _unsettled(draft):
         if run.serial == serial and not undo:
             _interrupt(draft)
             runs.bring_forward(draft, run)
             run.phase = Phase.CALL
-            _release(draft)
+            if hand_back:
+                _release(draft)
             leaving.record(draft, result)
 
 

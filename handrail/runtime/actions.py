@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from handrail.definition.blueprint import Blueprint
-from handrail.definition.results import fields_read
+from handrail.definition.results import Shape, fields_read
 from handrail.errors import InputError, suggest
 from handrail.machine.effects import Move
+from handrail.machine.outside import RESUME
 from handrail.machine.snapshot import Phase, Snapshot
-from handrail.runtime import calls, ledger, requests, secrecy
+from handrail.runtime import calls, handoffs, ledger, requests, secrecy, settling
 from handrail.runtime.incoming import checked, identifier
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
@@ -24,6 +25,8 @@ class Action:
 
 def signal(event: str, operator: str | None = None, request: str | None = None) -> Action:
     def act(turn: Turn, thread: Thread) -> Move:
+        if event == RESUME:
+            handoffs.refuse_others(turn.record.steps(), operator)
         if request is None:
             turn.log(ledger.Signalled(turn.state, event, operator or None))
             return turn.machine.signal(thread.snapshot, event)
@@ -55,13 +58,32 @@ def take_over(operator: str | None) -> Action:
     return Action("takeover", act)
 
 
+def _refuse_unless_handed_off(snapshot: Snapshot) -> None:
+    if snapshot.handoff is None:
+        raise InputError("The agent has this conversation. Take it over first.")
+
+
+def claim(operator: str, *, force: bool = False, release: bool = False) -> Action:
+    """Makes a handoff this operator's, or with `release` nobody's. `force` overrides a claim."""
+    name = handoffs.RELEASE if release else handoffs.CLAIM
+
+    def act(turn: Turn, thread: Thread) -> Move:
+        _refuse_unless_handed_off(thread.snapshot)
+        if not force:
+            handoffs.refuse_others(turn.record.steps(), operator)
+        turn.log(ledger.Operated(turn.state, name, operator=operator))
+        return Move(thread.snapshot, ())
+
+    return Action(name, act)
+
+
 def reply(text: str, operator: str | None) -> Action:
     checked(text)
 
     def act(turn: Turn, thread: Thread) -> Move:
         snapshot = thread.snapshot
-        if snapshot.handoff is None:
-            raise InputError("The agent has this conversation. Take it over first.")
+        _refuse_unless_handed_off(snapshot)
+        handoffs.refuse_others(turn.record.steps(), operator)
         turn.log(ledger.Operated(turn.state, "reply", operator=operator or None))
         turn.say(secrecy.from_operator(turn, snapshot, text))
         return Move(snapshot, ())
@@ -97,45 +119,46 @@ def settlements(blueprint: Blueprint, doubted: ledger.Called) -> list[str]:
     return [*(tool.outcomes if tool else ("ok",)), "error"]
 
 
-def _refuse_missing(
-    blueprint: Blueprint,
-    snapshot: Snapshot,
-    doubted: ledger.Called,
-    outcome: str,
-    fields: Mapping[str, object],
-) -> None:
-    """Without a field that it reads, the flow would stop after a write that went through."""
+def shapes(
+    blueprint: Blueprint, snapshot: Snapshot, doubted: ledger.Called, outcome: str
+) -> dict[str, Shape]:
+    """The fields that a settlement must give. A flow that has moved on reads none."""
     for run in snapshot.runs:
-        if run.phase is Phase.UNSETTLED and run.serial == doubted.serial:
-            read = fields_read(blueprint, blueprint.nodes[run.state], outcome)
-            if missing := ", ".join(sorted(read - fields.keys())):
-                raise InputError(f"The flow reads {missing} of this result, so give that too.")
+        if run.phase is Phase.UNSETTLED and run.serial == doubted.serial and not doubted.undo:
+            return fields_read(blueprint, blueprint.nodes[run.state], outcome)
+    return {}
 
 
 def settle(
-    outcome: str, fields: Mapping[str, object], key: str | None = None, operator: str | None = None
+    outcome: str,
+    fields: Mapping[str, object],
+    key: str | None = None,
+    operator: str | None = None,
+    hand_back: bool = True,
 ) -> Action:
     def act(turn: Turn, thread: Thread) -> Move:
-        snapshot = thread.snapshot
-        unknown = unsettled(turn.record.steps())
+        snapshot, blueprint, steps = thread.snapshot, turn.scene.blueprint, turn.record.steps()
+        unknown = unsettled(steps)
         doubted = next((write for write in unknown if key in (None, write.key)), None)
         if doubted is None:
             which = " with that key" if key else ""
             raise InputError(f"No write of this conversation{which} is unknown.")
-        outcomes = settlements(turn.scene.blueprint, doubted)
+        outcomes = settlements(blueprint, doubted)
         if outcome not in outcomes:
             raise InputError(
                 f"{doubted.tool} has no outcome {outcome!r}. {suggest(outcome, outcomes)}"
             )
-        _refuse_missing(turn.scene.blueprint, snapshot, doubted, outcome, fields)
+        given = settling.checked(shapes(blueprint, snapshot, doubted, outcome), fields)
         settled = ledger.Settled(
             **doubted.call(),
             outcome=outcome,
             status="error" if outcome == "error" else "ok",
-            output=calls.plain(fields),
+            output=calls.plain(given),
             operator=operator or None,
         )
         turn.log(settled, settled.key)
-        return turn.machine.settle(snapshot, settled.serial, calls.result_of(settled), settled.undo)
+        is_over = hand_back and not handoffs.is_wanted(steps, blueprint.language)
+        result = calls.result_of(settled)
+        return turn.machine.settle(snapshot, settled.serial, result, settled.undo, is_over)
 
     return Action(f"settle {outcome}", act)

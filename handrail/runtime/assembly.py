@@ -49,4 +49,8 @@ def assemble(
         # Long-term memory is not encrypted, so beside a key it has to be asked for.
         remembers=not key if definition.memory is None else definition.memory,
     )
+    if url := settings.webhook_url():
+        from handrail.runtime.webhook import Webhook
+
+        services.webhook = Webhook(services.store, url, settings.webhook_secret())
     return Engine(services, checkpointer)

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent import futures
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -179,7 +180,12 @@ class Engine:
 
     def tick(self) -> list[Reply]:
         woken = (self.wake(conversation, delivered=True) for conversation in self.due())
-        return [reply for reply in woken if reply]
+        replies = [reply for reply in woken if reply]
+        if self.services.webhook:
+            # The replies are taken, so nothing may keep them from the caller now.
+            with suppress(StoreError):
+                futures.wait(self.services.webhook.start())
+        return replies
 
     def wake(self, conversation: str, *, delivered: bool) -> Reply | None:
         """Fires what is due, unless another worker is at it. A failure leaves it due."""

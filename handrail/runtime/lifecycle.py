@@ -3,7 +3,17 @@
 from handrail.machine.commands import Act, SetSlot
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase
-from handrail.runtime import bursts, calls, choices, ledger, listening, requests, saying_back
+from handrail.runtime import (
+    bursts,
+    calls,
+    choices,
+    inbox,
+    ledger,
+    listening,
+    notices,
+    requests,
+    saying_back,
+)
 from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
 from handrail.runtime.output import Disclosure, Filler, Question, Statement, bare
@@ -180,5 +190,8 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
     record.turns = thread.turns = record.turns + 1
     record.pending = record.unseen = None
     record.due, record.status, record.state = snapshot.timer, snapshot.status, turn.state
+    new = inbox.file(turn.scene, record, thread)
+    if services.webhook:
+        notices.announce(turn, reply, new)
     turn.secrets, turn.secret_forms = {}, []
     return reply

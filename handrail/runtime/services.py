@@ -34,6 +34,7 @@ from retrieval import RetrievalError
 if TYPE_CHECKING:
     from langchain_core.retrievers import BaseRetriever
 
+    from handrail.runtime.webhook import Webhook
     from retrieval import Index, Memory, Recollection
 
 Output = TypeVar("Output", bound=BaseModel)
@@ -57,6 +58,7 @@ class Services:
     remembers: bool
     execute: Executor = execution.execute
     """Replaced in tests of an agent, where outcomes are forced."""
+    webhook: "Webhook | None" = None
 
     def now(self) -> datetime:
         """In the agent's zone. A clock without a zone is taken to be in it."""
@@ -165,6 +167,8 @@ class Services:
         return output
 
     def close(self) -> None:
+        if self.webhook:
+            self.webhook.close()
         for server in self.blueprint.servers.values():
             server.close()
         for name in ("manuals", "memory"):

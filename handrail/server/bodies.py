@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from handrail.definition.results import Shape
 from handrail.machine.snapshot import Status
+from handrail.runtime.inbox import Item
 from handrail.runtime.incoming import MAX_ID_CHARACTERS
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_ID_CHARACTERS)]
@@ -47,6 +49,16 @@ class Settlement(Action):
     outcome: Name
     fields: dict[str, Any] = Field({}, description="What the tool would have returned.")
     key: Name | None = Field(None, description="Of the unknown write. Without it, the oldest.")
+    hand_back: bool = Field(True, description="It never does while a person is wanted.")
+
+
+class Claimant(_Request):
+    operator: Name
+
+
+class Claim(Claimant):
+    force: bool = Field(False, description="Even if another operator has claimed it.")
+    message_id: Name | None = Field(None, description="A repeated id gets the stored reply.")
 
 
 class Choice(BaseModel):
@@ -60,6 +72,12 @@ class WaitingRequest(BaseModel):
     state: str
     events: list[str]
     slots: dict[str, Any]
+
+
+class DescribedRequest(WaitingRequest):
+    title: str
+    values: dict[str, str] = Field(description="By label, as a person reads them.")
+    timer: datetime | None
 
 
 class Reply(BaseModel):
@@ -91,6 +109,7 @@ class UnknownWrite(BaseModel):
     input: dict[str, Any]
     error: str | None
     outcomes: list[str]
+    fields: dict[str, dict[str, Shape]] = Field(description="What each outcome must come with.")
 
 
 class Conversation(BaseModel):
@@ -101,12 +120,20 @@ class Conversation(BaseModel):
     asking: str | None
     slots: dict[str, Any]
     events: list[str] = Field(description="The outside events that it takes now.")
-    waiting: list[WaitingRequest]
+    waiting: list[DescribedRequest]
     timer: datetime | None
     summary: str | None = Field(description="While a person has it. Only operators see it.")
+    claimed_by: str | None = Field(description="Only operators see it.")
     unknown: list[UnknownWrite] = Field(description="Only operators see them.")
     turns: int
     updated: datetime
+
+
+class Inbox(BaseModel):
+    items: list[Item] = Field(description="The longest waiting first.")
+    counts: dict[str, int] = Field(description="Of each kind, beyond the limit too.")
+    complete: bool = Field(description="False while older conversations are still being read.")
+    undelivered: int = Field(description="Conversations with a notice that the webhook refused.")
 
 
 class Token(BaseModel):

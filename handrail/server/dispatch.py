@@ -16,6 +16,7 @@ from handrail.errors import HandrailError
 from handrail.runtime.engine import Engine
 from handrail.runtime.incoming import Incoming
 from handrail.runtime.reply import Reply
+from handrail.server.desk import Desk
 from handrail.server.refusals import Refusal
 
 T = TypeVar("T")
@@ -49,6 +50,7 @@ class RateLimit:
 class Dispatcher:
     def __init__(self, engine: Engine) -> None:
         self.engine, self._rate = engine, RateLimit()
+        self.desk = Desk(engine)
         self._threads = ThreadPoolExecutor(THREADS, "handrail-turn")
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._in_flight: set[asyncio.Task[Any]] = set()
@@ -136,7 +138,8 @@ class Dispatcher:
     @asynccontextmanager
     async def running(self, _: object) -> AsyncIterator[None]:
         timers = asyncio.create_task(self._fire_timers())
-        yield
+        async with self.desk.running():
+            yield
         timers.cancel()
         await asyncio.gather(timers, *self._in_flight, return_exceptions=True)
         self._threads.shutdown()

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from starlette.responses import Response
 
 from handrail.errors import HandrailError, InputError, NoConversationError, StoreError
+from handrail.runtime.handoffs import ClaimedError
 from handrail.store.port import UnavailableError
 
 log = logging.getLogger("handrail.server")
@@ -24,6 +25,8 @@ class Refusal(HandrailError):
                 return error
             case NoConversationError():
                 return cls(404, str(error))
+            case ClaimedError():
+                return cls(409, str(error))
             case InputError():
                 return cls(400, str(error))
             case UnavailableError():

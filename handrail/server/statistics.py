@@ -1,6 +1,7 @@
 """The figures behind the console's charts, counted from ledgers."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, date, timedelta
@@ -16,8 +17,16 @@ from handrail.understanding.model import public_cause
 
 MAX_CONVERSATIONS = 2000
 GONE_AFTER = timedelta(minutes=30)
-_GIVING_UP = ("cancel", "unable")
+_GIVING_UP = ("cancel", "unable", "error")
 _ENDINGS = ("completed", "dropped", "handed_off", "open")
+_CONTACT = re.compile(
+    r"""(?<![\w.+'%-]) [\w.+'%-]{1,64} \s? (?:@|[(\[]at[)\]]) \s? [\w-]+ (?:\.[\w-]+)*
+      | (?<![\w.+'%-]) [\w.+'%-]{1,64} \sat\s [\w-]+ (?:\sdot\s[\w-]+)+
+      | (?!\d{4}-\d\d-\d\d\b) (?<![\d-]) [+(]{0,2} \d (?:[\s()./-]{0,3}\d){6,}""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""An email address, or seven digits or more. No slot need have asked for it."""
+_NOT_STORED = "(asked at a secret's prompt, and not stored)"
 _Question = tuple[str, str | None]
 """A state, and the slot that it asks for."""
 
@@ -41,9 +50,11 @@ def _last_visits(entries: Sequence[ledger.Entry]) -> dict[str, str]:
                 endings[state] = "dropped" if event in _GIVING_UP else "completed"
                 if entry.target:
                     endings[entry.target] = "open"
-            case ledger.HandedOff():
+            case ledger.Decided(code="unhandled") | ledger.HandedOff():
+                ending = "handed_off" if isinstance(entry, ledger.HandedOff) else "dropped"
+                outer = dict(callers)
                 while state:
-                    endings[state], state = "handed_off", callers.pop(flow_of(state), None)
+                    endings[state], state = ending, outer.pop(flow_of(state), None)
             case ledger.Replied(status=status) if status != "handed_off":
                 endings[state] = "open"
     return endings
@@ -89,7 +100,7 @@ class _Tally:
         self.questions += len(_questions(steps))
         if _unanswered(steps):
             for text in _unanswered(privacy.exported(steps, personal=False)):
-                question = " ".join(text.split())[:300]
+                question = _CONTACT.sub(privacy.PERSONAL, " ".join(text.split())[:400])[:300]
                 self.unanswered[self.spellings.setdefault(question.casefold(), question)] += 1
 
     def _count_repeats(self, entries: Sequence[ledger.Entry]) -> None:
@@ -141,11 +152,12 @@ class _Tally:
 
 
 def _questions(steps: Sequence[Step]) -> list[ledger.Answered]:
-    return [each for each in ledger.only(ledger.Answered, steps) if each.question not in ("", MASK)]
+    return [each for each in ledger.only(ledger.Answered, steps) if each.question]
 
 
 def _unanswered(steps: Sequence[Step]) -> list[str]:
-    return [each.question for each in _questions(steps) if each.method == "none"]
+    texts = (each.question for each in _questions(steps) if each.method == "none")
+    return [_NOT_STORED if text == MASK else text for text in texts]
 
 
 def _latency(tool: str, calls: list[tuple[float, bool]]) -> dict[str, Any]:

@@ -5,14 +5,15 @@ from datetime import UTC, datetime
 from typing import Any
 
 from handrail.definition.blueprint import Blueprint
-from handrail.definition.results import fields_read
 from handrail.machine import Machine
 from handrail.machine.outside import RESUME
-from handrail.runtime import actions, ledger, requests
+from handrail.machine.snapshot import Snapshot
+from handrail.runtime import actions, handoffs, ledger, requests
 from handrail.runtime.engine import Engine
 from handrail.runtime.reply import shown_slots
 from handrail.runtime.thread import Thread
-from handrail.server.bodies import Conversation, UnknownWrite, Utterance, WaitingRequest
+from handrail.server.bodies import Conversation, DescribedRequest, UnknownWrite, Utterance
+from handrail.store.record import Record
 from handrail.store.step import Step
 from handrail.understanding.scene import Scene
 
@@ -36,16 +37,24 @@ def transcript(steps: Sequence[Step]) -> Iterator[Utterance]:
             yield Utterance.model_validate(said)
 
 
+def present_thread(engine: Engine, record: Record) -> Thread | None:
+    """As this version of the agent will find it at the next turn."""
+    thread, blueprint = engine.thread(record), engine.services.blueprint
+    if thread and thread.snapshot.version != blueprint.version:
+        machine = Machine(blueprint, Scene(blueprint, engine.services.now()))
+        thread.snapshot = machine.upgrade(thread.snapshot).snapshot
+    return thread
+
+
 def conversation(engine: Engine, name: str, *, for_operator: bool) -> Conversation:
     record, blueprint = engine.existing(name), engine.services.blueprint
-    machine = Machine(blueprint, Scene(blueprint, engine.services.now()))
-    thread = engine.thread(record) or Thread(machine.begin())
-    if thread.snapshot.version != blueprint.version:
-        thread.snapshot = machine.upgrade(thread.snapshot).snapshot
+    scene = Scene(blueprint, engine.services.now())
+    machine = Machine(blueprint, scene)
+    thread = present_thread(engine, record) or Thread(machine.begin())
     snapshot = thread.snapshot
     held = snapshot.handoff is not None
     steps = record.steps() if for_operator and (held or record.doubts) else []
-    handoffs = ledger.only(ledger.HandedOff, steps) if held else []
+    handoff = handoffs.standing(steps if held else [])
     events = machine.awaited(snapshot)
     return Conversation(
         conversation=name,
@@ -55,18 +64,20 @@ def conversation(engine: Engine, name: str, *, for_operator: bool) -> Conversati
         asking=snapshot.asking,
         slots=shown_slots(snapshot, blueprint),
         events=[*events, RESUME] if RESUME not in events and machine.resumes(snapshot) else events,
-        waiting=[WaitingRequest(**each) for each in requests.listed(machine, thread)],
+        waiting=[DescribedRequest(**vars(each)) for each in requests.described(scene, thread)],
         timer=datetime.fromtimestamp(snapshot.timer, UTC) if snapshot.timer else None,
-        summary=handoffs[-1].summary if handoffs else None,
-        unknown=[_unknown(blueprint, write) for write in actions.unsettled(steps)],
+        summary=handoff.summary or None,
+        claimed_by=handoff.claimed_by,
+        unknown=[_unknown(blueprint, snapshot, write) for write in actions.unsettled(steps)],
         turns=record.turns,
         updated=datetime.fromtimestamp(record.updated, UTC),
     )
 
 
-def _unknown(blueprint: Blueprint, write: ledger.Called) -> UnknownWrite:
+def _unknown(blueprint: Blueprint, snapshot: Snapshot, write: ledger.Called) -> UnknownWrite:
     outcomes = actions.settlements(blueprint, write)
-    return UnknownWrite.model_validate({**write.details(), "outcomes": outcomes})
+    fields = {outcome: actions.shapes(blueprint, snapshot, write, outcome) for outcome in outcomes}
+    return UnknownWrite.model_validate({**write.details(), "outcomes": outcomes, "fields": fields})
 
 
 def outline(blueprint: Blueprint) -> dict[str, Any]:
@@ -97,16 +108,5 @@ def outline(blueprint: Blueprint) -> dict[str, Any]:
         "test_data": definition.test_data,
         "secrets": sorted(blueprint.secrets),
         "labels": {slot: blueprint.slots.label(slot) for slot in definition.slots},
-        "results": _results(blueprint),
         "flows": flows,
     }
-
-
-def _results(blueprint: Blueprint) -> dict[str, dict[str, list[str]]]:
-    fields: dict[str, dict[str, list[str]]] = {}
-    for node in blueprint.nodes.values():
-        if node.writes and (tool := node.state.call):
-            for outcome in node.events:
-                known = fields.setdefault(tool, {}).get(outcome, [])
-                fields[tool][outcome] = sorted({*known, *fields_read(blueprint, node, outcome)})
-    return fields

@@ -1,6 +1,8 @@
 """What the store needs of a database."""
 
+import secrets
 import threading
+import time
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -31,6 +33,11 @@ class Row(NamedTuple):
     length: int = 0
     seal: str = ""
     head: str = ""
+    inbox: bytes | None = None
+    """What it needs a person for."""
+    filed: str | None = None
+    """The version of the agent by which `inbox` was made. Empty where no edit to the agent could
+    change it, and None in a row of format 1."""
     pending: bytes | None = None
     unseen: bytes | None = None
     checkpoint: bytes | None = None
@@ -43,6 +50,23 @@ class Entry(NamedTuple):
     hash: str
 
 
+class Notice(NamedTuple):
+    """Something that the webhook has still to accept."""
+
+    id: str
+    """Sorts in the order of the conversation, and is unique among all of them."""
+    body: bytes
+
+    @classmethod
+    def new(cls, entry: int, place: int, body: bytes) -> "Notice":
+        """For the ledger's `entry`, which `place` notices of the same turn come before."""
+        return cls(f"{entry:08x}{place:04x}{secrets.token_hex(8)}_{int(time.time())}", body)
+
+    @property
+    def age(self) -> float:
+        return time.time() - int(self.id.partition("_")[2])
+
+
 @dataclass(frozen=True)
 class Query:
     agent: str
@@ -51,6 +75,9 @@ class Query:
     before: float | None = None
     """Last updated before this time."""
     need: Need | None = None
+    in_inbox: bool = False
+    not_filed_by: str | None = None
+    """Those whose `inbox` may be wrong for this version of the agent."""
     limit: int | None = None
 
 
@@ -64,9 +91,14 @@ class Database(Protocol):
     def create(self, meta: dict[str, str]) -> dict[str, str]:
         """Sets a new database up. Returns the `meta` of whichever process came first."""
 
+    def migrate(self) -> None:
+        """From format 1 to 2, all or nothing, unless another process has."""
+
     def load(self, name: str) -> Row | None: ...
 
-    def save(self, row: Row, entries: Sequence[Entry], seal: str | None) -> bool:
+    def save(
+        self, row: Row, entries: Sequence[Entry], seal: str | None, notices: Sequence[Notice] = ()
+    ) -> bool:
         """All or nothing, and only if the stored row still has `seal`: None for a new one.
 
         A row without a checkpoint leaves the stored one as it is.
@@ -78,7 +110,22 @@ class Database(Protocol):
     def select(self, query: Query) -> list[Row]:
         """Newest first, without `pending`, `unseen` and `checkpoint`."""
 
-    def delete(self, row: Row) -> None: ...
+    def delete(self, row: Row) -> None:
+        """With its ledger and its notices."""
+
+    def notifying(self, agent: str, due_by: float, limit: int) -> list[str]:
+        """The conversations that have a notice due. A new notice is due at once."""
+
+    def first_notice(self, agent: str, name: str, due_by: float) -> Notice | None:
+        """A conversation's oldest, if any of them is due."""
+
+    def postpone(self, agent: str, name: str, due: float) -> None:
+        """All of a conversation's notices."""
+
+    def dismiss(self, agent: str, name: str, notice: str) -> None: ...
+
+    def postponed(self, agent: str) -> int:
+        """How many conversations have a notice that was postponed."""
 
     def lock(self, name: str, seconds: float) -> AbstractContextManager[None]:
         """Excludes other threads and processes, and frees itself when its holder dies."""

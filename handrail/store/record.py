@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from handrail.errors import StoreError
 from handrail.store import step
 from handrail.store.cipher import Cipher
-from handrail.store.port import ConflictError, Database, Entry, Row
+from handrail.store.port import ConflictError, Database, Entry, Notice, Row
 from handrail.store.step import Step
 
 ABANDONED_SECONDS = 60
@@ -39,7 +39,7 @@ class Record:
         self.id = cipher.name(agent, conversation)
         stored = database.load(self.id)
         self.exists = stored is not None
-        row = stored or Row(self.id, agent)
+        row = stored or Row(self.id, agent, filed="")
         _, self.user, self.state = Label.of(row, cipher) if stored else Label(conversation)
         self.updated, self.due, self.status = row.updated, row.due, row.status
         self.turns, self.doubts = row.turns, row.doubts
@@ -47,10 +47,12 @@ class Record:
         """A turn that claimed a write and did not finish."""
         self.unseen = row.unseen and cipher.open(row.unseen, self.id)
         """What finished turns said that no caller has been given."""
+        self.inbox, self.filed = row.inbox and cipher.open(row.inbox, self.id), row.filed
         self.checkpoint = row.checkpoint and cipher.open(row.checkpoint, self.id)
         self._length, self._head, self._stored = row.length, row.head, (row.length, row.seal)
         self._sealed = not self.exists or row.seal == self._seal(row.length, row.head)
         self._unsaved: list[Entry] = []
+        self._notices: list[Notice] = []
 
     @property
     def length(self) -> int:
@@ -82,6 +84,10 @@ class Record:
             number=self._length, at=at, kind=kind, state=state, details=details, hash=self._head
         )
 
+    def notify(self, body: bytes) -> None:
+        sealed = self._cipher.seal(body, self.id)
+        self._notices.append(Notice.new(self._length, len(self._notices), sealed))
+
     def save(self, now: datetime, *, with_checkpoint: bool = True) -> None:
         """Fails where another writer came between, which is how a lost lock is noticed."""
         if not self._sealed:
@@ -103,15 +109,20 @@ class Record:
             length=self._length,
             seal=seal,
             head=self._head,
+            inbox=self._closed(self.inbox),
+            filed=self.filed,
             pending=self._closed(self.pending),
             unseen=self._closed(self.unseen),
             checkpoint=self._closed(self.checkpoint) if with_checkpoint else None,
         )
         # Under `graph.invoke`, the checkpointer may have made the row, with an empty ledger.
         expected = [self._stored[1]] if self.exists else [None, self._seal(0, "")]
-        if not any(self._database.save(row, self._unsaved, each) for each in expected):
+        if not any(
+            self._database.save(row, self._unsaved, each, self._notices) for each in expected
+        ):
             raise ConflictError
         self.exists, self._stored, self._unsaved = True, (self._length, seal), []
+        self._notices = []
 
     def _closed(self, data: bytes | None) -> bytes | None:
         return data and self._cipher.seal(data, self.id)
@@ -127,6 +138,9 @@ class Record:
 
     def steps(self, after: int = 0) -> list[Step]:
         return self._steps(self._database.entries(self.id, after=after))
+
+    def unsaved(self) -> list[Step]:
+        return self._steps(self._unsaved)
 
     def find(self, reference: str) -> list[Step]:
         """The saved entries of one tool call or one message, oldest first."""

@@ -7,13 +7,14 @@ from handrail.errors import StoreError
 from handrail.store.cipher import Cipher
 from handrail.store.port import Database
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no inbox and no outbox."""
 
 
 def prepare(database: Database, key: str | None) -> Cipher:
-    """Sets up a new database, and refuses one that this Handrail cannot read."""
+    """Sets up a new database, migrates an old one, and refuses one that it cannot read."""
     meta = database.meta() or database.create(_new(key))
-    if meta["format"] != str(FORMAT):
+    if meta["format"] not in ("1", str(FORMAT)):
         raise StoreError(
             f"The store {database.name} has format {meta['format']}, and this Handrail reads "
             f"format {FORMAT}. Upgrade Handrail."
@@ -28,6 +29,8 @@ def prepare(database: Database, key: str | None) -> Cipher:
     cipher = Cipher(key, bytes.fromhex(meta["salt"]))
     if key is not None and not hmac.compare_digest(meta["check"], cipher.name("check")):
         raise StoreError(f"HANDRAIL_KEY is not the key of the store {database.name}.")
+    if meta["format"] == "1":
+        database.migrate()
     return cipher
 
 

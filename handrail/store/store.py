@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from handrail.errors import StoreError
 from handrail.store import port, schema
 from handrail.store.cipher import Cipher
+from handrail.store.outbox import Outbox
 from handrail.store.port import Database, Need, Query, Row
 from handrail.store.record import Label, Record
 
@@ -46,6 +47,10 @@ class Store:
                 self._prepared = schema.prepare(self._database, self._key)
             return self._prepared
 
+    @property
+    def outbox(self) -> Outbox:
+        return Outbox(self._database, self._cipher, self._agent)
+
     def read(self, conversation: str) -> Record:
         return Record(self._database, self._cipher, self._agent, conversation)
 
@@ -62,6 +67,7 @@ class Store:
         user: str | None = None,
         before: datetime | None = None,
         need: Need | None = None,
+        not_filed_by: str | None = None,
         limit: int | None = None,
         on_damage: Callable[[StoreError], None] = _warn,
     ) -> list[Listing]:
@@ -73,6 +79,7 @@ class Store:
             owner=None if user is None else cipher.name(self._agent, "user", user),
             before=before.timestamp() if before else None,
             need=need,
+            not_filed_by=not_filed_by,
             limit=limit,
         )
         listed = []
@@ -85,6 +92,15 @@ class Store:
             updated = datetime.fromtimestamp(row.updated, UTC)
             listed.append(Listing(name, owner, state, row.status, row.doubts, row.turns, updated))
         return listed
+
+    def inboxes(self) -> Iterator[bytes]:
+        """The `inbox` of each conversation that has one."""
+        cipher = self._cipher
+        for row in self._database.select(Query(self._agent, in_inbox=True)):
+            try:
+                yield cipher.open(row.inbox or b"", row.id)
+            except StoreError as error:
+                _warn(error)
 
     def erase(
         self,

@@ -24,6 +24,7 @@ class Bench:
         model = None if with_model else ""
         self.engine = assemble(loader.load(agent), model, MEMORY, clock=lambda: self.now)
         self.services = self.engine.services
+        self.services.webhook = None
         self.blueprint = self.services.blueprint
         self._count = 0
 

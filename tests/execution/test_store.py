@@ -113,9 +113,9 @@ def test_an_erasure_that_a_reader_holds_up_says_so(home, monkeypatch):
 def test_a_newer_format_is_refused_and_left_alone(shop, home):
     shop.at_confirmation().close()
     with closing(sqlite3.connect(home / "handrail.sqlite")) as newer, newer:
-        newer.execute("UPDATE handrail_meta SET value = '2' WHERE name = 'format'")
+        newer.execute("UPDATE handrail_meta SET value = '3' WHERE name = 'format'")
     before = all_bytes(home)
-    with shop.another() as agent, pytest.raises(StoreError, match=r"format 2.*Upgrade"):
+    with shop.another() as agent, pytest.raises(StoreError, match=r"format 3.*Upgrade"):
         agent.send("c", "yes")
     assert all_bytes(home) == before
 

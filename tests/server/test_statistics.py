@@ -6,7 +6,6 @@ import pytest
 
 from handrail import Agent
 from handrail.server import statistics as counting
-from handrail.server.views import outline
 from tests.support import CARD, MONDAY, talk
 
 SIGN_IN = ("12345678", "4321")
@@ -115,8 +114,3 @@ def test_it_says_when_it_counted_only_the_latest(bank, monkeypatch):
     assert (figures["conversations"], figures["partial"]) == (2, True)
     calls = {row["tool"]: row["calls"] for row in figures["tools"]}
     assert calls == {"check_pin": 2, "get_balance": 2}
-
-
-def test_the_outline_names_the_fields_that_a_settlement_must_supply(bank):
-    results = outline(bank.agent._engine.services.blueprint)["results"]
-    assert results["send_money"] == {"ok": ["reference"], "short": []}

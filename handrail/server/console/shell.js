@@ -9,7 +9,7 @@ import { insightsPage } from "./pages/insights.js";
 import { watchQueue } from "./pages/queue.js";
 import { brand, operatorButton } from "./pages/sign-in.js";
 
-// A page is `(context) => ({element, open?(id)})`, and stops its work when `context.signal` aborts.
+// A page is `(context) => ({element, open?(id, request)})`, and stops when `context.signal` aborts.
 const PAGES = [
   { name: "chat", title: "Chat", symbol: "chat", build: chatPage },
   { name: "inbox", title: "Inbox", symbol: "inbox", build: inboxPage },
@@ -18,10 +18,11 @@ const PAGES = [
 ];
 
 function address() {
-  const [, name, id] = location.hash.match(/^#\/(\w+)(?:\/(.+))?$/) ?? [];
+  const [, name, id, request] =
+    location.hash.match(/^#\/(\w+)(?:\/(.+?)(?:\?request=(\w+))?)?$/) ?? [];
   const page = PAGES.find((each) => each.name === name) ?? PAGES[0];
   try {
-    return { page, id: id && decodeURIComponent(id) };
+    return { page, id: id && decodeURIComponent(id), request };
   } catch {
     // Typed by hand, with a bare percent sign.
     return { page, id };
@@ -31,9 +32,9 @@ function address() {
 export function shell(root, agent, signal) {
   const queue = watchQueue(signal);
   const waiting = h("span.count", { hidden: true });
-  queue.watch(signal, ({ items, more }) => {
-    waiting.hidden = !items?.length;
-    waiting.textContent = `${items?.length}${more ? "+" : ""}`;
+  queue.watch(signal, ({ total, error }) => {
+    waiting.hidden = !total && !error;
+    waiting.textContent = error ? "?" : total;
   });
   const links = PAGES.map(({ name, title, symbol }) =>
     h("a", { href: `#/${name}` }, icon(symbol), title, name === "inbox" && waiting),
@@ -55,7 +56,7 @@ export function shell(root, agent, signal) {
 
   let shown = null;
   function route(event) {
-    const { page, id } = address();
+    const { page, id, request } = address();
     if (page !== shown?.page) {
       shown?.life.abort();
       const life = new AbortController();
@@ -65,7 +66,7 @@ export function shell(root, agent, signal) {
       document.title = `${page.title} · ${agent.name} · Handrail`;
       if (event) main.focus({ preventScroll: true });
     }
-    shown.open?.(id);
+    shown.open?.(id, request);
   }
   addEventListener("hashchange", route, { signal });
   signal.addEventListener("abort", () => shown.life.abort());

@@ -1,6 +1,7 @@
 """Routes for the people and systems that look after conversations."""
 
 import asyncio
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any
 from urllib.parse import unquote
@@ -8,8 +9,9 @@ from urllib.parse import unquote
 from fastapi import APIRouter, Depends, Query
 from starlette.responses import Response
 
-from handrail.errors import NoConversationError
+from handrail.errors import InputError, NoConversationError
 from handrail.runtime import actions, privacy
+from handrail.runtime.inbox import InboxHandoff
 from handrail.server import bodies, responses, statistics, views
 from handrail.server.dispatch import Dispatcher
 from handrail.server.parameters import ConversationId, TheDispatcher, TheEngine, operator
@@ -23,7 +25,7 @@ async def _act(
     dispatcher: Dispatcher,
     conversation: str,
     action: actions.Action,
-    body: bodies.Action,
+    body: bodies.Action | bodies.Claim,
 ) -> Response:
     """The caller is not the customer, so the customer's next reply says this one too."""
     reply = await dispatcher.start(
@@ -33,6 +35,28 @@ async def _act(
         ),
     )
     return responses.as_json(reply.to_json())
+
+
+@router.get("/inbox")
+async def read_inbox(
+    dispatcher: TheDispatcher,
+    limit: Annotated[int, Query(ge=1, le=10_000, description="Of each kind.")] = 200,
+) -> bodies.Inbox:
+    """The unknown writes, handoffs and requests that wait for a person."""
+    return await dispatcher.desk.listing(limit)
+
+
+@router.post("/inbox/next")
+async def claim_next(body: bodies.Claimant, dispatcher: TheDispatcher) -> InboxHandoff | None:
+    """Claims the longest waiting handoff that nobody has. Null if there is none."""
+    claim = bodies.Claim.model_validate({"operator": body.operator})
+    for item in await asyncio.to_thread(dispatcher.desk.items):
+        if isinstance(item, InboxHandoff) and item.claimed_by is None:
+            # A colleague may have claimed it, or handed it back, in the meantime.
+            with suppress(InputError):
+                await _act(dispatcher, item.conversation, actions.claim(body.operator), claim)
+                return item.model_copy(update={"claimed_by": body.operator})
+    return None
 
 
 @router.get("/conversations")
@@ -72,6 +96,23 @@ async def take_over(
     return await _act(dispatcher, conversation, actions.take_over(body.operator), body)
 
 
+@router.post("/conversations/{id}/claim", response_model=bodies.Reply)
+async def claim_handoff(
+    conversation: ConversationId, body: bodies.Claim, dispatcher: TheDispatcher
+) -> Response:
+    """Until it is released or handed back, other operators get 409 for replying."""
+    action = actions.claim(body.operator, force=body.force)
+    return await _act(dispatcher, conversation, action, body)
+
+
+@router.post("/conversations/{id}/release", response_model=bodies.Reply)
+async def release_handoff(
+    conversation: ConversationId, body: bodies.Claim, dispatcher: TheDispatcher
+) -> Response:
+    action = actions.claim(body.operator, force=body.force, release=True)
+    return await _act(dispatcher, conversation, action, body)
+
+
 @router.post("/conversations/{id}/replies", response_model=bodies.Reply)
 async def reply_as_a_person(
     conversation: ConversationId, body: bodies.PersonsReply, dispatcher: TheDispatcher
@@ -85,7 +126,7 @@ async def settle(
     conversation: ConversationId, body: bodies.Settlement, dispatcher: TheDispatcher
 ) -> Response:
     """Says how an unknown write ended."""
-    action = actions.settle(body.outcome, body.fields, body.key, body.operator)
+    action = actions.settle(body.outcome, body.fields, body.key, body.operator, body.hand_back)
     return await _act(dispatcher, conversation, action, body)
 
 

@@ -148,7 +148,8 @@ class Postgres(Sql):
     def scrub(self) -> None:
         """VACUUM FULL would stop every worker, so what this leaves is the operator's to clear."""
         with self._reading() as connection:
-            connection.execute("VACUUM (SKIP_LOCKED) handrail_conversations, handrail_ledger")
+            tables = "handrail_conversations, handrail_ledger, handrail_outbox"
+            connection.execute(f"VACUUM (SKIP_LOCKED) {tables}")
 
     def close(self) -> None:
         if own := self._processes.pop(os.getpid(), None):

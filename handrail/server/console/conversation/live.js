@@ -2,7 +2,7 @@
 
 import { conversationPath, get, post } from "../core/api.js";
 import { poll } from "../core/poll.js";
-import { randomId, recall } from "../core/session.js";
+import { operatorName, randomId } from "../core/session.js";
 
 /** A conversation that has not `started` is not asked for, as the server has none yet. */
 export function follow(id, { queue, signal }, { started = true } = {}) {
@@ -38,6 +38,12 @@ export function follow(id, { queue, signal }, { started = true } = {}) {
         get(`${path}/messages`, { after }),
         version === stepsRead ? live.steps : get(`${path}/steps`, { personal }),
       ]);
+      if (live.steps.length && steps[live.steps.length - 1]?.hash !== live.steps.at(-1).hash) {
+        // It was erased between two reads, and its id has been used again.
+        forget();
+        tell();
+        return read();
+      }
       stepsRead = version;
       Object.assign(live, {
         conversation,
@@ -47,12 +53,18 @@ export function follow(id, { queue, signal }, { started = true } = {}) {
       });
     } catch (error) {
       live.error = error;
-      if (error.status === 404) {
-        // It was erased, so nothing of it may stay on the screen.
-        Object.assign(live, { conversation: null, steps: [], utterances: [] });
-        stepsRead = null;
-      }
+      if (error.status === 404) forget();
     }
+    tell();
+  }
+
+  /** It was erased, so nothing of it may stay on the screen. */
+  function forget() {
+    Object.assign(live, { conversation: null, steps: [], utterances: [] });
+    stepsRead = null;
+  }
+
+  function tell() {
     for (const watcher of watchers) if (!signal.aborted) watcher(live);
   }
 
@@ -65,7 +77,7 @@ export function follow(id, { queue, signal }, { started = true } = {}) {
     const signed = {
       ...body,
       message_id: unconfirmed.get(attempt),
-      operator: recall("operator") || null,
+      operator: operatorName(),
     };
     try {
       await post(`${conversationPath(id)}/${route}`, signed);

@@ -9,16 +9,32 @@ import { recall, remember } from "../core/session.js";
 import { diagram } from "../diagram/diagram.js";
 import { desk } from "./desk.js";
 import { details } from "./details.js";
+import { keepDraft } from "./drafts.js";
 import { follow } from "./live.js";
 import { operatorComposer } from "./operator-composer.js";
 import { transcript } from "./transcript.js";
 
-function askToErase(id, onErased) {
-  const alert = alertBox();
+const NARROW = matchMedia("(max-width: 1099px)");
+
+function unfinished({ unknown, waiting }) {
+  const tools = unknown.map(({ tool }) => tool).join(", ");
+  return [
+    tools &&
+      `A write is still unknown (${tools}). Erasing loses its key and its values, so settle it first.`,
+    waiting.length > 0 && `${count(waiting.length, "waiting request")} will be dropped undecided.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function askToErase({ id, conversation }, onErased) {
+  const [alert, warning] = [alertBox(), alertBox()];
+  warning.show(unfinished(conversation));
   async function onclick() {
     try {
       await erase(conversationPath(id));
       if (recall("chat") === id) remember("chat", "");
+      keepDraft(id, "");
       box.close();
       onErased();
     } catch (error) {
@@ -34,6 +50,7 @@ function askToErase(id, onErased) {
       h("bdi.name", null, id),
       " will be erased for good. What its tools did is not undone.",
     ),
+    warning.element,
     alert.element,
     h(
       "div.buttons.end",
@@ -45,7 +62,7 @@ function askToErase(id, onErased) {
 }
 
 /** `page` is "inbox", where the list takes the diagram's place, or "conversations". */
-export function operatorView(context, id, page) {
+export function operatorView(context, id, page, request = null) {
   const { agent, queue } = context;
   const live = follow(id, context);
   const thread = transcript(live, "operator");
@@ -55,12 +72,15 @@ export function operatorView(context, id, page) {
     { tabindex: -1, title: id, dir: "auto" },
     id,
   );
-  const eraser = iconButton("erase", "Erase the conversation", () =>
-    askToErase(id, () => {
+  const eraser = iconButton("erase", "Erase the conversation", async () => {
+    // Its warnings must be of the conversation as it is now.
+    await live.refresh();
+    if (!live.conversation || document.querySelector("dialog")) return;
+    askToErase(live, () => {
       queue.refresh();
       location.hash = `#/${page}`;
-    }),
-  );
+    });
+  });
 
   live.watch(({ conversation, error }) => {
     alert.show(error?.message);
@@ -68,7 +88,7 @@ export function operatorView(context, id, page) {
     const { status, user, turns, unknown } = conversation ?? {};
     redraw(
       facts,
-      [status, user, turns],
+      [status, user, turns, unknown?.length],
       () =>
         conversation && [
           badge(unknown.length ? "unknown" : status),
@@ -91,6 +111,10 @@ export function operatorView(context, id, page) {
     inInbox && h("a.button", { href: link("conversations", id) }, "Diagram"),
     eraser,
   );
+  const cards = desk(agent, live, { only: request });
+  const side = h("div.side", null, details(agent, live));
+  // With no room beside the transcript, what there is to decide goes above it.
+  const place = () => (NARROW.matches ? header.after(cards) : side.prepend(cards));
   const element = h(
     `div.workspace.operating.${inInbox ? "paired" : ""}`,
     null,
@@ -103,7 +127,9 @@ export function operatorView(context, id, page) {
       operatorComposer(live, thread),
     ),
     !inInbox && diagram(agent, live),
-    h("div.side", null, desk(agent, live), details(agent, live)),
+    side,
   );
+  NARROW.addEventListener("change", place, { signal: context.signal });
+  place();
   return { element, focus: () => title.focus({ preventScroll: true }) };
 }

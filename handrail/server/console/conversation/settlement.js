@@ -14,7 +14,22 @@ function parsed(text) {
   }
 }
 
-export function settlement(agent, write, settle) {
+/** The server has said what the flow does with the field. It reads "true" and "false" itself. */
+function control({ kind, options }) {
+  const values = { choice: options, boolean: ["true", "false"] }[kind];
+  if (values) {
+    const listed = values.map((value) => h("option", { value }, value));
+    return h("select", { required: true }, h("option", { value: "" }, "Choose…"), listed);
+  }
+  const hints = {
+    number: { inputmode: "decimal", placeholder: "A number, such as 12.50" },
+    json: { placeholder: "A JSON list or object" },
+    flag: { placeholder: "true, false or a value" },
+  };
+  return h("input", { required: true, pattern: ".*\\S.*", autocomplete: "off", ...hints[kind] });
+}
+
+export function settlement(write, settle) {
   const option = (name) =>
     h("option", { value: name }, name === "error" ? "error: it did not write" : name);
   const outcome = h(
@@ -28,13 +43,13 @@ export function settlement(agent, write, settle) {
 
   // The flow would stop at a state that reads a field which was left out.
   function onchange() {
-    const names = agent.results[write.tool]?.[outcome.value] ?? [];
-    required = names.map((name) => [name, h("input", { required: true, autocomplete: "off" })]);
+    const shapes = Object.entries(write.fields[outcome.value] ?? {});
+    required = shapes.map(([name, shape]) => [name, control(shape)]);
     put(
       needed,
       required.map(([name, input]) => field(words(name), input)),
     );
-    needed.hidden = !names.length;
+    needed.hidden = !required.length;
     result.hidden = ["", "error"].includes(outcome.value);
   }
 
@@ -55,7 +70,9 @@ export function settlement(agent, write, settle) {
   const onsubmit = submitting(() => {
     const added = result.hidden ? [] : entries.map(({ name, value }) => [name.value.trim(), value]);
     const filled = [...added, ...required].filter(([name, input]) => name && input.value);
-    const fields = Object.fromEntries(filled.map(([name, input]) => [name, parsed(input.value)]));
+    const fields = Object.fromEntries(
+      filled.map(([name, input]) => [name, parsed(input.value.trim())]),
+    );
     settle({ key: write.key, outcome: outcome.value, fields });
   });
   return h(
@@ -77,6 +94,6 @@ export function settlement(agent, write, settle) {
     field("Outcome", outcome),
     needed,
     result,
-    h("div.buttons", null, h("button.primary", null, "Settle")),
+    h("div.buttons.actions", null, h("button.primary", null, "Settle")),
   );
 }

@@ -19,6 +19,13 @@ export function relative(at) {
   return seconds > 5 ? "within a minute" : "just now";
 }
 
+/** How long ago, as short as a list needs it. */
+export function waited(at) {
+  const seconds = (Date.now() - new Date(at)) / 1000;
+  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? [];
+  return unit ? count(Math.floor(seconds / size), unit) : "just now";
+}
+
 export function clock(at) {
   const date = new Date(at);
   const today = date.toDateString() === new Date().toDateString();

@@ -15,7 +15,8 @@ export const badge = (status) => h(`span.badge.${status}`, null, STATUSES[status
 
 export const statusOf = (listing) => (listing.unknown_writes ? "unknown" : listing.status);
 
-export const link = (page, id) => `#/${page}/${encodeURIComponent(id)}`;
+export const link = (page, id, request) =>
+  `#/${page}/${encodeURIComponent(id)}${request ? `?request=${request}` : ""}`;
 
 export const empty = (symbol, title, text, ...more) =>
   h("div.empty", null, icon(symbol), h("strong", null, title), h("p", null, text), more);

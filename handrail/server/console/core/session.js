@@ -19,6 +19,12 @@ export function remember(name, value) {
   }
 }
 
+/** A claim needs a name, so whoever gave none gets one for this tab. */
+export function operatorName() {
+  if (!recall("guest")) remember("guest", `Operator ${randomId(2)}`);
+  return recall("operator") || recall("guest");
+}
+
 /** `crypto.randomUUID` is missing on plain http. */
 export function randomId(bytes = 16) {
   const values = crypto.getRandomValues(new Uint8Array(bytes));

@@ -26,6 +26,7 @@ export function diagram(agent, live) {
   const states = new Map(
     agent.flows.flatMap((flow) => flow.states).map((state) => [state.id, state]),
   );
+  const starts = new Set(agent.flows.map((flow) => flow.states[0].id));
   const tabs = agent.flows.map((flow) =>
     h("button.tab", { title: flow.description, onclick: () => show(flow) }, flow.name),
   );
@@ -36,7 +37,7 @@ export function diagram(agent, live) {
     h("div.about", { tabindex: 0, role: "group", "aria-label": "Selected state" }),
   ];
   let [flow, picture, zoom, selected] = [null, null, null, null];
-  let [path, current, followed, steps] = [pathOf([]), null, null, null];
+  let [path, current, followed, steps] = [pathOf([], starts), null, null, null];
 
   const fitting = () =>
     Math.min(canvas.clientWidth / picture.width, canvas.clientHeight / picture.height, LARGEST);
@@ -122,18 +123,20 @@ export function diagram(agent, live) {
   new ResizeObserver(() => resize()).observe(canvas, { box: "border-box" });
   live.watch(() => {
     if (steps === live.steps) return;
-    [steps, path, current] = [live.steps, pathOf(live.steps), live.conversation?.state ?? null];
+    [steps, current] = [live.steps, live.conversation?.state ?? null];
+    path = pathOf(steps, starts);
     const trail = [...path.callers.values(), current];
     redraw(where, trail, () =>
       current ? h("code", null, trail.join(" › ")) : "No flow is running",
     );
     // The ledger can name a state that the agent no longer has.
     const target = current ?? path.last;
-    const follow =
-      target !== followed && states.has(target) && !canvas.contains(document.activeElement);
+    const follow = target !== followed && states.has(target);
     followed = target;
-    if (follow) show(agent.flows.find((each) => each.name === flowOf(target)));
-    else mark();
+    if (!follow) return mark();
+    const hadFocus = canvas.contains(document.activeElement);
+    show(agent.flows.find((each) => each.name === flowOf(target)));
+    if (hadFocus) nodeOf(selected).focus({ preventScroll: true });
   });
 
   const zooms = h(

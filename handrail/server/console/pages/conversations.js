@@ -89,7 +89,7 @@ function listing(query, signal) {
   }
 
   const label = "Find by conversation id or user";
-  const oninput = () => search.value || change({ search: "" });
+  const oninput = () => search.value.trim() || change({ search: "" });
   const search = h("input", {
     type: "search",
     maxlength: 256,
@@ -107,7 +107,7 @@ function listing(query, signal) {
       h("h1", { tabindex: -1 }, "Conversations"),
       h(
         "form",
-        { role: "search", onsubmit: submitting(() => change({ search: search.value })) },
+        { role: "search", onsubmit: submitting(() => change({ search: search.value.trim() })) },
         search,
       ),
       choices("Show", FILTERS, query.need, (need) => change({ need })),

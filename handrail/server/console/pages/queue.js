@@ -1,37 +1,34 @@
-// The conversations that need a person, read once for both the inbox and its count in the bar.
+// What needs a person, read once for both the inbox and its count in the bar.
 
 import { get } from "../core/api.js";
 import { poll } from "../core/poll.js";
 
-export const NEEDS = ["unknown", "handed_off", "waiting"];
-export const LIMIT = 200;
+const PAGE = 200;
+const MOST = 10_000;
 
 export function watchQueue(signal) {
   const watchers = new Set();
-  let state = { items: null, more: false, error: null };
+  let state = { items: null, error: null };
+  let limit = PAGE;
 
   async function read() {
     try {
-      const lists = await Promise.all(
-        NEEDS.map((need) => get("conversations", { need, limit: LIMIT })),
-      );
-      const items = new Map();
-      lists.forEach((list, index) => {
-        // Whoever has waited longest comes first, under their most pressing need only.
-        for (const item of list.reverse()) {
-          if (!items.has(item.conversation))
-            items.set(item.conversation, { ...item, need: NEEDS[index] });
-        }
-      });
-      state = { items: [...items.values()], more: lists.some((list) => list.length === LIMIT) };
+      const inbox = await get("inbox", { limit });
+      const total = Object.values(inbox.counts).reduce((sum, count) => sum + count);
+      state = { ...inbox, total, error: null };
     } catch (error) {
       state = { ...state, error };
     }
     for (const watcher of watchers) watcher(state);
   }
 
+  const refresh = poll(read, 4000, signal);
   return {
-    refresh: poll(read, 4000, signal),
+    refresh,
+    showMore() {
+      limit = Math.min(limit + PAGE, MOST);
+      refresh();
+    },
     watch(until, watcher) {
       watchers.add(watcher);
       until.addEventListener("abort", () => watchers.delete(watcher));

@@ -3,7 +3,7 @@
 import { h, put, submitting } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { alertBox, dialog, field } from "../core/parts.js";
-import { recall, remember } from "../core/session.js";
+import { operatorName, recall, remember } from "../core/session.js";
 
 export const brand = () =>
   h("span.brand", null, h("img", { src: "console/icon.svg", alt: "" }), "Handrail");
@@ -48,17 +48,17 @@ export function signIn(root, problem, onDone) {
 }
 
 function signOut() {
-  for (const name of ["key", "operator", "chat"]) remember(name, "");
+  for (const name of ["key", "operator", "chat", "drafts"]) remember(name, "");
   location.reload();
 }
 
 export function operatorButton() {
-  const label = h("span", null, recall("operator") || "Operator");
+  const label = h("span", null, operatorName());
   function onclick() {
     const name = nameInput();
     const onsubmit = submitting(() => {
       remember("operator", name.value.trim());
-      label.textContent = recall("operator") || "Operator";
+      label.textContent = operatorName();
       box.close();
     });
     const buttons = h(
@@ -67,7 +67,7 @@ export function operatorButton() {
       recall("key") && h("button", { type: "button", onclick: signOut }, "Sign out"),
       h("button.primary", null, "Save"),
     );
-    const note = h("p.muted", null, "The ledger records this name with what you do.");
+    const note = h("p.muted", null, "Colleagues see this name on your claims, and the ledger records it.");
     const box = dialog(
       "Operator",
       h("form.stack", { onsubmit }, note, field("Your name", name), buttons),
