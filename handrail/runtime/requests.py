@@ -88,24 +88,23 @@ def _needs_person(blueprint: Blueprint, frames: Frames) -> bool:
 
 
 def _values(scene: Scene, run: Run, waiting: Waiting) -> dict[str, str]:
-    """Its slots, and the figures from tools that the customer was asked to agree to."""
+    """The figures from tools that the customer was asked to agree to, and then its slots."""
     blueprint, view = scene.blueprint, View(run.slots, run.results)
-    values: dict[str, str] = {}
-
-    def add(name: str, label: str, shown: str) -> None:
-        values[name if _capital(label) in values else _capital(label)] = shown
-
+    slots = {slot: str(value) for slot, value in waiting.slots.items()}
     for slot, value in waiting.slots.items():
-        shown = str(value)
         with suppress(*_MISFITS):
-            shown = scene.show(slot, value, view)
-        add(slot, blueprint.slots.label(slot), shown)
+            slots[slot] = scene.show(slot, value, view)
+    found: list[tuple[str, str, str]] = []
     passed = (blueprint.nodes.get(f.frames[-1]) for f in run.trail if f.status in ("live", "spent"))
     asked = (each for node in passed if node and node.state.confirm for each in node.shows)
     for reference in dict.fromkeys(each for each in asked if each.path):
         with suppress(*_MISFITS):
-            if (shown := scene.reference(reference, view)) not in values.values():
-                add(str(reference), in_words(reference.path[-1]), shown)
+            shown = scene.reference(reference, view)
+            found.append((str(reference), in_words(reference.path[-1]), shown))
+    found += [(slot, blueprint.slots.label(slot), shown) for slot, shown in slots.items()]
+    values: dict[str, str] = {}
+    for name, label, shown in found:
+        values[name if _capital(label) in values else _capital(label)] = shown
     return values
 
 

@@ -18,7 +18,7 @@ def test_a_person_takes_over_replies_and_hands_back(console):
     console.button("Hand back").click()
     expect(console.button("Take over")).to_be_visible()
     acts = [(step["action"], step["operator"]) for step in console.steps("c", "operator")]
-    assert acts == [("takeover", "Zoe"), ("reply", "Zoe")]
+    assert acts == [("takeover", "Zoe"), ("claim", "Zoe"), ("reply", "Zoe")]
     assert len(console.steps("c", "message")) == 2
 
 
@@ -91,6 +91,7 @@ def test_an_unknown_write_is_settled_with_its_result(console):
         "Zoe",
         {"reference": "0012", "items": [1, 2]},
     )
+    expect(console.button("Hand back")).to_be_visible()
 
 
 def test_a_conversation_is_found_and_erased_only_after_asking(console):
@@ -98,7 +99,7 @@ def test_a_conversation_is_found_and_erased_only_after_asking(console):
     console.customer("kept", "I want a refund")
     console.customer("erased", "I want a refund", user="ann")
     console.open("conversations")
-    for search, found in (("kept", "kept"), ("ann", "erased")):
+    for search, found in ((" kept ", "kept"), ("ann ", "erased")):
         page.get_by_role("searchbox").fill(search)
         page.keyboard.press("Enter")
         expect(page.get_by_role("rowheader")).to_have_text([found])
@@ -159,3 +160,94 @@ def test_an_outage_is_shown_and_then_clears(console):
     page.unroute("**/conversations/c")
     console.poll()
     expect(page.get_by_text("The server cannot be reached.")).to_be_hidden()
+
+
+def test_the_inbox_does_not_say_all_clear_while_it_cannot_be_read(console):
+    console.tolerated = "ERR_FAILED"
+    console.open("inbox")
+    expect(console.region("Inbox")).to_contain_text("All clear")
+    console.page.route("**/inbox?*", lambda route: route.abort())
+    console.poll()
+    expect(console.region("Inbox")).to_contain_text("cannot be read")
+    expect(console.region("Inbox")).not_to_contain_text("All clear")
+
+
+def test_on_a_phone_a_request_shows_its_own_values_and_its_buttons_decide_it_alone(console):
+    page = console.page
+    page.set_viewport_size({"width": 375, "height": 600})
+    for amount in (20, 9000):
+        console.customer("c", f"refund {amount} dollars", PIN, "yes")
+    console.customer("c", "I want a refund")
+    console.open("inbox")
+    rows = console.region("Inbox").get_by_role("link")
+    expect(rows).to_have_text([re.compile(r"Get a refund.*\$20.00"), re.compile(r"\$9,000.00")])
+    rows.last.click()
+    expect(console.region("Get a refund")).to_contain_text("$9,000.00")
+    expect(console.region("Slots")).to_have_count(0)
+    expect(console.button("Rejected")).to_be_in_viewport(ratio=1)
+    console.button("Rejected").dblclick()
+    expect(page.get_by_text("Sent the event")).to_be_visible()
+    (waiting,) = console.api.get("/conversations/c").json()["waiting"]
+    assert waiting["slots"] == {"amount": "20.00"}
+    page.get_by_role("link", name="Get a refund").click()
+    expect(console.region("Get a refund")).to_contain_text("$20.00")
+    console.post("c", "events", event="approved", request=waiting["request"])
+    console.poll()
+    expect(page.get_by_text("This request no longer waits.")).to_be_visible()
+
+
+def test_an_operator_takes_the_longest_waiting_and_keeps_a_draft_until_it_is_sent(console):
+    page, rows = console.page, console.region("Inbox").get_by_role("link")
+    for name in ("kims", "first", "second"):
+        console.customer(name, "I want to talk to a person")
+    console.post("kims", "claim", operator="Kim")
+    console.customer("first", "hello??")
+    console.open("inbox")
+    console.button("Take next handoff").click()
+    expect(rows.nth(1)).to_have_text(re.compile("first.*UnansweredYours"))
+    console.reply.fill("Half a rep")
+    rows.first.click()
+    expect(page.get_by_text("Kim has claimed this conversation.")).to_be_visible()
+    expect(console.reply).to_be_hidden()
+    rows.nth(1).click()
+    page.get_by_role("link", name="Diagram").click()
+    expect(console.region("State diagram")).to_be_visible()
+    expect(console.reply).to_have_value("Half a rep")
+    console.reply.press("Enter")
+    expect(console.reply).to_have_value("")
+    page.go_back()
+    expect(rows.last).to_have_text(re.compile(r"first.*person\.Yours"))
+    expect(console.reply).to_have_value("")
+    page.get_by_label("Unanswered", exact=True).check()
+    expect(rows).to_have_text([re.compile("kims.*With Kim"), re.compile("second")])
+
+
+def test_an_erased_transcript_leaves_a_background_tab_and_its_id_can_be_used_again(console):
+    page, console.tolerated = console.page, "404"
+    page.clock.install()
+    console.customer("c", "refund 13 dollars", PIN, "yes")
+    console.open("conversations", "c")
+    console.button("Erase the conversation").click()
+    expect(page.get_by_role("dialog")).to_contain_text("A write is still unknown (pay)")
+    console.button("Keep it").click()
+    page.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 60"))
+    console.api.delete("/conversations/c")
+    console.customer("c", "hello", "I want a refund", "cancel", "thanks", "a fresh start")
+    for _ in range(100):
+        page.clock.fast_forward(10_000)
+        if "a fresh start" in console.log.inner_text():
+            break
+    expect(console.log.locator(".message")).to_have_count(10)
+    expect(console.log).not_to_contain_text("13")
+
+
+def test_the_diagram_shows_the_run_at_hand_and_follows_it_after_a_click(console):
+    console.customer("c", "refund 20 dollars", PIN, "yes", "I want a refund", PIN)
+    console.open("conversations", "c")
+    expect(console.state("refund.AMOUNT")).to_have_class(re.compile("current"))
+    expect(console.state("refund.PAY")).not_to_have_class(re.compile("visited"))
+    console.state("refund.STOP").click()
+    console.customer("c", "cancel", "I want a refund")
+    console.poll()
+    expect(console.state("verify.IDENTIFY")).to_be_focused()

@@ -4,8 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from handrail import Agent
+from handrail import Agent, Outcome
 from handrail.server import statistics as counting
+from tests.execution.parts import build, call, calling
 from tests.support import CARD, MONDAY, talk
 
 SIGN_IN = ("12345678", "4321")
@@ -98,6 +99,44 @@ def test_unanswered_questions_are_grouped_and_masked(bank):
         ("do you sell llamas?", 2),
         ("does [personal] rhyme with llamas?", 1),
     ]
+
+
+def test_contact_details_are_masked_though_no_slot_asked_for_them(bank):
+    contacts = [
+        "jo.reed+x@example.co.uk",
+        "+1 (415) 555-0142",
+        "07700 900123",
+        "jo at mail dot com",
+    ]
+    for number, contact in enumerate(contacts):
+        bank.talk(f"c{number}", f"do you sell llamas to {contact} on 4 March 2026?")
+    question = "do you sell llamas to [personal] on 4 March 2026?"
+    assert bank.figures()["unanswered"] == [{"question": question, "count": len(contacts)}]
+
+
+def test_questions_at_a_secrets_prompt_count(bank):
+    asked = ("is there a daily limit on transfers?", "4321, and do you sell llamas?")
+    bank.talk("c", "what's my balance?", "12345678", *asked)
+    # The release stored no text for one.
+    with bank.agent._engine.store.locked("c") as record:
+        unsaid = {"question": "[secret]", "method": "none", "sources": [], "rejected": None}
+        record.append(bank.now, "answer", "verify.IDENTIFY", unsaid)
+        record.save(bank.now)
+    figures = bank.figures()
+    assert (figures["questions"], figures["answered"]) == (3, 1)
+    assert [row["question"][:9] for row in figures["unanswered"]] == ["do you se", "(asked at"]
+
+
+@pytest.mark.parametrize("handled", [True, False])
+def test_an_error_is_a_drop_whether_or_not_the_flow_handles_it(handled):
+    def check(amount):
+        return Outcome("error")
+
+    yaml = calling("check") if handled else calling("check").replace(" error: ERROR,", "")
+    with build(yaml, check, store="memory") as agent:
+        call(agent)
+        row = counting.statistics(agent._engine, 1)["states"][0]
+    assert (row["state"], row["dropped"], row["completed"]) == ("go.CALL", 1, 0)
 
 
 def test_percentiles_are_by_nearest_rank():

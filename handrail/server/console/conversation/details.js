@@ -30,11 +30,16 @@ function excerpt({ citation, text, version, question }) {
   );
 }
 
-export function details(agent, live) {
+/** Beside one request's card, the slots of whichever request came last would mislead. */
+export function details(agent, live, { withSlots = true } = {}) {
   const [values, excerpts] = [h("div"), h("div.excerpts")];
+  const heading = h("h2", null, "Slots");
   const unused = none("No answer has drawn on the manuals.");
   live.watch(({ conversation, steps }) => {
     redraw(values, [conversation?.slots, conversation?.asking], () => slots(agent, conversation));
+    const { state, waiting = [] } = conversation ?? {};
+    const isAmbiguous = waiting.length > 1 || waiting.some((each) => each.state !== state);
+    heading.textContent = isAmbiguous ? "Slots of the latest request" : "Slots";
     const used = steps
       .filter((step) => step.kind === "answer")
       .reverse()
@@ -47,7 +52,7 @@ export function details(agent, live) {
   return h(
     "div.panel.details",
     null,
-    h("section", { "aria-label": "Slots" }, h("h2", null, "Slots"), values),
+    withSlots && h("section", { "aria-label": "Slots" }, heading, values),
     h(
       "section",
       { "aria-label": "Excerpts used" },

@@ -112,7 +112,7 @@ export function operatorView(context, id, page, request = null) {
     eraser,
   );
   const cards = desk(agent, live, { only: request });
-  const side = h("div.side", null, details(agent, live));
+  const side = h("div.side", null, details(agent, live, { withSlots: !request }));
   // With no room beside the transcript, what there is to decide goes above it.
   const place = () => (NARROW.matches ? header.after(cards) : side.prepend(cards));
   const element = h(

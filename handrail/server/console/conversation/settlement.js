@@ -94,6 +94,6 @@ export function settlement(write, settle) {
     field("Outcome", outcome),
     needed,
     result,
-    h("div.buttons.actions", null, h("button.primary", null, "Settle")),
+    h("div.buttons", null, h("button.primary", null, "Settle")),
   );
 }
