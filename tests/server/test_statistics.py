@@ -109,8 +109,8 @@ def test_contact_details_are_masked_though_no_slot_asked_for_them(bank):
         "jo at mail dot com",
     ]
     for number, contact in enumerate(contacts):
-        bank.talk(f"c{number}", f"do you sell llamas to {contact} on 4 March 2026?")
-    question = "do you sell llamas to [personal] on 4 March 2026?"
+        bank.talk(f"c{number}", f"do you sell llamas to {contact} for 250 dollars?")
+    question = "do you sell llamas to [personal] for 250 dollars?"
     assert bank.figures()["unanswered"] == [{"question": question, "count": len(contacts)}]
 
 
