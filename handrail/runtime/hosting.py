@@ -135,7 +135,7 @@ class Host:
             turn.scene.timestamp,
             record.turns,
             record.length,
-            record.unsaved,
+            record.portable(),
             turn.progress(),
             turn.heard,
             turn.has_moved,

@@ -9,9 +9,11 @@ from handrail.runtime import (
     bursts,
     calls,
     choices,
+    inbox,
     ledger,
     listening,
     missed,
+    notices,
     replicas,
     requests,
     saying_back,
@@ -195,5 +197,8 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
     record.turns = thread.turns = record.turns + 1
     record.pending = record.unseen = None
     record.due, record.status, record.state = snapshot.timer, snapshot.status, turn.state
+    new = inbox.file(turn.scene, record, thread)
+    if services.webhook:
+        notices.announce(turn, reply, new)
     turn.secrets, turn.secret_forms = {}, []
     return reply
