@@ -68,11 +68,22 @@ def operator_key() -> str | None:
     return _variable("OPERATOR_KEY")
 
 
-def rate_limit() -> int | None:
-    given = _variable("RATE_LIMIT")
+def _messages(name: str, given: str | None) -> int | None:
     if given and not (given.isdecimal() and int(given)):
-        raise InputError(f"HANDRAIL_RATE_LIMIT is {given!r}, not a number of messages.")
+        raise InputError(f"{name} is {given!r}, not a number of messages.")
     return int(given) if given else None
+
+
+def rate_limit() -> int | None:
+    return _messages("HANDRAIL_RATE_LIMIT", _variable("RATE_LIMIT"))
+
+
+def visitor_rate_limit() -> int | None:
+    return _messages("HANDRAIL_VISITOR_RATE_LIMIT", _variable("VISITOR_RATE_LIMIT"))
+
+
+def widget_origins() -> list[str]:
+    return (_variable("WIDGET_ORIGINS") or "").replace(",", " ").split()
 
 
 def chroma_url() -> str | None:

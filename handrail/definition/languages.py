@@ -61,7 +61,8 @@ def gaps(definition: Definition) -> Iterator[Problem]:
         own = {
             n for n, text in definition.sentences.items() if code in getattr(text, "wordings", ())
         }
-        if lacking := default_sentences().keys() - packs.pack(code).sentences.keys() - own:
+        said = {name for name in default_sentences() if not name.startswith(packs.WIDGET)}
+        if lacking := said - packs.pack(code).sentences.keys() - own:
             message = (
                 f"{len(lacking)} built-in sentences have no wording in {code}, and are said in "
                 "English. Give them under `sentences`, and its yes and no under `words`."

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 ENGLISH = "en"
+WIDGET = "widget_"
+"""Begins the name of each sentence that the widget shows and the agent never says."""
 _FOLDER = Path(__file__).parent
 
 
@@ -43,7 +45,8 @@ def _load(name: str) -> Pack:
     folder = _FOLDER / name
     assent = _merged(folder.glob("assent.toml"))
     signs, parts = assent.pop("signs", {}), assent.pop("parts", {})
-    sentences = _merged([*folder.glob("dialogue.toml"), *folder.glob("values.toml")])
+    files = ("dialogue.toml", "values.toml", "widget.toml")
+    sentences = _merged(file for name in files for file in folder.glob(name))
     return Pack(sentences, _merged(folder.glob("words/*.toml")), assent | parts, signs)
 
 

@@ -13,14 +13,15 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
+from handrail.definition.blueprint import digest
 from handrail.errors import StoreError
 from handrail.runtime.engine import Engine
-from handrail.server import bodies
+from handrail.server import bodies, views
 from handrail.server.access import Keys
 from handrail.server.dispatch import Dispatcher
 from handrail.server.gate import Gate
 from handrail.server.refusals import Refusal
-from handrail.server.routes import completions, customers, operators
+from handrail.server.routes import completions, customers, operators, widget
 
 CONSOLE = Path(__file__).with_name("console")
 
@@ -67,6 +68,8 @@ def application(engine: Engine, keys: Keys) -> FastAPI:
         app.include_router(router, dependencies=bearer, responses={"4XX": {"model": bodies.Error}})
     refused = {"description": "An error in OpenAI's form"}
     app.include_router(completions.router, dependencies=bearer, responses={"4XX": refused})
+    app.state.widget = widget.Files.of(engine.services.blueprint)
+    app.include_router(widget.router)
 
     @app.get("/health")
     def health() -> dict[str, Any]:
@@ -84,7 +87,8 @@ def application(engine: Engine, keys: Keys) -> FastAPI:
         return FileResponse(CONSOLE / "index.html")
 
     app.mount("/console", StaticFiles(directory=CONSOLE))
-    app.add_middleware(Gate, keys=keys, agent=agent)
+    outline = digest(views.outline(engine.services.blueprint))
+    app.add_middleware(Gate, keys=keys, agent=agent, outline=outline)
     if keys.api:
         # No cookie is ever honoured, so a page can do only what its own token allows.
         app.add_middleware(

@@ -24,6 +24,10 @@ class CustomerMessage(_Request):
     seen: str | None = Field(None, description="The last text that the customer was shown.")
 
 
+class Nothing(_Request):
+    pass
+
+
 class TokenRequest(_Request):
     user: Name | None = None
     seconds: int = Field(3600, ge=1, le=30 * 86400)

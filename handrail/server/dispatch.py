@@ -2,9 +2,6 @@
 
 import asyncio
 import logging
-import math
-import time
-from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -16,6 +13,7 @@ from handrail.errors import HandrailError
 from handrail.runtime.engine import Engine
 from handrail.runtime.incoming import Incoming
 from handrail.runtime.reply import Reply
+from handrail.server.limits import RateLimit
 from handrail.server.refusals import Refusal
 
 T = TypeVar("T")
@@ -27,28 +25,10 @@ TIMERS_AT_ONCE = 32
 log = logging.getLogger("handrail.server")
 
 
-class RateLimit:
-    """So many messages in each minute, for each conversation."""
-
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._most, self._clock = settings.rate_limit() or DEFAULT_RATE, clock
-        self._minutes: OrderedDict[str, tuple[float, int]] = OrderedDict()
-
-    def count(self, conversation: str) -> None:
-        now = self._clock()
-        while self._minutes and next(iter(self._minutes.values()))[0] <= now:
-            self._minutes.popitem(last=False)
-        ends, count = self._minutes.get(conversation, (now + 60, 0))
-        if count >= self._most:
-            wait = math.ceil(ends - now)
-            message = f"A conversation takes {self._most} messages a minute. Wait {wait} s."
-            raise Refusal(429, message, {"Retry-After": str(wait)})
-        self._minutes[conversation] = (ends, count + 1)
-
-
 class Dispatcher:
     def __init__(self, engine: Engine) -> None:
-        self.engine, self._rate = engine, RateLimit()
+        self.engine, most = engine, settings.rate_limit() or DEFAULT_RATE
+        self._rate = RateLimit(most, "A conversation takes {} messages a minute.")
         self._threads = ThreadPoolExecutor(THREADS, "handrail-turn")
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._in_flight: set[asyncio.Task[Any]] = set()

@@ -1,4 +1,4 @@
-"""What every request passes before a route sees it: its origin, its key and its size."""
+"""What every request passes before a route sees it: its origin, key, rate and size."""
 
 import asyncio
 import ipaddress
@@ -10,24 +10,32 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from handrail.errors import HandrailError
-from handrail.server.access import Keys
+from handrail.server.access import Caller, Keys
+from handrail.server.limits import VisitorLimits
 from handrail.server.refusals import Refusal
 
 MAX_BODY_BYTES = 1_000_000
 BODY_SECONDS = 30
 _HEADERS = {
-    "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# No cookie is honoured, so any page may load the widget, and read why it is refused.
+_FOR_ANY_SITE = {"Access-Control-Allow-Origin": "*", "Cross-Origin-Resource-Policy": "cross-origin"}
+_VISITORS = "/widget/visitors"
 log = logging.getLogger("handrail.server")
 
 
+def _is_widget_file(path: str) -> bool:
+    return path == "/widget.js" or path.startswith("/widget/files/")
+
+
 def _is_public(path: str) -> bool:
-    """The console's files hold no data."""
-    return path in ("/", "/health") or path.startswith("/console/")
+    """The pages' files hold no data."""
+    is_page = path in ("/", "/demo") or path.startswith("/console/")
+    return is_page or _is_widget_file(path) or path == "/health"
 
 
 def _is_local(host: str) -> bool:
@@ -77,8 +85,37 @@ async def _buffered(headers: Headers, receive: Receive) -> Receive:
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, keys: Keys, agent: str) -> None:
-        self._app, self._keys, self._agent = app, keys, agent
+    def __init__(self, app: ASGIApp, keys: Keys, agent: str, outline: str) -> None:
+        """`outline` is a digest of the agent, by which a console notices that it has changed."""
+        self._app, self._keys, self._agent, self._outline = app, keys, agent, outline
+        self._limits, self._has_warned = VisitorLimits(), False
+
+    def _address(self, scope: Scope, headers: Headers) -> str:
+        """uvicorn has put in the address that a trusted proxy forwards."""
+        address: str = scope["client"][0] if scope.get("client") else ""
+        if not self._has_warned and address not in headers.get("x-forwarded-for", address):
+            self._has_warned = True
+            log.warning(
+                "X-Forwarded-For is ignored, so the visitors behind a proxy share one rate limit. "
+                "Set FORWARDED_ALLOW_IPS to the proxy's address."
+            )
+        return address
+
+    def _caller(self, scope: Scope, headers: Headers) -> Caller:
+        if self._keys.api is None:
+            _refuse_other_sites(headers)
+        key, origin = headers.get("authorization", ""), headers.get("origin")
+        if scope["path"] == _VISITORS and not key:
+            visitor = self._keys.new_visitor(origin)
+            self._limits.count_arrival(self._address(scope, headers))
+            return visitor
+        caller = self._keys.identify(self._agent, key, origin)
+        # Counted here, so that no route that takes a turn can leave it out.
+        if caller.origin and scope["method"] == "POST" and scope["path"] != _VISITORS:
+            self._limits.count_message(self._address(scope, headers), str(caller.conversation))
+        elif caller.origin:
+            self._limits.count_read(self._address(scope, headers))
+        return caller
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -91,15 +128,19 @@ class Gate:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                MutableHeaders(scope=message).update(_HEADERS)
+                sent = MutableHeaders(scope=message)
+                sent.update(_HEADERS)
+                if _is_widget_file(path) or path == _VISITORS:
+                    sent.update(_FOR_ANY_SITE)
+                if not (_is_widget_file(path) and "Cache-Control" in sent):
+                    sent["Cache-Control"] = "no-store"
+                if "caller" in scope and scope["caller"].operator:
+                    sent["X-Console-Outline"] = self._outline
             await send(message)
 
         try:
             if not _is_public(path):
-                if self._keys.api is None:
-                    _refuse_other_sites(headers)
-                key = headers.get("authorization", "")
-                scope["caller"] = self._keys.identify(self._agent, key)
+                scope["caller"] = self._caller(scope, headers)
             await self._app(scope, await _buffered(headers, receive), answer)
         except Exception as error:
             if not isinstance(error, HandrailError):

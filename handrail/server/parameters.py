@@ -42,6 +42,10 @@ async def _conversation(id: str, caller: TheCaller) -> str:
 ConversationId = Annotated[str, Depends(_conversation)]
 
 
+async def reader(caller: TheCaller) -> None:
+    caller.read()
+
+
 async def key_holder(caller: TheCaller) -> None:
     if caller.conversation is not None:
         raise Refusal(403, "A token can only send and read its conversation's messages.")

@@ -2,6 +2,7 @@
 
 import ipaddress
 import logging
+import os
 import signal
 import socket
 from typing import TYPE_CHECKING
@@ -50,12 +51,24 @@ def run(engine: "Engine", keys: Keys, listener: socket.socket) -> None:
         signal.signal(number, lambda *_: setattr(server, "should_exit", True))
     server = uvicorn.Server(
         uvicorn.Config(
-            app, log_config=None, access_log=False, server_header=False, timeout_keep_alive=75
+            app,
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_keep_alive=75,
+            # By default uvicorn believes loopback, where a proxy may pass on what a visitor wrote.
+            proxy_headers="FORWARDED_ALLOW_IPS" in os.environ,
         )
     )
     host, port = listener.getsockname()[:2]
     listener.listen(2048)
     with logs.exporting():
-        log.info("Serving on http://%s:%d", f"[{host}]" if ":" in host else host, port)
+        url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        log.info("Serving on %s", url, extra={"fields": {"demo": f"{url}/demo"}})
+        if keys.operator and not keys.api:
+            log.warning(
+                "Without HANDRAIL_API_KEY, any program on this machine can write to any "
+                "conversation, and gets its slots with the reply."
+            )
         server.run([listener])
     log.info("Stopped, with every turn finished.")

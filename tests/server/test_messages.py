@@ -11,6 +11,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 
 from handrail import Agent
 from handrail.server import dispatch
+from handrail.server.limits import RateLimit
 from handrail.server.refusals import Refusal
 from handrail.store import port
 from tests.execution.parts import SHOP, Shop, entries
@@ -194,9 +195,8 @@ def test_too_many_messages_are_refused_for_that_conversation_only(monkeypatch):
     assert "2 messages a minute" in refused.json()["error"]
 
 
-def test_the_rate_limit_lifts_after_a_minute(monkeypatch):
-    monkeypatch.setenv("HANDRAIL_RATE_LIMIT", "1")
-    limit = dispatch.RateLimit(iter([0, 60, 119]).__next__)
+def test_the_rate_limit_lifts_after_a_minute():
+    limit = RateLimit(1, "Only {}.", clock=iter([0, 60, 119]).__next__)
     limit.count("c")
     limit.count("c")
     with pytest.raises(Refusal, match="Wait 1 s"):

@@ -1,4 +1,4 @@
-// Starts the console, and starts it again whenever the key changes.
+// Starts the console, and starts it again whenever the key or the agent changes.
 
 import { access, get } from "./core/api.js";
 import { h, put } from "./core/dom.js";
@@ -15,7 +15,11 @@ async function start() {
   running = new AbortController();
   const { signal } = running;
   try {
-    shell(root, await get("internal/agent"), signal);
+    const [agent, wording] = await Promise.all([
+      get("internal/agent"),
+      get("widget/files/current/wording.json"),
+    ]);
+    if (!signal.aborted) shell(root, { ...agent, wording }, signal);
   } catch (error) {
     if (signal.aborted) return;
     const retry = h("button", { onclick: start }, "Try again");
@@ -31,5 +35,7 @@ access.addEventListener("refused", ({ detail: error }) => {
   remember("key", "");
   signIn(root, error.status === 401 ? wrongKey : error.message, start);
 });
+
+access.addEventListener("changed", start);
 
 start();

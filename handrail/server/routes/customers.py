@@ -19,6 +19,7 @@ from handrail.server.parameters import (
     TheDispatcher,
     TheEngine,
     key_holder,
+    reader,
 )
 from handrail.server.refusals import Refusal
 
@@ -64,7 +65,7 @@ async def send_message(
     return responses.as_events(events())
 
 
-@router.get("/messages")
+@router.get("/messages", dependencies=[Depends(reader)])
 def read_messages(
     conversation: ConversationId,
     engine: TheEngine,
@@ -74,7 +75,7 @@ def read_messages(
     return list(views.transcript(engine.existing(conversation).steps(after)))
 
 
-@router.get("", dependencies=[Depends(key_holder)])
+@router.get("", dependencies=[Depends(key_holder), Depends(reader)])
 def read_conversation(
     conversation: ConversationId, caller: TheCaller, engine: TheEngine
 ) -> bodies.Conversation:

@@ -11,8 +11,16 @@ export class ApiError extends Error {
   }
 }
 
-/** Fires `refused` when the server will not take the key. */
+/** Fires `refused` when the server will not take the key, and `changed` when its agent is another. */
 export const access = new EventTarget();
+
+let outline = null;
+
+function noticeOutline(response) {
+  const before = outline;
+  outline = response.headers.get("X-Console-Outline") ?? outline;
+  if (before && before !== outline) access.dispatchEvent(new Event("changed"));
+}
 
 export function conversationPath(id) {
   // A browser resolves these as folders, however they are escaped, and would call another route.
@@ -21,7 +29,7 @@ export function conversationPath(id) {
   return `conversations/${encodeURIComponent(id)}`;
 }
 
-async function call(method, path, body, accept = "application/json") {
+export async function call(method, path, body, accept = "application/json") {
   const headers = { Accept: accept };
   if (recall("key")) headers.Authorization = `Bearer ${recall("key")}`;
   if (body) headers["Content-Type"] = "application/json";
@@ -31,6 +39,7 @@ async function call(method, path, body, accept = "application/json") {
   const response = await fetch(path, options).catch(() => {
     throw new ApiError("The server cannot be reached.");
   });
+  noticeOutline(response);
   if (response.ok) return response;
   const answer = await response.json().catch(() => null);
   const { status } = response;
@@ -49,24 +58,3 @@ export async function get(path, query = {}) {
 export const post = async (path, body) => (await call("POST", path, body)).json();
 
 export const erase = (path) => call("DELETE", path);
-
-/** Takes a turn, and gives `onText` each part of the reply as it comes. */
-export async function stream(path, body, onText) {
-  const response = await call("POST", path, body, "text/event-stream");
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unread = "";
-  let reply = null;
-  for (;;) {
-    const { done, value } = await reader.read().catch(() => ({ done: true }));
-    if (done && reply) return reply;
-    if (done) throw new ApiError("The reply was cut off.");
-    const events = (unread + value).split("\n\n");
-    unread = events.pop();
-    for (const event of events) {
-      const [, name, data] = event.match(/^event: (\w+)\ndata: (.*)$/) ?? [];
-      if (name === "text") onText(JSON.parse(data).text);
-      if (name === "reply") reply = JSON.parse(data);
-      if (name === "error") throw new ApiError(JSON.parse(data).error, 500);
-    }
-  }
-}

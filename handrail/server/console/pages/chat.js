@@ -1,14 +1,17 @@
 // A test conversation. This is the only page that speaks as a customer, and only under an id that
 // it made up itself, so no address or click can put an operator in a real customer's place.
 
-import { customerComposer } from "../conversation/customer-composer.js";
+import { composer } from "../chat/composer.js";
+import { connect } from "../chat/connection.js";
+import { customerTranscript } from "../chat/transcript.js";
+import { wordsOf } from "../chat/words.js";
 import { desk } from "../conversation/desk.js";
 import { details } from "../conversation/details.js";
 import { follow } from "../conversation/live.js";
-import { transcript } from "../conversation/transcript.js";
+import { call } from "../core/api.js";
 import { h, put, redraw } from "../core/dom.js";
 import { icon } from "../core/icons.js";
-import { alertBox, badge, empty, link } from "../core/parts.js";
+import { badge, empty, link } from "../core/parts.js";
 import { randomId, recall, remember } from "../core/session.js";
 import { diagram } from "../diagram/diagram.js";
 
@@ -20,22 +23,29 @@ function welcome(agent, say) {
 }
 
 function testConversation(context, restart) {
-  const { agent } = context;
+  const { agent, signal } = context;
   const kept = recall("chat");
-  const live = follow(kept || `test-${randomId(4)}`, context, { started: Boolean(kept) });
-  const thread = transcript(
-    live,
-    "customer",
-    welcome(agent, (text) => composer.say(text)),
-  );
-  const composer = customerComposer(agent, live, thread);
-  const [status, notice, alert] = [h("span"), h("div.notice"), alertBox()];
-  let lastStatus;
+  const id = kept || `test-${randomId(4)}`;
+  const live = follow(id, context, { started: false });
+  const chat = connect(id, { request: call, signal });
+  const words = wordsOf(agent.wording.languages);
+  const entry = composer(chat, words, { longest: agent.wording.longest, explains: true });
+  const thread = customerTranscript(chat, words, entry, (say) => welcome(agent, say));
+  const [status, notice] = [h("span"), h("div.notice")];
+  let [cursor, turns, lastStatus] = [];
 
-  live.watch(({ conversation, error }) => {
-    if (conversation) remember("chat", live.id);
-    if (error?.status === 404) return restart();
-    alert.show(error?.message);
+  // Each of the two tells the other of a turn, so that the panels move together.
+  chat.watch(({ prompt, lines, outbox }) => {
+    if (outbox.length) remember("chat", id);
+    if (live.started && !lines.length) return restart();
+    if (!lines.length || prompt.cursor === cursor) return;
+    [cursor, live.started] = [prompt.cursor, true];
+    live.refresh();
+  });
+
+  live.watch(({ conversation }) => {
+    if (conversation?.turns !== turns) chat.refresh();
+    turns = conversation?.turns;
     redraw(status, [conversation?.status], () => conversation && badge(conversation.status));
     if (conversation?.status !== lastStatus) context.queue.refresh();
     lastStatus = conversation?.status;
@@ -48,20 +58,19 @@ function testConversation(context, restart) {
   const hint =
     agent.test_data &&
     h("details.hint", { open: !kept }, h("summary", null, "Test data"), h("p", null, agent.test_data));
-  const chat = h(
+  const panel = h(
     "section.panel.thread",
     { "aria-label": "Chat" },
     h("header", null, h("h1", null, "Test chat"), status, again),
-    alert.element,
     hint,
     thread.element,
     notice,
-    composer.element,
+    entry.element,
   );
   const side = h("div.side", null, desk(agent, live, { testing: true }), details(agent, live));
   return {
-    element: h("div.workspace", null, chat, diagram(agent, live), side),
-    focus: composer.focus,
+    element: h("div.workspace", null, panel, diagram(agent, live), side),
+    focus: entry.focus,
   };
 }
 
