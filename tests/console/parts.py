@@ -5,6 +5,8 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from tests.server.serving import eventually
+
 KEY, API_KEY = "operator-key-for-the-console", "api-key-for-the-console"
 PIN = "90417"
 MARKUP = "<img src=x onerror=alert(1)><b id=planted>bold</b>"
@@ -53,7 +55,7 @@ class Console:
     def __init__(self, page, api):
         self.page, self.api, self.url = page, api, str(api.base_url)
         self.log = page.get_by_role("log")
-        self.box = page.get_by_label("Message", exact=True)
+        self.box = page.locator(".entries :is(textarea, input)").first
         self.reply = page.get_by_label("Reply to the customer")
         self.errors, self.requests, self.tolerated = [], [], None
         page.on("console", lambda message: self.errors.append(message.text))
@@ -88,6 +90,21 @@ class Console:
             self.box.press("Enter")
             expect(self.log.locator(".message")).to_have_count(before + 2)
 
+    def next_message(self, handle):
+        """A route that ends after one use can let go of its request, or hang another."""
+        handlers = [handle]
+        self.page.route(
+            "**/messages", lambda route: handlers.pop()(route) if handlers else route.fallback()
+        )
+
+    def hold(self, send):
+        """The route of the message that `send` sends, which goes no further until it is told to."""
+        held = []
+        self.next_message(held.append)
+        send()
+        eventually(lambda: self.page.evaluate("0") or held)
+        return held[0]
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
@@ -101,10 +118,10 @@ class Console:
         """Coming back to a tab polls at once, which saves waiting for the timer."""
         self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
-    def tab_to(self, target):
+    def tab_to(self, target, key="Tab"):
         expect(target).to_be_visible()
         for _ in range(60):
-            if target.evaluate("element => element === document.activeElement"):
+            if target.evaluate("element => element.matches(':focus')"):
                 return
-            self.page.keyboard.press("Tab")
+            self.page.keyboard.press(key)
         pytest.fail(f"Tab does not reach {target}.")

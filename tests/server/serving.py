@@ -14,8 +14,8 @@ from handrail.server.app import application
 
 
 @contextmanager
-def serving(agent, api=None, operator=None):
-    keys = Keys(api, operator)
+def serving(agent, api=None, operator=None, origins=()):
+    keys = Keys(api, operator, frozenset(origins))
     with agent, process.bind("127.0.0.1", 0, keys) as listener:
         listener.listen(512)
         config = uvicorn.Config(application(agent._engine, keys), log_config=None, access_log=False)

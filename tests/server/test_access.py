@@ -29,9 +29,8 @@ def test_without_the_key_every_route_is_401():
         assert client.get("/conversations/c/steps", headers=bearer("k")).status_code == 200
 
 
-@pytest.mark.parametrize("api", ["k", None])
-def test_operators_can_have_a_key_of_their_own(api):
-    with serving(Shop().agent, api, "op") as client:
+def test_operators_can_have_a_key_of_their_own():
+    with serving(Shop().agent, "k", "op") as client:
         say(client, "pay a bill", "I want a person", headers=bearer("k"))
         assert client.get("/conversations/c", headers=bearer("k")).json()["summary"] is None
         assert client.get("/conversations/c", headers=bearer("op")).json()["summary"]
@@ -39,6 +38,17 @@ def test_operators_can_have_a_key_of_their_own(api):
             status = client.request(method, path, headers=bearer("k")).status_code
             assert (status == 403) == (tag == "operators"), path
             assert client.request(method, path, headers=bearer("op")).status_code not in (401, 403)
+
+
+@pytest.mark.parametrize("headers", [{}, bearer("any"), bearer("a.b")])
+def test_an_operator_key_alone_locks_every_way_to_read_a_conversation(headers):
+    with serving(Shop().agent, None, "op") as client:
+        assert say(client, "pay a bill", headers=headers).status_code == 200
+        for method, path, tag in [*routes(client, "op"), ("get", "/widget/conversations/c", "")]:
+            is_locked = tag == "operators" or (method == "get" and tag != "OpenAI")
+            status = client.request(method, path, headers=headers).status_code
+            assert (status in (401, 403)) == is_locked, path
+        assert len(client.get("/conversations/c/messages", headers=bearer("op")).json()) == 2
 
 
 def test_a_token_opens_one_conversations_messages_for_one_user():

@@ -100,14 +100,18 @@ export function composer(chat, words, { longest, explains = false }) {
     focus();
   }
 
-  function ask() {
+  /** The question has changed, from or to one for a secret. */
+  function ask(wasToRetype) {
     const hadFocus = element.matches(":focus-within");
     const wasTyping = fields?.inputs.some((input) => input.value);
-    prefersWords = false;
+    // Of what was typed ahead, digits are the secret itself, and words a message to finish.
+    const isDigits = /^[\d\s/-]+$/.test(box.value);
+    prefersWords = hadFocus && !fields && !prefersWords && box.value !== "" && !isDigits;
     drawFields();
+    if (fields && isDigits) [fields.inputs[0].value, box.value] = [box.value, ""];
     remark = wasTyping ? words("question_changed") : null;
     // The rest of a secret must not run on into the next field, where it would answer that.
-    if (hadFocus && wasTyping) element.focus({ preventScroll: true });
+    if (hadFocus && (wasTyping || wasToRetype)) element.focus({ preventScroll: true });
     else if (hadFocus) focus();
   }
 
@@ -119,15 +123,16 @@ export function composer(chat, words, { longest, explains = false }) {
   }
 
   chat.watch(({ prompt, lines, outbox }) => {
+    const wasToRetype = failure?.secret;
+    if (chat.failure !== failure) restore(chat.failure);
     if (prompt) {
       words.speak(prompt.language);
       // A second try at the same secret is another question, which a retry must not answer.
       const turn = lines.findLastIndex((line) => line.speaker === "customer");
       const question = prompt.secret && `${prompt.secret.slot} ${turn}`;
-      if (question !== asked) ask();
+      if (question !== asked) ask(wasToRetype);
       asked = question;
     }
-    if (chat.failure !== failure) restore(chat.failure);
     // What is typed ahead of the reply would answer a question that has not been read.
     for (const input of fields?.inputs ?? []) input.readOnly = outbox.length > 0;
     box.readOnly = !prompt;

@@ -100,7 +100,8 @@ export function connect(id, { request, signal, language = () => null, isDue = ()
       await chat.refresh();
     } catch (error) {
       // Perhaps only the reply was lost.
-      if (!isRefusal(error)) await chat.refresh();
+      const moment = new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      if (!isRefusal(error)) await Promise.race([chat.refresh(), moment]);
       if (chat.outbox[0] === message) fail(message, error);
     }
   }

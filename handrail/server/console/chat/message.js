@@ -9,10 +9,14 @@ const ADDRESS = /(https?:\/\/[^\s<>"“”«»]*[^\s<>"“”«».,;:!?)\]'’])
 
 const link = (href) => h("a", { href, target: "_blank", rel: "noopener noreferrer" }, href);
 
+const linked = (text) => text.split(ADDRESS).map((part, index) => (index % 2 ? link(part) : part));
+
+/** A reply has each of its parts on a line. */
+export const replyText = (text) =>
+  text && text.split(/(?<=\n)/).map((line) => h("span.line", null, linked(line)));
+
 function body({ speaker, text }, words) {
-  if (speaker !== "customer") {
-    return text.split(ADDRESS).map((part, index) => (index % 2 ? link(part) : part));
-  }
+  if (speaker !== "customer") return replyText(text);
   const hidden = () => h("span.masked", null, icon("lock"), words.text("hidden"));
   return text.split(SECRET).map((part, index) => [index > 0 && hidden(), part]);
 }
@@ -30,13 +34,13 @@ function time(at, words) {
 }
 
 function source({ citation, text }, words) {
-  // A passage opens with its heading, which the citation has given already.
+  // A passage opens with its headings, the last of which the citation has given already.
   const paragraphs = text.split(/\n{2,}/);
-  const start = paragraphs.length > 1 && citation.endsWith(paragraphs[0]) ? 1 : 0;
+  const start = paragraphs.slice(0, -1).findIndex((each) => citation.endsWith(`, ${each}`)) + 1;
   const name = h("span", null, words.text("source"), ": ", h("bdi", null, citation));
   return h(
     "details.source",
-    null,
+    { ontoggle: ({ target }) => target.open && target.scrollIntoView({ block: "nearest" }) },
     h("summary", null, icon("document"), name),
     h("blockquote", { dir: "auto" }, paragraphs.slice(start).join("\n")),
   );

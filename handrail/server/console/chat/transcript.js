@@ -2,7 +2,7 @@
 
 import { h, put, redraw } from "../core/dom.js";
 import { choiceButtons } from "./choices.js";
-import { message, SECRET } from "./message.js";
+import { message, replyText, SECRET } from "./message.js";
 import { scroller } from "./scrolling.js";
 
 const isTouch = matchMedia("(pointer: coarse)");
@@ -53,7 +53,7 @@ export function customerTranscript(chat, words, composer, welcome) {
     });
     const bubble = reply.querySelector(".bubble");
     const hasGrown = bubble.textContent !== streamed;
-    if (hasGrown) bubble.textContent = streamed;
+    if (hasGrown) put(bubble, replyText(streamed));
     redraw(status, isWaiting, () => isWaiting && words("typing"));
     if (outbox.length > sending) scroll.toEnd();
     else if (hasGrown && isWaiting) scroll.follow(reply);

@@ -7,6 +7,10 @@
     if (document.readyState === "loading") addEventListener("DOMContentLoaded", resolve);
     else resolve();
   });
+  let wasAskedFor = false;
+  addEventListener("click", ({ target }) => {
+    wasAskedFor ||= Boolean(target.closest?.("[data-handrail-open]"));
+  });
   Promise.all([import(main), parsed]).then(
     () => {
       // A page that routes itself may run the tag again.
@@ -14,6 +18,7 @@
       const element = document.querySelector(name) ?? document.createElement(name);
       Object.assign(element.dataset, script.dataset);
       if (!element.isConnected) document.body.append(element);
+      if (wasAskedFor) element.open();
     },
     (error) => console.error(`Handrail: the widget could not load. ${error.message}`),
   );
