@@ -71,6 +71,9 @@ def test_python_examples_run(page):
     with ExitStack() as stack:
         if page.name == "server.md":
             names["url"] = str(stack.enter_context(serving(Agent.load("bank"))).base_url)
+        if page.name == "widget.md":
+            client = stack.enter_context(serving(Agent.load("bank"), "k"))
+            names |= {"url": str(client.base_url), "api_key": "k"}
         for example in blocks(page, "python"):
             exec(example, names)
 
