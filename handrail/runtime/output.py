@@ -66,6 +66,8 @@ def _is_carried(part: Part) -> bool:
 
 def _part_to_json(part: Part) -> dict[str, Any]:
     flags = {flag: isinstance(part, kind) for flag, kind in _FLAGS.items()}
+    if not flags["notice"]:
+        del flags["notice"]  # other lines stay as the first format has them
     return {"text": part.text, **flags, "carried": _is_carried(part)}
 
 
