@@ -33,7 +33,7 @@ def test_markup_stays_text_and_long_words_fit_a_phone(console):
     check(page.get_by_role("table"))
     console.open("inbox")
     check(console.region("Inbox"))
-    console.region("Inbox").get_by_role("link").click()
+    console.region("Inbox").get_by_role("link").first.click()
     check(console.log.locator(".person .bubble"), console.log.locator(".person .byline"))
     page.get_by_role("link", name="Diagram").click()
     expect(console.state("refund.REVIEW")).to_be_visible()

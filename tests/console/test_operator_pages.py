@@ -105,6 +105,7 @@ def test_a_conversation_is_found_and_erased_only_after_asking(console):
         expect(page.get_by_role("rowheader")).to_have_text([found])
     page.get_by_role("link", name="erased").click()
     console.button("Erase the conversation").click()
+    expect(console.button("Keep it")).to_be_focused()
     page.keyboard.press("Enter")
     assert console.api.get("/conversations/erased").status_code == 200
     console.button("Erase the conversation").click()
