@@ -172,6 +172,12 @@ class Engine:
                 record, request, has_id=bool(message_id), delivered=delivered
             ):
                 return reply
+            if record.status != "idle" and not record.doubts and self.thread(record) is None:
+                raise InputError(
+                    f"The conversation {conversation!r} is kept by another checkpointer, such as a "
+                    "LangGraph host's, where no event or operator reaches it. Host a graph with "
+                    "`agent.subgraph` in it."
+                )
             self._fire_timers(record)
             trigger = Trigger(act=action.act, message_id=message_id, request=request)
             return self._run(record, trigger, delivered=delivered)

@@ -54,8 +54,6 @@ class Incoming:
     """The customer listens, so `seen` is exact, and no source is named."""
     prompts: bool = False
     """The customer has said nothing, and the agent is to greet them or say where things stand."""
-    doubted: bool = False
-    """A yes may be someone else's, or be meant for someone else."""
 
     @property
     def pressed(self) -> list[str]:

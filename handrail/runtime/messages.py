@@ -11,7 +11,6 @@ from langgraph.constants import START
 from handrail.errors import InputError
 from handrail.runtime import incoming
 from handrail.runtime.incoming import Incoming
-from handrail.runtime.output import bare
 from handrail.slots import MASK
 
 CUSTOMER_NAMES = (None, "user", "customer", "human")
@@ -73,10 +72,7 @@ class Burst:
         extras = self.messages[-1].additional_kwargs
         choice = extras.get("choice")
         text = "\n".join(each.text for each in self.messages) if choice is None else None
-        language = extras.get("language")
-        return Incoming(
-            conversation, text, user, message_id, seen or None, choice, language, doubted=seen == ""
-        )
+        return Incoming(conversation, text, user, message_id, seen, choice, extras.get("language"))
 
     def seen(self, agent: str, question: Callable[[], str]) -> str | None:
         """Empty where a yes may be someone else's or for someone else. None if nothing tells."""
@@ -86,7 +82,7 @@ class Burst:
             return None
         text = str(self.before.text)
         if is_reply(self.before, agent):
-            return text if bare(question()) in bare(text) else ""
+            return text
         # Another agent's question can read the same as this one's.
         if is_heard(self.before) or (self.before.id or "").startswith(_REPLY):
             return ""

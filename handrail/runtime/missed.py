@@ -31,7 +31,7 @@ class Missed:
     is_behind: bool = False
     """None of the reply came, so the customer is still answering the question before it."""
     is_doubted: bool = False
-    """Nothing is known to be lost, but the answer may not be the customer's to this question."""
+    """Nothing is known to be lost, but the answer may be someone else's, or to another question."""
 
 
 def keep(turn: Turn, thread: Thread, parts: Sequence[Part]) -> None:
@@ -63,11 +63,12 @@ def take_up(turn: Turn, thread: Thread) -> Missed:
     has_nothing = greets_again or bursts.lacks_every_reply(trigger.history, thread.history)
     seen = "" if trigger.seen is None and has_nothing else trigger.seen
     told, thread.told = thread.told, []
-    if trigger.doubted:
-        return Missed(question=bool(thread.question), is_doubted=True)
     if seen is None:
         # A call that has only now begun has not heard the question of an earlier one.
         return Missed(question=trigger.spoken and bool(thread.question))
+    if not (trigger.spoken or trigger.history or trigger.prompts):
+        # A chat keeps every reply on its screen, also one that came after the customer wrote.
+        return Missed(question=bare(thread.question) not in bare(seen), is_doubted=True)
     lost, is_begun = _lost(thread, told, bare(seen), trigger.spoken)
     owed = [
         (role, text)

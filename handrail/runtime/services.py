@@ -114,7 +114,6 @@ class Services:
             history=message.history,
             seen=message.seen,
             spoken=message.spoken,
-            doubted=message.doubted,
             message_id=message.message_id,
             request=message.message_id and f"message {message.message_id}",
         )

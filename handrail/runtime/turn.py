@@ -39,7 +39,6 @@ class Trigger:
     history: Sequence[Speech] = ()
     seen: str | None = None
     spoken: bool = False
-    doubted: bool = False
     prompts: bool = False
     """The `act` speaks to a customer who is listening, and has said nothing."""
     act: "Callable[[Turn, Thread], Move] | None" = None

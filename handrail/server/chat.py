@@ -39,6 +39,8 @@ class Line(BaseModel):
     """The text whole, as the next message must quote it."""
     sources: list[Source]
     message_id: str | None
+    is_receipt: bool
+    """It says only that a person has the conversation."""
 
 
 class Button(BaseModel):
@@ -84,6 +86,7 @@ def _uncited(blueprint: Blueprint, text: str, answer: ledger.Answered) -> tuple[
 
 def _lines(blueprint: Blueprint, steps: Sequence[Step]) -> Iterator[Line]:
     said = {utterance.number: utterance for utterance in views.transcript(steps)}
+    receipts = {each.language.sentence("with_person") for each in blueprint.translations.values()}
     answers: list[ledger.Answered] = []
     for step in steps:
         answers += ledger.only(ledger.Answered, [step])
@@ -100,6 +103,7 @@ def _lines(blueprint: Blueprint, steps: Sequence[Step]) -> Iterator[Line]:
                 seen=utterance.text,
                 sources=sources,
                 message_id=step.details.get("message_id"),
+                is_receipt=utterance.speaker == "agent" and text in receipts,
             )
 
 

@@ -179,6 +179,8 @@ class Checkpointer(BaseCheckpointSaver[int]):
             if record.exists:
                 record.checkpoint = Checkpoints().pack()
                 record.status, record.state, record.due, record.unseen = "idle", None, None, None
+                # An unknown write is the ledger's, and still needs a person.
+                record.inbox = record.inbox if record.doubts else None
                 record.save(datetime.now(UTC))
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:

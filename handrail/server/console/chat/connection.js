@@ -13,6 +13,13 @@ const PATIENCE_MS = 15_000;
 /** Such a message was not taken, whereas after any other failure it may have been. */
 const isRefusal = (error) => error.status >= 400 && error.status < 500;
 
+/** That a person has the conversation is said once, and never in the middle of talking to them. */
+function withLine(lines, line) {
+  const last = line.is_receipt && lines.findLast((each) => each.speaker !== "customer");
+  if (!(last?.is_receipt || last?.speaker === "person")) lines.push(line);
+  return lines;
+}
+
 /**
  * `request(method, path, body, accept)` gives a response, or throws an error with its `status`.
  * `language()` is the one to ask for, if any. `isDue()` can say that a poll is not needed yet.
@@ -51,7 +58,7 @@ export function connect(id, { request, signal, language = () => null, isDue = ()
   }
 
   function take(update) {
-    chat.lines = update.whole ? update.lines : [...chat.lines, ...update.lines];
+    chat.lines = update.lines.reduce(withLine, update.whole ? [] : [...chat.lines]);
     chat.prompt = update;
     if (doubt && update.lines.some((line) => line.message_id === doubt.id)) settle();
   }
@@ -92,7 +99,7 @@ export function connect(id, { request, signal, language = () => null, isDue = ()
     try {
       const response = await request("POST", `${path}/messages`, body, "text/event-stream");
       await readTurn(response, (part) => {
-        if (chat.outbox[0] !== message) return;
+        if (chat.outbox[0] !== message || chat.prompt?.handed_off) return;
         chat.streamed += part;
         changed();
       });
