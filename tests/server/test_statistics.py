@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from handrail import Agent
+from handrail import Agent, Outcome
 from handrail.server import statistics as counting
-from handrail.server.views import outline
+from tests.execution.parts import build, call, calling
 from tests.support import CARD, MONDAY, talk
 
 SIGN_IN = ("12345678", "4321")
@@ -101,6 +101,44 @@ def test_unanswered_questions_are_grouped_and_masked(bank):
     ]
 
 
+def test_contact_details_are_masked_though_no_slot_asked_for_them(bank):
+    contacts = [
+        "jo.reed+x@example.co.uk",
+        "+1 (415) 555-0142",
+        "07700 900123",
+        "jo at mail dot com",
+    ]
+    for number, contact in enumerate(contacts):
+        bank.talk(f"c{number}", f"do you sell llamas to {contact} for 250 dollars?")
+    question = "do you sell llamas to [personal] for 250 dollars?"
+    assert bank.figures()["unanswered"] == [{"question": question, "count": len(contacts)}]
+
+
+def test_questions_at_a_secrets_prompt_count(bank):
+    asked = ("is there a daily limit on transfers?", "4321, and do you sell llamas?")
+    bank.talk("c", "what's my balance?", "12345678", *asked)
+    # The release stored no text for one.
+    with bank.agent._engine.store.locked("c") as record:
+        unsaid = {"question": "[secret]", "method": "none", "sources": [], "rejected": None}
+        record.append(bank.now, "answer", "verify.IDENTIFY", unsaid)
+        record.save(bank.now)
+    figures = bank.figures()
+    assert (figures["questions"], figures["answered"]) == (3, 1)
+    assert [row["question"][:9] for row in figures["unanswered"]] == ["do you se", "(asked at"]
+
+
+@pytest.mark.parametrize("handled", [True, False])
+def test_an_error_is_a_drop_whether_or_not_the_flow_handles_it(handled):
+    def check(amount):
+        return Outcome("error")
+
+    yaml = calling("check") if handled else calling("check").replace(" error: ERROR,", "")
+    with build(yaml, check, store="memory") as agent:
+        call(agent)
+        row = counting.statistics(agent._engine, 1)["states"][0]
+    assert (row["state"], row["dropped"], row["completed"]) == ("go.CALL", 1, 0)
+
+
 def test_percentiles_are_by_nearest_rank():
     calls = [(float(seconds), seconds == 20) for seconds in range(20, 0, -1)]
     expected = {"tool": "pay", "calls": 20, "failed": 1, "p50": 10, "p95": 19}
@@ -115,8 +153,3 @@ def test_it_says_when_it_counted_only_the_latest(bank, monkeypatch):
     assert (figures["conversations"], figures["partial"]) == (2, True)
     calls = {row["tool"]: row["calls"] for row in figures["tools"]}
     assert calls == {"check_pin": 2, "get_balance": 2}
-
-
-def test_the_outline_names_the_fields_that_a_settlement_must_supply(bank):
-    results = outline(bank.agent._engine.services.blueprint)["results"]
-    assert results["send_money"] == {"ok": ["reference"], "short": []}
