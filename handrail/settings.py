@@ -60,6 +60,10 @@ def key() -> str | None:
     return _variable("KEY")
 
 
+def new_key() -> str | None:
+    return _variable("NEW_KEY")
+
+
 def api_key() -> str | None:
     return _variable("API_KEY")
 

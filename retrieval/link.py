@@ -10,11 +10,10 @@ from urllib.parse import urlsplit
 from retrieval.chore import Chore
 from retrieval.chroma import Client
 from retrieval.errors import RetrievalError
+from retrieval.pulse import SILENT, Pulse
 
 SECONDS = 4.0
 _BULK_SECONDS = 60.0
-_GLANCE_SECONDS = 0.25
-_SILENT = "it does not answer"
 
 
 @dataclass(frozen=True)
@@ -28,35 +27,16 @@ class ChromaServer:
     def headers(self) -> dict[str, str]:
         return {"X-Chroma-Token": self.key} if self.key else {}
 
-
-class _Pulse:
-    """Once a server has been silent, only a heartbeat waits for it, and all else fails at once."""
-
-    def __init__(self, server: ChromaServer) -> None:
-        self._server, self._is_silent = server, False
-        self._heartbeat = Chore(self._listen)
-
-    def _listen(self) -> None:
+    def heartbeat(self) -> None:
         import httpx
 
-        address = f"{self._server.url.rstrip('/')}/api/v2/heartbeat"
-        httpx.get(address, headers=self._server.headers, timeout=SECONDS)
-        self._is_silent = False
-
-    def watch(self, call: Callable[[], Any]) -> Any:
-        import httpx
-
-        try:
-            if self._is_silent:
-                self._heartbeat.result(_GLANCE_SECONDS)
-            return call()
-        except (TimeoutError, httpx.TimeoutException):
-            self._is_silent = True
-            raise TimeoutError(_SILENT) from None
+        httpx.get(f"{self.url.rstrip('/')}/api/v2/heartbeat", headers=self.headers, timeout=SECONDS)
 
 
-# The manuals and memory share one, so that a turn does not wait once for each.
-_pulse = cache(_Pulse)
+@cache
+def _pulse(server: ChromaServer) -> Pulse:
+    """The manuals and memory share one, so that a turn does not wait once for each."""
+    return Pulse(server.heartbeat)
 
 
 class Link:
@@ -72,7 +52,7 @@ class Link:
 
     @property
     def client(self) -> Client:
-        return self._client or self._pulse.watch(partial(self._connecting.result, SECONDS))
+        return self._client or self._watched(partial(self._connecting.result, SECONDS))
 
     def close(self) -> None:
         with self._closing:
@@ -82,7 +62,6 @@ class Link:
 
     def _connect(self) -> Client:
         import chromadb
-        import httpx
 
         server = self._server
         if urlsplit(server.url).scheme not in ("http", "https"):
@@ -91,8 +70,7 @@ class Link:
             # httpx would quote it in its own error.
             raise RetrievalError("The key of the Chroma server has a character that no key has.")
         # A peer that has vanished would hold the constructor, and so all later attempts, for ever.
-        address = f"{server.url.rstrip('/')}/api/v2/heartbeat"
-        httpx.get(address, headers=server.headers, timeout=SECONDS)
+        server.heartbeat()
         client: Client = chromadb.HttpClient(
             server.url.rstrip("/"),
             headers=server.headers,
@@ -104,7 +82,17 @@ class Link:
         self._client = client
         return client
 
+    def _watched(self, call: Callable[[], Any]) -> Any:
+        import httpx
+
+        try:
+            self._pulse.check()
+            return call()
+        except (TimeoutError, httpx.TimeoutException):
+            self._pulse.is_silent = True
+            raise TimeoutError(SILENT) from None
+
     def _request(self, send: Callable[..., Any], method: str, path: str, **options: Any) -> Any:
         is_bulk = path.endswith("/add")
         timeout = _BULK_SECONDS if is_bulk else SECONDS
-        return self._pulse.watch(partial(send, method, path, timeout=timeout, **options))
+        return self._watched(partial(send, method, path, timeout=timeout, **options))

@@ -1,4 +1,4 @@
-"""Two workers on PostgreSQL and a Chroma server. One is killed, and PostgreSQL crashes."""
+"""Two workers on PostgreSQL and Chroma. One is killed, PostgreSQL crashes, and servers freeze."""
 
 import re
 import statistics
@@ -10,8 +10,31 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import servers
-from benchmarks.load.customers import BOOKING, Customers
+from benchmarks.load.customers import BOOKING, Customers, request
 from handrail import Agent, StoreError
+
+FROZEN_SECONDS = 15
+PROMISED_SECONDS = 10
+
+
+def _freeze(server: servers.Server, port: int, name: str) -> dict[str, Any]:
+    """Beside the customers, asks for health and for an answer for as long as it is frozen."""
+    question = {"text": "is there parking?", "user": name}
+    asked = {"/health": None, f"/conversations/{name}/messages": question}
+
+    def ask(path: str) -> dict[str, Any]:
+        seconds, statuses = [], set()
+        while (started := time.monotonic()) < thaw - 1:
+            statuses.add(request(port, path, asked[path])[0])
+            seconds.append(time.monotonic() - started)
+            time.sleep(0.5)
+        return {"statuses": sorted(statuses), "slowest s": round(max(seconds), 1)}
+
+    with ThreadPoolExecutor() as pool:
+        with server.frozen():
+            thaw, answers = time.monotonic() + FROZEN_SECONDS, pool.map(ask, asked)
+            time.sleep(FROZEN_SECONDS)
+        return dict(zip(("health", "message"), answers, strict=True))
 
 
 def _megabytes(server: servers.Server) -> int:
@@ -48,7 +71,8 @@ def campaign(conversations: int, at_once: int) -> dict[str, Any]:
         shared |= {"HANDRAIL_HOME": "home", "BOOKINGS": str(bookings)}
         lasting, killed = (stack.enter_context(servers.worker(BOOKING, **shared)) for _ in "12")
         customers, memory = Customers([lasting.port, killed.port], bookings), []
-        victims = {3: killed, 6: postgres}
+        victims, frozen = {3: killed, 6: postgres}, {}
+        freezes = {4: ("Chroma", chroma), 8: ("PostgreSQL", postgres)}
         started = time.monotonic()
         with ThreadPoolExecutor(at_once) as pool:
             booked = [pool.submit(customers.book, number) for number in range(conversations)]
@@ -62,12 +86,18 @@ def campaign(conversations: int, at_once: int) -> dict[str, Any]:
                         time.sleep(0.001)
                     victim.stop()
                     victim.start()
+                if tenth in freezes:
+                    name, server = freezes[tenth]
+                    frozen[name] = _freeze(server, lasting.port, name)
             for each in booked:
                 each.result()
         seconds, percentiles = (
             time.monotonic() - started,
             statistics.quantiles(customers.seconds, n=100),
         )
+        waits = [each["slowest s"] for answers in frozen.values() for each in answers.values()]
+        faults = _judge(store, customers, bookings)
+        faults["late while frozen"] = sum(wait > PROMISED_SECONDS for wait in waits)
         return {
             "turns": len(customers.seconds),
             "turns a second": round(len(customers.seconds) / seconds, 1),
@@ -76,5 +106,6 @@ def campaign(conversations: int, at_once: int) -> dict[str, Any]:
             "MB of the lasting worker, at each tenth": memory,
             "MB of the restarted worker": _megabytes(killed),
             **customers.counts,
-            "faults": _judge(store, customers, bookings),
+            "while frozen": frozen,
+            "faults": faults,
         }

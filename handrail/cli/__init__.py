@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from handrail.cli import chat, check, knowledge, ledger, project, serve, testing
+from handrail.cli import chat, check, keys, knowledge, ledger, project, serve, testing
 from handrail.cli.terminal import printable
 from handrail.errors import HandrailError
 from retrieval.errors import RetrievalError
@@ -34,6 +34,7 @@ for command in (
     ledger.verify,
     ledger.settle,
     ledger.erase,
+    keys.rotate_key,
 ):
     app.command()(command)
 

@@ -246,21 +246,29 @@ class Engine:
             chosen = [each.conversation for each in self.store.select(user=user, before=before)]
         else:
             chosen = [identifier("conversation", conversation)]
+        memory, noted = self.services.memory, dict[str, str | None]()
+
+        def forget(name: str, stored_as: str, label: Label | None) -> None:
+            # With no label, as when Redis has let it expire, it may have been anybody's.
+            if conversation is not None and (label is None or label.user is not None):
+                memory.forget(user=label.user if label else None, conversation=stored_as)
+                noted.update({stored_as: label.user} if label else {})
+            if self._checkpointer:
+                self._checkpointer.delete_thread(name)
+
         try:
-            erased = sum(self.store.erase(name, before, self._forget) for name in chosen)
             if conversation is None:
-                self.services.memory.forget(user=user, before=before)
+                memory.forget(user=user, before=before)
+            erased = sum(self.store.erase(name, before, forget) for name in chosen)
+            # Again, for a note that another worker wrote while its conversation was still there.
+            if conversation is None and erased:
+                memory.forget(user=user, before=before)
+            for stored_as, owner in noted.items():
+                memory.forget(user=owner, conversation=stored_as)
         except RetrievalError as error:
             raise StoreError(f"The erasure is not complete, so repeat it. {error}") from None
         self.store.scrub()
         return erased
-
-    def _forget(self, conversation: str, stored_as: str, label: Label | None) -> None:
-        """With no label, as when Redis has let it expire, it may have been anybody's."""
-        if label is None or label.user is not None:
-            self.services.memory.forget(user=label.user if label else None, conversation=stored_as)
-        if self._checkpointer:
-            self._checkpointer.delete_thread(conversation)
 
     def close(self) -> None:
         self.services.close()

@@ -4,22 +4,47 @@ import hashlib
 import hmac
 import json
 import os
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from handrail.errors import StoreError
 
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
 _NONCE_BYTES = 12
+_KEY_BYTES = 32
+_INHERITANCE = "keys"
 
 
 class Cipher:
     def __init__(self, key: str | None, salt: bytes) -> None:
-        self._aead = None
-        self._mac_key = b""
+        self.salt, self._mac_key = salt, b""
+        self._keys: list[bytes] = []
+        """The one that seals, and then those that a rotation has retired."""
+        self._aeads: list[AESGCM] = []
         if key is not None:
-            from cryptography.hazmat.primitives.ciphers.aead import AESGCM
             from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
-            derived = Scrypt(salt, 64, n=2**15, r=8, p=1).derive(key.encode())
-            self._aead, self._mac_key = AESGCM(derived[:32]), derived[32:]
+            derived = Scrypt(salt, 2 * _KEY_BYTES, n=2**15, r=8, p=1).derive(key.encode())
+            self._mac_key = derived[_KEY_BYTES:]
+            self._add(derived[:_KEY_BYTES])
+
+    def _add(self, key: bytes) -> None:
+        from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+        self._keys.append(key)
+        self._aeads.append(AESGCM(key))
+
+    def handed_to(self, successor: "Cipher") -> bytes:
+        """The key of the digests goes too: names stay, and so do hashes that an auditor holds."""
+        return successor.seal(b"".join([self._mac_key, *self._keys]), _INHERITANCE)
+
+    def inherit(self, handed: bytes) -> None:
+        keys = self.open(handed, _INHERITANCE)
+        self._mac_key = keys[:_KEY_BYTES]
+        for start in range(_KEY_BYTES, len(keys), _KEY_BYTES):
+            self._add(keys[start : start + _KEY_BYTES])
 
     def digest(self, data: bytes) -> str:
         """With a key, only its holder can compute this, so only they could forge a chain."""
@@ -33,17 +58,17 @@ class Cipher:
 
     def seal(self, data: bytes, owner: str) -> bytes:
         """`owner` binds the data to its row, so that it cannot be moved to another."""
-        if self._aead is None:
+        if not self._aeads:
             return data
         nonce = os.urandom(_NONCE_BYTES)
-        return nonce + self._aead.encrypt(nonce, data, owner.encode())
+        return nonce + self._aeads[0].encrypt(nonce, data, owner.encode())
 
     def open(self, data: bytes, owner: str) -> bytes:
-        if self._aead is None:
+        if not self._aeads:
             return bytes(data)
         from cryptography.exceptions import InvalidTag
 
-        try:
-            return self._aead.decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], owner.encode())
-        except (InvalidTag, ValueError):
-            raise StoreError("Encrypted data in the store has been altered.") from None
+        for aead in self._aeads:
+            with suppress(InvalidTag, ValueError):
+                return aead.decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], owner.encode())
+        raise StoreError("Encrypted data in the store has been altered.")

@@ -4,14 +4,17 @@ import secrets
 import threading
 import time
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 from handrail.errors import StoreError
 
-BUSY_SECONDS = 10.0
+BUSY_SECONDS = 8.0
+"""For a database that is locked or restarting. A refusal is due within ten seconds."""
+SAVING_SECONDS = 1.5
+"""How long a save waits for a silent server, since an unsaved result is an unknown write."""
 LOCK_SECONDS = 120.0
 POLL_SECONDS = 0.005
 Need = Literal["handed_off", "waiting", "unknown"]
@@ -41,6 +44,10 @@ class Row(NamedTuple):
     pending: bytes | None = None
     unseen: bytes | None = None
     checkpoint: bytes | None = None
+
+
+SEALED = ("label", "inbox", "pending", "unseen", "checkpoint")
+"""The fields of a row that are encrypted."""
 
 
 class Entry(NamedTuple):
@@ -93,6 +100,15 @@ class Database(Protocol):
 
     def migrate(self) -> None:
         """From format 1 to 2, all or nothing, unless another process has."""
+
+    def amend(self, meta: dict[str, str]) -> None:
+        """Adds or replaces these entries of `meta`, all or none."""
+
+    def names(self) -> list[str]:
+        """The conversations of every agent."""
+
+    def reseal(self, name: str, change: Callable[[bytes], bytes]) -> None:
+        """Replaces all that is encrypted of one conversation, all or nothing."""
 
     def load(self, name: str) -> Row | None: ...
 

@@ -49,16 +49,23 @@ class Store:
             return self._prepared
 
     @property
+    def _current(self) -> Cipher:
+        cipher = self._cipher
+        if self._key is not None:
+            schema.require_current(self._database, cipher)
+        return cipher
+
+    @property
     def local_name(self) -> str | None:
         """Its name, if no other machine can reach it."""
         return self._database.name if isinstance(self._database, Sqlite) else None
 
     @property
     def outbox(self) -> Outbox:
-        return Outbox(self._database, self._cipher, self._agent)
+        return Outbox(self._database, self._current, self._agent)
 
     def read(self, conversation: str) -> Record:
-        return Record(self._database, self._cipher, self._agent, conversation)
+        return Record(self._database, self._current, self._agent, conversation)
 
     @contextmanager
     def locked(self, conversation: str, *, wait: bool = True) -> Iterator[Record]:
@@ -78,7 +85,7 @@ class Store:
         on_damage: Callable[[StoreError], None] = _warn,
     ) -> list[Listing]:
         """Newest first. One that cannot be read is left out, so that it holds up no other."""
-        cipher = self._cipher
+        cipher = self._current
         query = Query(
             self._agent,
             due_by=due_by.timestamp() if due_by else None,
@@ -101,7 +108,7 @@ class Store:
 
     def inboxes(self) -> Iterator[bytes]:
         """The `inbox` of each conversation that has one."""
-        cipher = self._cipher
+        cipher = self._current
         for row in self._database.select(Query(self._agent, in_inbox=True)):
             try:
                 yield cipher.open(row.inbox or b"", row.id)
@@ -117,12 +124,12 @@ class Store:
         """`forget` erases what is kept of it elsewhere. Call `scrub` next, to clear the files."""
         name = self._cipher.name(self._agent, conversation)
         with self._database.lock(name, port.LOCK_SECONDS):
-            row = self._database.load(name)
+            cipher, row = self._current, self._database.load(name)
             if row and before and row.updated >= before.timestamp():
                 return False
             label = None
             with suppress(StoreError):
-                label = Label.of(row, self._cipher) if row else None
+                label = Label.of(row, cipher) if row else None
             # The record goes last, so that an erasure that fails halfway can be repeated.
             forget(conversation, name, label)
             self._database.delete(Row(name, self._agent))

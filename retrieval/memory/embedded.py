@@ -63,8 +63,8 @@ class EmbeddedStorage:
                 yield collection
 
     def erase(self, erasure: Erasure) -> None:
-        owners = [path.name for path in self._root.glob("users/*")]
-        for owner in [erasure.owner] if erasure.owner else owners:
+        everyone = (path.name for path in self._root.glob("users/*") if _may_have(path, erasure))
+        for owner in [erasure.owner] if erasure.owner else list(everyone):
             with self._locked(owner) as folder:
                 folder.erase(erasure)
 
@@ -192,6 +192,18 @@ class _Folder:
     def _record(self, **changes: object) -> None:
         self._about |= changes
         replace_file(self._path / "about.json", json.dumps(self._about))
+
+
+def _may_have(folder: Path, erasure: Erasure) -> bool:
+    """A glance that needs no lock. A note leaves the journal only after `about.json` lists it."""
+    if erasure.conversation is None:
+        return True
+    for name, is_ascii in (("journal.jsonl", False), ("about.json", True)):
+        with suppress(FileNotFoundError):
+            wanted = json.dumps(erasure.conversation, ensure_ascii=is_ascii).encode()
+            if wanted in (folder / name).read_bytes():
+                return True
+    return False
 
 
 def _line(note: Note) -> str:

@@ -194,6 +194,7 @@ def test_a_damaged_conversation_holds_up_no_other_and_can_be_erased(home):
 
 def test_erasing_an_expired_conversation_forgets_what_was_remembered(home, shop):
     shop.agent.send("c", "I am allergic to walnuts", user="ann")
+    shop.agent.close()
     with closing(sqlite3.connect(home / "handrail.sqlite")) as raw, raw:
         raw.execute("DELETE FROM handrail_conversations")
     assert b"walnuts" in all_bytes(home / "memory")

@@ -4,7 +4,7 @@ import hashlib
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -15,6 +15,7 @@ from handrail.errors import StoreError
 from handrail.store import port
 from handrail.store.databases.sql import Rows, Sql
 from handrail.store.port import BusyError, ThreadLocks, unusable
+from retrieval.pulse import SILENT, Pulse
 
 CONNECTIONS = 8
 """For each process, beside the one that holds its locks. No turn keeps one while it waits."""
@@ -23,7 +24,40 @@ _DEFAULTS = {"connect_timeout": "5", "application_name": "handrail", "tcp_user_t
 _KEEPALIVE = (
     "SET tcp_keepalives_idle = 4; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3"
 )
-_Link = psycopg.Connection[Any]
+SILENCE_SECONDS = 6.0
+_UPKEEP_SECONDS = 600.0
+
+
+class _Link(psycopg.Connection[Any]):
+    """libpq waits for ever on a server that has stalled with its connections open."""
+
+    patience: float | None = None
+    pulse: Pulse
+
+    def wait(self, gen: Any, *arguments: Any, **options: Any) -> Any:
+        try:
+            return super().wait(self._impatient(gen), *arguments, **options)
+        except TimeoutError:
+            self.close()
+            raise
+
+    def _limit(self) -> float:
+        """What one connection has found out, the others need not wait as long to learn."""
+        return self.patience or SILENCE_SECONDS / (6 if self.pulse.is_silent else 1)
+
+    def _impatient(self, steps: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
+        """psycopg resumes this when the socket is ready, and at short intervals while it is not."""
+        heard = time.monotonic()
+        try:
+            wanted = next(steps)
+            while True:
+                if ready := (yield wanted):
+                    heard = time.monotonic()
+                elif time.monotonic() - heard > self._limit():
+                    raise TimeoutError(SILENT)
+                wanted = steps.send(ready)
+        except StopIteration as end:
+            return end.value
 
 
 class _Connection:
@@ -42,7 +76,8 @@ class _Connection:
 class _Process:
     """The connections of one process. None may cross a fork."""
 
-    def __init__(self) -> None:
+    def __init__(self, target: str) -> None:
+        self.pulse = Pulse(lambda: psycopg.connect(target).close())
         self.idle: list[_Link] = []
         self.free = threading.Semaphore(CONNECTIONS)
         self.locker: _Link | None = None
@@ -66,26 +101,40 @@ class Postgres(Sql):
     @property
     def _own(self) -> _Process:
         pid = os.getpid()
-        return self._processes.get(pid) or self._processes.setdefault(pid, _Process())
+        return self._processes.get(pid) or self._processes.setdefault(pid, _Process(self._target))
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, own: _Process, patience: float = 0.0) -> Iterator[None]:
+        try:
+            own.pulse.check(patience)
+            yield
+        except (psycopg.Error, TimeoutError) as error:
+            raise unusable(self.name, error) from None
+
+    @contextmanager
+    def _watched(self, own: _Process) -> Iterator[None]:
+        """Entered again after each queue, so that those in it do not each wait their turn."""
+        if own.pulse.is_silent:
+            raise TimeoutError(SILENT)
         try:
             yield
-        except psycopg.Error as error:
-            raise unusable(self.name, error) from None
+        except (TimeoutError, psycopg.errors.ConnectionTimeout):
+            own.pulse.is_silent = True
+            raise
 
     def _connect(self, deadline: float) -> _Link:
         """Waits out a restart, since a result that cannot be saved leaves its write unknown."""
         while True:
             try:
-                link = psycopg.connect(self._target, autocommit=True)
+                link = _Link.connect(self._target, autocommit=True)
+            except psycopg.errors.ConnectionTimeout:
+                raise
             except psycopg.OperationalError:
                 if not self._reached or time.monotonic() > deadline:
                     raise
                 time.sleep(0.1)
             else:
-                self._reached = True
+                self._reached, link.pulse = True, self._own.pulse
                 return link
 
     def _live(self, own: _Process, deadline: float) -> _Link:
@@ -102,24 +151,41 @@ class Postgres(Sql):
                 return link
 
     @contextmanager
-    def _reading(self) -> Iterator[_Connection]:
+    def _reading(self, patience: float = 0.0) -> Iterator[_Connection]:
         own, deadline = self._own, time.monotonic() + port.BUSY_SECONDS
-        with own.free, self._explained():
+        with self._explained(own, patience), own.free, self._watched(own):
             link = self._live(own, deadline)
             try:
                 yield _Connection(link)
             finally:
+                link.patience = None
                 own.idle.append(link)
 
     @contextmanager
     def _writing(self) -> Iterator[_Connection]:
-        with self._reading() as connection, connection.link.transaction():
+        with self._reading(port.SAVING_SECONDS) as connection, connection.link.transaction():
             yield connection
+
+    @contextmanager
+    def _migrating(self) -> Iterator[_Connection]:
+        with self._writing() as connection:
+            connection.link.patience = _UPKEEP_SECONDS
+            yield connection
+
+    def _unlock(self, own: _Process, holder: _Link, key: int) -> None:
+        try:
+            own.pulse.check()
+            with self._watched(own):
+                holder.execute("SELECT pg_advisory_unlock(%s)", (key,))
+        except (psycopg.Error, TimeoutError):
+            # A session that has ended holds nothing. Its other holders learn so when they save.
+            with holder.lock:
+                holder.close()
 
     def _try_lock(self, own: _Process, key: int) -> _Link | None:
         """One session holds all of a process's locks, so that slow turns use up no connections."""
         sql, deadline = "SELECT pg_try_advisory_lock(%s)", time.monotonic() + port.BUSY_SECONDS
-        with own.locking, self._explained():
+        with self._explained(own), own.locking, self._watched(own):
             if own.locker is not None:
                 with suppress(psycopg.OperationalError):
                     return own.locker if own.locker.execute(sql, (key,)).fetchall()[0][0] else None
@@ -141,13 +207,12 @@ class Postgres(Sql):
             try:
                 yield
             finally:
-                # A session that has ended holds nothing.
-                with suppress(psycopg.Error):
-                    holder.execute("SELECT pg_advisory_unlock(%s)", (key,))
+                self._unlock(own, holder, key)
 
-    def scrub(self) -> None:
+    def _clear_files(self) -> None:
         """VACUUM FULL would stop every worker, so what this leaves is the operator's to clear."""
         with self._reading() as connection:
+            connection.link.patience = _UPKEEP_SECONDS
             tables = "handrail_conversations, handrail_ledger, handrail_outbox"
             connection.execute(f"VACUUM (SKIP_LOCKED) {tables}")
 

@@ -5,7 +5,7 @@ A conversation, its ledger and its notices are one hash, so they are saved and e
 
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -19,10 +19,13 @@ from redis.retry import Retry
 from handrail.definition.models import seconds as duration
 from handrail.errors import StoreError
 from handrail.store import port
-from handrail.store.port import BusyError, Entry, Notice, Query, Row, unusable
+from handrail.store.port import SEALED, BusyError, Entry, Notice, Query, Row, unusable
+from retrieval.pulse import Pulse
 
 DEFAULT_EXPIRY = "24h"
 LEASE_SECONDS = 6.0
+SILENCE_SECONDS = 4.0
+"""A transaction that meets silence can wait twice, as the client then tries to end it."""
 _META = "handrail:meta"
 _NOTICE = ">"
 _BULKY = Row._fields.index("pending")
@@ -75,26 +78,34 @@ class Redis:
         try:
             self._client: Any = redis.Redis.from_url(
                 f"{address}?{urlencode(options)}",
-                socket_timeout=port.BUSY_SECONDS,
+                socket_timeout=SILENCE_SECONDS,
+                socket_connect_timeout=SILENCE_SECONDS,
                 max_connections=10_000,
-                retry=Retry(NoBackoff(), 1),
+                retry=Retry(NoBackoff(), 1, (redis.ConnectionError,)),
             )
         except ValueError:
             raise StoreError(f"The URL of the store {name} is not one that Redis reads.") from None
         self._meta: bytes | None = None
+        self._pulse = Pulse(self._client.ping)
 
     @contextmanager
-    def _explained(self) -> Iterator[Any]:
+    def _explained(self, patience: float = 0.0) -> Iterator[Any]:
         try:
-            yield self._client
-        except redis.RedisError as error:
+            self._pulse.check(patience)
+            try:
+                yield self._client
+            except redis.TimeoutError:
+                self._pulse.is_silent = True
+                raise
+        except (redis.RedisError, TimeoutError) as error:
             # A failed transaction's message quotes its commands before the cause.
             raise unusable(self.name, str(error).rpartition("caused error: ")[2]) from None
 
     def meta(self) -> dict[str, str]:
         with self._explained() as client:
-            self._meta = client.get(_META)
-        return ormsgpack.unpackb(self._meta) if self._meta else {}
+            stored = client.get(_META)
+        self._meta = self._meta or stored
+        return ormsgpack.unpackb(stored) if stored else {}
 
     def create(self, meta: dict[str, str]) -> dict[str, str]:
         with self._explained() as client:
@@ -103,9 +114,40 @@ class Redis:
 
     def migrate(self) -> None:
         """A row of format 1 reads as it is."""
-        self._meta = ormsgpack.packb(self.meta() | {"format": "2"})
+        self.amend({"format": "2"})
+
+    def amend(self, meta: dict[str, str]) -> None:
+        def write(batch: Any) -> None:
+            self._meta = ormsgpack.packb(ormsgpack.unpackb(batch.get(_META)) | meta)
+            batch.multi()
+            batch.set(_META, self._meta)
+
         with self._explained() as client:
-            client.set(_META, self._meta)
+            client.transaction(write, _META)
+
+    def names(self) -> list[str]:
+        with self._explained() as client:
+            keys = set(client.scan_iter(_key("*"), count=1000))
+        return [key.decode().removeprefix(_key("")) for key in keys]
+
+    def reseal(self, name: str, change: Callable[[bytes], bytes]) -> None:
+        def resealed(field: str, value: bytes) -> bytes:
+            if field == "checkpoint" or field.startswith(_NOTICE):
+                return change(value)
+            if field not in ("row", "rest") and not field.isdigit():
+                return value
+            parts = ormsgpack.unpackb(value)
+            sealed = {part: change(parts[part]) for part in (*SEALED, "body") if parts.get(part)}
+            return ormsgpack.packb(parts | sealed)
+
+        def write(batch: Any) -> None:
+            fields = {f: resealed(f.decode(), v) for f, v in batch.hgetall(_key(name)).items()}
+            batch.multi()
+            if fields:
+                batch.hset(_key(name), mapping=fields)
+
+        with self._explained() as client:
+            client.transaction(write, _key(name))
 
     def load(self, name: str) -> Row | None:
         with self._explained() as client:
@@ -158,7 +200,7 @@ class Redis:
             return True
 
         # It is tried again where the hash changes meanwhile, as when a notice is dismissed.
-        with self._explained() as client:
+        with self._explained(port.SAVING_SECONDS) as client:
             return bool(client.transaction(write, key, value_from_callable=True))
 
     def entries(self, name: str, reference: str | None = None, after: int = 0) -> list[Entry]:
@@ -237,7 +279,8 @@ class Redis:
             yield
         finally:
             released.set()
-            with suppress(redis.RedisError):
+            # A lease that cannot be given back runs out.
+            with suppress(StoreError), self._explained():
                 lock.release()
 
     def scrub(self) -> None:
@@ -245,3 +288,4 @@ class Redis:
 
     def close(self) -> None:
         self._client.close()
+        self._meta = None

@@ -1,12 +1,13 @@
 """The tables and queries, which SQLite and PostgreSQL share."""
 
+import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from handrail.store import port
-from handrail.store.port import Entry, Notice, Query, Row
+from handrail.store.port import SEALED, Entry, Notice, Query, Row
 
 _NEEDS = {
     "handed_off": "status = 'handed_off'",
@@ -75,6 +76,12 @@ _UPDATE = (
     f"UPDATE handrail_conversations SET {' = ?, '.join(Row._fields[2:-1])} = ?, "
     "checkpoint = COALESCE(?, checkpoint) WHERE id = ? AND seal = ?"
 )
+_AMEND = (
+    "INSERT INTO handrail_meta VALUES (?, ?) "
+    "ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+)
+_UNSCRUBBED = "unscrubbed"
+"""In `meta` from a deletion until the files are cleared, so that a repeat finishes the work."""
 
 
 class Rows(Protocol):
@@ -103,6 +110,13 @@ class Sql(ABC):
     @abstractmethod
     def lock(self, name: str, seconds: float) -> AbstractContextManager[None]: ...
 
+    @abstractmethod
+    def _clear_files(self) -> None: ...
+
+    def _migrating(self) -> AbstractContextManager[Connection]:
+        """A transaction whose statements can take long."""
+        return self._writing()
+
     def _all(self, sql: str, *values: Any) -> list[Any]:
         with self._reading() as connection:
             return connection.execute(sql, values).fetchall()
@@ -124,10 +138,40 @@ class Sql(ABC):
     def migrate(self) -> None:
         with self.lock("tables", port.LOCK_SECONDS):
             if self.meta()["format"] == "1":
-                with self._writing() as connection:
+                with self._migrating() as connection:
                     for statement in _SINCE_FORMAT_1:
                         connection.execute(statement)
                     connection.execute("UPDATE handrail_meta SET value = '2' WHERE name = 'format'")
+
+    def amend(self, meta: dict[str, str]) -> None:
+        with self._writing() as connection:
+            connection.executemany(_AMEND, [*meta.items()])
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self._all("SELECT id FROM handrail_conversations")]
+
+    def reseal(self, name: str, change: Callable[[bytes], bytes]) -> None:
+        with self._writing() as connection:
+            for table, owner, key, columns in (
+                ("handrail_conversations", "id", "id", SEALED),
+                ("handrail_ledger", "conversation", "number", ["body"]),
+                ("handrail_outbox", "conversation", "id", ["body"]),
+            ):
+                sql = f"SELECT {key}, {', '.join(columns)} FROM {table} WHERE {owner} = ?"
+                changed = [
+                    (*(data and change(data) for data in sealed), name, which)
+                    for which, *sealed in connection.execute(sql, (name,)).fetchall()
+                ]
+                sql = f"UPDATE {table} SET {' = ?, '.join(columns)} = ?"
+                connection.executemany(f"{sql} WHERE {owner} = ? AND {key} = ?", changed)
+            connection.execute(_AMEND, (_UNSCRUBBED, secrets.token_hex(8)))
+
+    def scrub(self) -> None:
+        if mark := self.meta().get(_UNSCRUBBED):
+            self._clear_files()
+            with self._writing() as connection:
+                sql = "DELETE FROM handrail_meta WHERE name = ? AND value = ?"
+                connection.execute(sql, (_UNSCRUBBED, mark))
 
     def load(self, name: str) -> Row | None:
         rows = self._all(f"SELECT {_COLUMNS} FROM handrail_conversations WHERE id = ?", name)
@@ -180,9 +224,16 @@ class Sql(ABC):
 
     def delete(self, row: Row) -> None:
         with self._writing() as connection:
-            connection.execute("DELETE FROM handrail_conversations WHERE id = ?", (row.id,))
-            for table in ("handrail_ledger", "handrail_outbox"):
-                connection.execute(f"DELETE FROM {table} WHERE conversation = ?", (row.id,))
+            deleted = sum(
+                connection.execute(f"DELETE FROM handrail_{rows} = ?", (row.id,)).rowcount
+                for rows in (
+                    "conversations WHERE id",
+                    "ledger WHERE conversation",
+                    "outbox WHERE conversation",
+                )
+            )
+            if deleted:
+                connection.execute(_AMEND, (_UNSCRUBBED, secrets.token_hex(8)))
 
     def notifying(self, agent: str, due_by: float, limit: int) -> list[str]:
         sql = "SELECT conversation FROM handrail_outbox WHERE agent = ? AND due <= ? ORDER BY due"

@@ -3,15 +3,20 @@
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from handrail.errors import StoreError
 from handrail.store import port
 from handrail.store.databases.file_lock import file_lock
 from handrail.store.databases.sql import Sql
+from handrail.store.databases.sqlite_gaps import Gaps
 from handrail.store.port import ThreadLocks, unusable
+
+_PAGES_AT_ONCE = 2000
+_BRIEFLY = 0.05
 
 
 class Sqlite(Sql):
@@ -80,15 +85,44 @@ class Sqlite(Sql):
                 )
             yield
 
-    def scrub(self) -> None:
-        with self._reading() as connection:
-            connection.execute("VACUUM")
-            blocked, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        if blocked:
-            raise StoreError(
-                f"The rows are deleted, but a reader of {self.name} keeps its log from being "
-                "emptied. Erase again when it is done."
-            )
+    def _clear_files(self) -> None:
+        if self._path is None:
+            return
+        # Turns keep the shared connection, and wait only while a batch of pages is cleared.
+        with self._explained(), closing(sqlite3.connect(self._path, timeout=_BRIEFLY)) as log:
+            if gaps := Gaps.of(self._path):
+                self._checkpoint(log, "TRUNCATE")
+                pages = list(gaps.unclean())
+                for start in range(0, len(pages), _PAGES_AT_ONCE):
+                    self._clear(gaps, pages[start : start + _PAGES_AT_ONCE], log)
+                gaps.sync()
+            else:
+                self._all("VACUUM")
+            self._checkpoint(log, "TRUNCATE")
+
+    def _clear(self, gaps: Gaps, pages: list[int], log: sqlite3.Connection) -> None:
+        with self._writing() as connection:
+            self._checkpoint(log, "PASSIVE")
+            gaps.clear(pages)
+            # A cached page would bring its gap back. Any commit empties the others' caches.
+            connection.execute("PRAGMA shrink_memory")
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            connection.execute(f"PRAGMA user_version = {version:d}")
+        time.sleep(_BRIEFLY)
+
+    def _checkpoint(self, log: sqlite3.Connection, mode: str) -> None:
+        """In short attempts, because one that waits for a reader keeps every writer out."""
+        deadline = time.monotonic() + port.BUSY_SECONDS
+        while True:
+            blocked, frames, copied = log.execute(f"PRAGMA wal_checkpoint({mode})").fetchone()
+            if not blocked and frames == copied:
+                return
+            if time.monotonic() > deadline:
+                raise StoreError(
+                    f"The rows are deleted, but a reader of {self.name} keeps its log from being "
+                    "emptied. Erase again when it is done."
+                )
+            time.sleep(_BRIEFLY)
 
     def close(self) -> None:
         with self._guard:
