@@ -10,11 +10,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.load", description=__doc__)
     parser.add_argument("--conversations", type=int, default=1000)
     parser.add_argument("--at-once", type=int, default=50)
+    parser.add_argument("--store", choices=["postgres", "redis"], default="postgres")
     parser.add_argument("--waiting", type=int, default=100, help="on a model that takes 2 s")
     options = parser.parse_args()
     results = {}
     if options.conversations:
-        results["workers"] = workers.campaign(options.conversations, options.at_once)
+        results["workers"] = workers.campaign(options.conversations, options.at_once, options.store)
     if options.waiting:
         results["slow model"] = slow_model.campaign(options.waiting)
     print(json.dumps(results, indent=2))

@@ -1,4 +1,4 @@
-"""Two workers on PostgreSQL and Chroma. One is killed, PostgreSQL crashes, and servers freeze."""
+"""Two workers on a store and Chroma. One is killed, the store crashes, and both servers freeze."""
 
 import re
 import statistics
@@ -32,7 +32,8 @@ def _freeze(server: servers.Server, port: int, name: str) -> dict[str, Any]:
 
     with ThreadPoolExecutor() as pool:
         with server.frozen():
-            thaw, answers = time.monotonic() + FROZEN_SECONDS, pool.map(ask, asked)
+            thaw = time.monotonic() + FROZEN_SECONDS
+            answers = pool.map(ask, asked)
             time.sleep(FROZEN_SECONDS)
         return dict(zip(("health", "message"), answers, strict=True))
 
@@ -61,18 +62,19 @@ def _judge(store: str, customers: Customers, bookings: Path) -> Counter[str]:
     return faults
 
 
-def campaign(conversations: int, at_once: int) -> dict[str, Any]:
+def campaign(conversations: int, at_once: int, kind: str = "postgres") -> dict[str, Any]:
     with ExitStack() as stack:
-        postgres = stack.enter_context(servers.Postgres())
+        database = servers.Postgres() if kind == "postgres" else servers.Redis()
+        stack.enter_context(database)
         chroma = stack.enter_context(servers.chroma())
-        store, bookings = postgres.fresh(), chroma.folder / "bookings"
+        store, bookings = database.fresh(), chroma.folder / "bookings"
         bookings.touch()
         shared = {"HANDRAIL_STORE": store, "HANDRAIL_CHROMA": chroma.url, "HANDRAIL_MODEL": ""}
         shared |= {"HANDRAIL_HOME": "home", "BOOKINGS": str(bookings)}
         lasting, killed = (stack.enter_context(servers.worker(BOOKING, **shared)) for _ in "12")
         customers, memory = Customers([lasting.port, killed.port], bookings), []
-        victims, frozen = {3: killed, 6: postgres}, {}
-        freezes = {4: ("Chroma", chroma), 8: ("PostgreSQL", postgres)}
+        victims, frozen = {3: killed, 6: database}, {}
+        freezes = {4: ("chroma", chroma), 8: (kind, database)}
         started = time.monotonic()
         with ThreadPoolExecutor(at_once) as pool:
             booked = [pool.submit(customers.book, number) for number in range(conversations)]
