@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from retrieval import faqs
 from retrieval.cues import labelled_by_kind
 from retrieval.excerpt import SECTION_SEPARATOR, Excerpt
 from retrieval.formats.blocks import Block, Heading, Paragraph, Table
@@ -29,7 +30,8 @@ class _Piece(NamedTuple):
 
 
 def split(blocks: Sequence[Block], document: str, version: str = "") -> list[Excerpt]:
-    blocks = [b for b in map(_tidy, blocks) if (b.rows if isinstance(b, Table) else b.text)]
+    tidied = map(_tidy, faqs.unfolded(blocks))
+    blocks = [b for b in tidied if (b.rows if isinstance(b, Table) else b.text)]
     titled = _has_title(blocks)
     stem = re.sub(r"[-_\s]+", " ", PurePosixPath(document).stem).strip()
     title = blocks[0].text if titled and isinstance(blocks[0], Heading) else stem
@@ -55,7 +57,7 @@ def _flat(text: str) -> str:
 
 def _has_title(blocks: Sequence[Block]) -> bool:
     """An opening heading is the title when no later one is its peer."""
-    if not blocks or not isinstance(first := blocks[0], Heading):
+    if not blocks or not isinstance(first := blocks[0], Heading) or first.level == faqs.LEVEL:
         return False
     return all(block.level > first.level for block in blocks[1:] if isinstance(block, Heading))
 

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from itertools import zip_longest
+from typing import Literal, NamedTuple
 
+from retrieval import faqs
 from retrieval.excerpt import Excerpt
 from retrieval.sentences import LIST_ITEM, is_caption, labelled, sentences
 
@@ -22,25 +24,32 @@ class Statement:
     line: int
     opens: bool
     """Whether it comes first under its topic."""
+    cells: tuple[tuple[str, str], ...] = ()
+    """Of a row, each with its column's name."""
+
+
+class _Line(NamedTuple):
+    number: int
+    kind: Literal["caption", "sentence", "item", "row"]
+    text: str
+    cells: tuple[tuple[str, str], ...] = ()
 
 
 def statements(excerpt: Excerpt) -> list[Statement]:
     topic = excerpt.headings[-1] if excerpt.headings else excerpt.title
     found: list[Statement] = []
     opens = True
-    for number, kind, text in _lines(excerpt):
+    for number, kind, text, cells in _lines(excerpt):
         if kind == "caption":
             topic, opens = text, True
             continue
         for part in sentences(text) if kind == "sentence" else [text]:
-            found.append(Statement(_shortened(part), kind, topic, number, opens))
+            found.append(Statement(_shortened(part), kind, topic, number, opens, cells))
             opens = False
     return found
 
 
-def _lines(
-    excerpt: Excerpt,
-) -> Iterator[tuple[int, Literal["caption", "sentence", "item", "row"], str]]:
+def _lines(excerpt: Excerpt) -> Iterator[_Line]:
     lines = _unwrapped(excerpt.text)
     headings = {excerpt.title, *excerpt.headings} - {""}
     header: list[str] = []
@@ -48,17 +57,28 @@ def _lines(
         following = next(filter(None, lines[number + 1 : number + 3]), "")
         if line.startswith("|"):
             cells = [cell.strip() for cell in line.removeprefix("|").removesuffix("|").split("|")]
-            if header and not _TABLE_RULE.fullmatch(line):
-                yield number, "row", labelled(header, cells)
+            if header and any(cells) and not _TABLE_RULE.fullmatch(line):
+                yield from _row(number, header, cells)
             header = header or cells
             continue
         header = []
         if marker := _MARKDOWN_HEADING.match(line):
-            yield number, "caption", line[marker.end() :]
+            yield _Line(number, "caption", faqs.unlabelled(line[marker.end() :]))
         elif line in headings or _announces(line, following):
-            yield number, "caption", line
+            yield _Line(number, "caption", faqs.unlabelled(line))
         elif line:
-            yield number, "item" if LIST_ITEM.match(line) else "sentence", line
+            kind: Literal["item", "sentence"] = "item" if LIST_ITEM.match(line) else "sentence"
+            yield _Line(number, kind, faqs.unlabelled(line))
+
+
+def _row(number: int, header: list[str], cells: list[str]) -> Iterator[_Line]:
+    """Our own chunks hold no table of questions, but other retrievers' and older indexes' do."""
+    if (pair := faqs.columns(header, [cells])) and max(pair) < len(cells):
+        yield _Line(number, "caption", cells[pair[0]])
+        yield _Line(number, "sentence", cells[pair[1]])
+    else:
+        named = tuple(pair for pair in zip_longest(header, cells, fillvalue="") if pair[1])
+        yield _Line(number, "row", labelled(header, cells), named)
 
 
 def _announces(line: str, following: str) -> bool:

@@ -1,0 +1,95 @@
+"""Questions with their answers: in a table's columns, or as headings with text under them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from retrieval.formats.blocks import Block, Heading, Paragraph, Table
+from retrieval.words import words
+
+LEVEL = 99
+"""Of a question taken from a table, which goes under whatever heading the table had."""
+
+_QUESTION = frozenset({"q", "question", "questions", "faq", "faqs", "query", "pregunta", "frage"})
+_ANSWER = frozenset(
+    {"a", "answer", "answers", "response", "reply", "respuesta", "antwort", "reponse"}
+)
+# "Question ID" and "Answer date" hold neither.
+_QUALIFIERS = frozenset({"text", "body", "customer", "our", "the", "frequently", "asked", "en"})
+_LABEL = re.compile(r"(?:[QA]|Question|Answer) ?\d*:\s+(?=\S)")
+_AUXILIARY = (
+    r"(?:is|are|am|was|were|do|does|did|can|could|will|would|may|must|should|shall|has|have)"
+)
+_CLOSED = re.compile(rf"\W*(?:\d+\W+)?{_AUXILIARY}(?:n['’]?t|['’]t)?\b", re.IGNORECASE)
+_OPEN = re.compile(
+    rf"\W*(?:wh(?:at|en|ere|o|y|ich)|how(?: \w+)?) {_AUXILIARY} (?:i|we|you|my|your|the)\b",
+    re.IGNORECASE,
+)
+_VERDICT = re.compile(
+    r"(?:(?:yes|yeah|yep|nope)\b[\s,.!;:–—-]*"
+    r"|(?:(?:unfortunately|sorry|sadly),? )?no(?:\s*[,!;:–—]|\.(?! ?\d)|\s-\s|$"
+    r"|(?= (?:the|we|you|it|they|there|this|our)\b))\s*"
+    r"|(?:sure|of course|absolutely|certainly)(?:[,.!]\s*|$))",
+    re.IGNORECASE,
+)
+
+
+def is_question(text: str) -> bool:
+    return text.endswith(("?", "？")) or bool(_CLOSED.match(text) or _OPEN.match(text))
+
+
+def takes_yes_or_no(question: str) -> bool:
+    return bool(_CLOSED.match(question))
+
+
+def opens_with_verdict(text: str) -> bool:
+    """ "No, we do not" does, and "No pets are allowed" does not."""
+    return bool(_VERDICT.match(text))
+
+
+def without_verdict(text: str) -> str:
+    rest = text[found.end() :] if (found := _VERDICT.match(text)) else text
+    return rest[:1].upper() + rest[1:] if found else text
+
+
+def unlabelled(line: str) -> str:
+    """Without the "Q:" or "A:" before it."""
+    return line[found.end() :] if (found := _LABEL.match(line)) else line
+
+
+def columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[int, int] | None:
+    """Where a table has its questions and its answers: by their names, or by what they hold."""
+    names = [set(words(name)) - _QUALIFIERS for name in header]
+    asking = [at for at, name in enumerate(names) if name and name <= _QUESTION]
+    answering = [at for at, name in enumerate(names) if name and name <= _ANSWER]
+    if asking and answering:
+        return asking[0], answering[0]
+
+    def cells(at: int) -> list[str]:
+        return [row[at].strip() for row in rows if at < len(row) and row[at].strip()]
+
+    for at in range(len(header) - 1):
+        if 2 * sum(cell.endswith(("?", "？")) for cell in cells(at)) > len(rows):
+            # With several columns of replies, as where plans are compared, each needs its name.
+            if answering:
+                return at, answering[0]
+            later = range(at + 1, len(header))
+            lengths = sorted((sum(map(len, cells(each))), each) for each in later)
+            stands_out = len(lengths) == 1 or lengths[-1][0] > 3 * lengths[-2][0]
+            return (at, lengths[-1][1]) if stands_out and (at or len(lengths) == 1) else None
+    return None
+
+
+def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
+    """With each table of questions as headings and paragraphs, so that each is found by itself."""
+    for block in blocks:
+        pair = isinstance(block, Table) and block.rows and columns(block.rows[0], block.rows[1:])
+        if not isinstance(block, Table) or not pair:
+            yield block
+            continue
+        has_header = not block.rows[0][pair[0]].strip().endswith(("?", "？"))
+        for row in block.rows[has_header:]:
+            question, answer = (row[at].strip() if at < len(row) else "" for at in pair)
+            if question and answer:
+                yield Heading(" ".join(question.split()), LEVEL, block.page)
+            if answer:
+                yield Paragraph(answer, block.page)
