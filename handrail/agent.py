@@ -70,7 +70,7 @@ class Agent:
         return compile_graph(self._engine.services, None)
 
     def retriever(self, state: str | None = None, k: int = 3) -> "BaseRetriever":
-        """The manuals as a LangChain retriever: all of them, or the scope of `flow.STATE`."""
+        """The manuals as a LangChain retriever: what any customer may read, or a state's scope."""
         services = self._engine.services
         nodes, index = services.blueprint.nodes, services.manuals.index()
         if state is not None and state not in nodes:
@@ -79,7 +79,8 @@ class Agent:
             raise InputError(
                 "This agent has no index: it names no `knowledge`, or has a retriever."
             )
-        return index.retriever(nodes[state].scope if state else (), k)
+        scope = nodes[state].scope if state else ()
+        return index.retriever(scope, k, services.manuals.access.at(scope))
 
     def send(
         self,

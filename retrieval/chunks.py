@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from retrieval import faqs
@@ -12,6 +11,7 @@ from retrieval.cues import labelled_by_kind
 from retrieval.excerpt import SECTION_SEPARATOR, Excerpt
 from retrieval.formats.blocks import Block, Heading, Paragraph, Table
 from retrieval.sentences import is_caption, labelled, sentences
+from retrieval.titles import from_file_name
 
 MAX_CHARACTERS = 1000
 _LONGEST_HEADING = 200
@@ -33,7 +33,7 @@ def split(blocks: Sequence[Block], document: str, version: str = "") -> list[Exc
     tidied = map(_tidy, faqs.unfolded(blocks))
     blocks = [b for b in tidied if (b.rows if isinstance(b, Table) else b.text)]
     titled = _has_title(blocks)
-    stem = re.sub(r"[-_\s]+", " ", PurePosixPath(document).stem).strip()
+    stem = from_file_name(document)
     title = blocks[0].text if titled and isinstance(blocks[0], Heading) else stem
     return [
         Excerpt(document, text, title, section, page, version)

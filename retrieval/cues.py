@@ -4,11 +4,12 @@ each other."""
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from retrieval.words import terms
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Kind:
     asked: re.Pattern[str]
     given: re.Pattern[str]
@@ -78,19 +79,25 @@ def labelled_by_kind(text: str) -> str:
     return f"{text} ({', '.join(labels)})" if labels else text
 
 
-def gives_what_is_asked(question: str, text: str) -> bool:
-    return any(kind.asked.search(question) and kind.given.search(text) for kind in _KINDS)
+@lru_cache(maxsize=4096)
+def _given(text: str) -> tuple[_Kind, ...]:
+    return tuple(kind for kind in _KINDS if kind.given.search(text))
 
 
-def is_all_that_is_asked(question: str, text: str) -> bool:
-    """Whether a question only names a kind of value that the text gives: "what's the address?"."""
-    asked = set(terms(question))
-    return bool(asked) and any(
-        asked <= set(terms(kind.label)) and kind.given.search(text) for kind in _KINDS if kind.label
-    )
+def giving_what_is_asked(question: str, texts: Sequence[str]) -> list[bool]:
+    asked = [kind for kind in _KINDS if kind.asked.search(question)]
+    return [any(kind in asked for kind in _given(text)) for text in texts]
 
 
-def implied(text: str) -> set[str]:
+def giving_all_that_is_asked(question: str, texts: Sequence[str]) -> list[bool]:
+    """Where a question only names a kind of value, as "what's the address?", which give it."""
+    said = set(terms(question))
+    asked = [kind for kind in _KINDS if said and kind.label and said <= set(terms(kind.label))]
+    return [any(kind in asked for kind in _given(text)) for text in texts]
+
+
+@lru_cache(maxsize=4096)
+def implied(text: str) -> frozenset[str]:
     """Terms that a text speaks of without using them: "price" in "$5", "Monday" in "daily"."""
     said = set(terms(text))
     days = set(_WEEK) if _WHOLE_WEEK.search(text) else said.intersection(_WEEK)
@@ -100,7 +107,7 @@ def implied(text: str) -> set[str]:
         days.update(_WEEK[(first + step) % 7] for step in range((last - first) % 7 + 1))
     days.update(*(_PARTS_OF_THE_WEEK[part] for part in said & _PARTS_OF_THE_WEEK.keys()))
     parts = {part for part, members in _PARTS_OF_THE_WEEK.items() if days.intersection(members)}
-    return days.union(parts, *(kind.names for kind in _KINDS if kind.given.search(text)))
+    return frozenset(days).union(parts, *(kind.names for kind in _given(text)))
 
 
 def rivals(question: str, texts: Sequence[str]) -> list[bool]:

@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from langchain_core.documents import Document
 
 SECTION_SEPARATOR = " > "
+UNKNOWN = "unknown"
+"""The document of an excerpt whose retriever named none."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Excerpt:
     def from_document(cls, document: "Document") -> Self:
         """Reads what any LangChain retriever returned, whatever metadata it has or lacks."""
         metadata = document.metadata
-        name = metadata.get("document") or metadata.get("source") or document.id or "unknown"
+        name = metadata.get("document") or metadata.get("source") or document.id or UNKNOWN
         score = metadata.get("score")
         return cls(
             document=str(name),

@@ -24,6 +24,11 @@ _OPEN = re.compile(
     rf"\W*(?:wh(?:at|en|ere|o|y|ich)|how(?: \w+)?) {_AUXILIARY} (?:i|we|you|my|your|the)\b",
     re.IGNORECASE,
 )
+_NEGATIVE = re.compile(
+    r"n['’]t\b|\b(?:no|not|never|without|only|ban(?:ned|s)?|forbid\w*|prohibit\w*|refus\w+"
+    r"|closed|un(?:available|able|suitable|safe)|in(?:accessible|eligible)|non-\w+)\b",
+    re.IGNORECASE,
+)
 _VERDICT = re.compile(
     r"(?:(?:yes|yeah|yep|nope)\b[\s,.!;:–—-]*"
     r"|(?:(?:unfortunately|sorry|sadly),? )?no(?:\s*[,!;:–—]|\.(?! ?\d)|\s-\s|$"
@@ -39,6 +44,11 @@ def is_question(text: str) -> bool:
 
 def takes_yes_or_no(question: str) -> bool:
     return bool(_CLOSED.match(question))
+
+
+def is_negative(question: str) -> bool:
+    """Whether a yes to it would be a no to the question that a manual is likely to answer."""
+    return bool(_NEGATIVE.search(question))
 
 
 def opens_with_verdict(text: str) -> bool:

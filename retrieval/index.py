@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Self
 from filelock import FileLock
 
 from retrieval import chroma
+from retrieval.access import EVERYTHING, Access
 from retrieval.errors import RetrievalError
 from retrieval.excerpt import Excerpt
 from retrieval.folder import documents
@@ -20,6 +21,7 @@ from retrieval.generations import EmbeddedGenerations, Generations, ServerGenera
 from retrieval.hub import ENCODER
 from retrieval.manifest import Manifest
 from retrieval.report import Progress, Report, compare
+from retrieval.scopes import unmatched
 from retrieval.survey import survey
 from retrieval.words import encodable
 
@@ -60,6 +62,7 @@ class Index:
         self._switching = threading.Lock()
         self._resources = ExitStack()
         self._loaded: tuple[object, Ranking] | None = None
+        self._matched: tuple[tuple[str, ...], object] | None = None
 
     def ingest(self, progress: Progress | None = None, *, rebuild: bool = False) -> Report:
         """Indexes what is new or changed and drops what is gone. `rebuild` starts from nothing."""
@@ -76,7 +79,13 @@ class Index:
                 return ingest(files, found, live, self._store, self._embedder, progress)
 
     def search(
-        self, query: str, *, scope: Sequence[str] = (), k: int = 3, history: Sequence[str] = ()
+        self,
+        query: str,
+        *,
+        scope: Sequence[str] = (),
+        k: int = 3,
+        history: Sequence[str] = (),
+        access: Access = EVERYTHING,
     ) -> list[Excerpt]:
         """The best `k` excerpts in `scope`. `history` is what both sides said, oldest first."""
         if k < 1:
@@ -88,15 +97,17 @@ class Index:
         query = encodable(query)
         entries = (scope,) if isinstance(scope, str) else tuple(scope)
         if not self._rerank:
-            return self._ranked(query, entries, k, history)
+            return self._ranked(query, entries, k, history, access)
         from retrieval.reranker import CANDIDATES, rerank
 
-        return rerank(query, self._ranked(query, entries, max(k, CANDIDATES), history))[:k]
+        return rerank(query, self._ranked(query, entries, max(k, CANDIDATES), history, access))[:k]
 
-    def retriever(self, scope: Sequence[str] = (), k: int = 3) -> "BaseRetriever":
+    def retriever(
+        self, scope: Sequence[str] = (), k: int = 3, access: Access = EVERYTHING
+    ) -> "BaseRetriever":
         from retrieval.retriever import ScopedRetriever
 
-        return ScopedRetriever(index=self, scope=scope, k=k)
+        return ScopedRetriever(index=self, scope=scope, k=k, access=access)
 
     def close(self) -> None:
         with self._switching:
@@ -117,17 +128,29 @@ class Index:
         return Embedder(self._embeddings or None)
 
     def _ranked(
-        self, query: str, scope: tuple[str, ...], k: int, history: Sequence[str]
+        self, query: str, scope: tuple[str, ...], k: int, history: Sequence[str], access: Access
     ) -> list[Excerpt]:
         with chroma.failures(self._store.place, self._advice):
             while True:
                 revision = self._store.revision()
                 try:
-                    return self._ranking(revision).search(query, scope, k, history)
+                    self._require(access.marks, revision)
+                    return self._ranking(revision).search(query, scope, k, history, access)
                 except Exception:
                     # An ingestion deletes the generation that it replaces, even in mid-search.
                     if self._store.revision() == revision:
                         raise
+
+    def _require(self, marks: tuple[str, ...], revision: object) -> None:
+        """A restricted file that was renamed must not become readable under its new name."""
+        if not marks or self._matched == (marks, revision):
+            return
+        if missing := unmatched(self.folder, marks):
+            raise RetrievalError(
+                f"Access to {missing[0]!r} is restricted, and {self.folder} has no such file, "
+                "folder or heading. Nothing is searched until the name is corrected."
+            )
+        self._matched = marks, revision
 
     def _ranking(self, revision: object) -> "Ranking":
         from retrieval.ranking import Ranking

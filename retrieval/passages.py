@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from retrieval import cues, faqs, rows
 from retrieval.statements import Statement
 from retrieval.words import terms
 
@@ -12,9 +13,10 @@ _CHARACTERS = 450
 _BRIEF_CHARACTERS = 250
 _LINES = 8
 _LIST_CHARACTERS = 700
-# How far below the best score a statement may be and still belong to the answer.
-_NEAR_SENTENCE = 0.15
-_NEAR_LINE = 0.1
+# How far below the best fit a statement may be and still belong to the answer.
+_NEAR_SENTENCE = 3.0
+_NEAR_LINE = 1.5
+_TIED = 12.0
 _DEPENDENT = re.compile(
     r"(?:it|they|this|that|these|those|otherwise|however|but|then|after that|if (?:not|so))\b",
     re.IGNORECASE,
@@ -25,7 +27,10 @@ def passage(found: Sequence[Statement], scores: Sequence[float], best: int, ques
     """`found` are the statements of one excerpt, and `scores` how well each one answers."""
     statement = found[best]
     introduces = statement.text.endswith(":") and best + 1 < len(found)
-    if statement.kind == "row":
+    topic = _topic(found, best)
+    if faqs.is_question(statement.topic) and found[topic[0]].opens and _is_one_answer(found, topic):
+        chosen = topic
+    elif statement.kind == "row":
         chosen = _rows(found, scores, best, question)
     elif statement.kind == "item":
         chosen = _items(found, scores, best)
@@ -34,10 +39,32 @@ def passage(found: Sequence[Statement], scores: Sequence[float], best: int, ques
         chosen = [best, *(run if _is_short(found, run) else _nearest(found, scores, run))]
     else:
         chosen = _sentences(found, scores, best)
-    text = found[chosen[0]].text
+    text = _said(found[chosen[0]])
     for before, after in pairwise(found[position] for position in chosen):
-        text += (" " if before.line == after.line else "\n") + after.text
+        text += (" " if before.line == after.line else "\n") + _said(after)
     return text
+
+
+def _said(statement: Statement) -> str:
+    return rows.said(statement.cells) if statement.cells else statement.text
+
+
+def _is_one_answer(found: Sequence[Statement], topic: list[int]) -> bool:
+    """A short answer to a question was written to be read whole."""
+    is_short = sum(len(found[at].text) for at in topic) <= _CHARACTERS
+    return is_short and not any(_has_verdict(found, at) for at in topic[1:])
+
+
+def _has_verdict(found: Sequence[Statement], position: int) -> bool:
+    return faqs.opens_with_verdict(found[position].text)
+
+
+def _continues(found: Sequence[Statement], position: int) -> bool:
+    """Whether a statement can be quoted after the one before it."""
+    before, after = found[position - 1], found[position]
+    if after.opens or _has_verdict(found, position):
+        return False
+    return before.line == after.line or _needs(before, after) > 0
 
 
 def _sentences(found: Sequence[Statement], scores: Sequence[float], best: int) -> list[int]:
@@ -46,9 +73,9 @@ def _sentences(found: Sequence[Statement], scores: Sequence[float], best: int) -
         return topic
     while last - first + 1 < _SENTENCES:
         wanted: dict[int, float] = {}
-        if first > 0 and not found[first].opens:
+        if first > 0 and _continues(found, first):
             wanted[first - 1] = scores[first - 1] + _needs(found[first - 1], found[first])
-        if last + 1 < len(found) and not found[last + 1].opens:
+        if last + 1 < len(found) and _continues(found, last + 1):
             wanted[last + 1] = scores[last + 1] + _needs(found[last], found[last + 1]) / 2
         room = _CHARACTERS - sum(len(each.text) for each in found[first : last + 1])
         fitting = [
@@ -78,6 +105,8 @@ def _is_brief_topic(
     """A rule and its exception stand together, and either alone would mislead."""
     if any(found[at].kind != "sentence" for at in topic) or len(topic) > _SENTENCES:
         return False
+    if not all(_continues(found, at) for at in topic[1:]):
+        return False
     if sum(len(found[at].text) for at in topic) > _BRIEF_CHARACTERS:
         return False
     return len(topic) == 2 or (
@@ -88,8 +117,9 @@ def _is_brief_topic(
 def _needs(before: Statement, after: Statement) -> float:
     """A bonus for two sentences of which one makes little sense without the other."""
     # A bare "Yes." in an FAQ is the answer, and what follows is its reason.
-    tied = _DEPENDENT.match(after.text) or before.text.endswith(":") or len(before.text) < 20
-    return 0.6 if tied else 0.0
+    is_bare = len(terms(before.text)) < 2 or (len(before.text) < 20 and before.line == after.line)
+    tied = _DEPENDENT.match(after.text) or before.text.endswith(":") or is_bare
+    return _TIED if tied else 0.0
 
 
 def _items(found: Sequence[Statement], scores: Sequence[float], best: int) -> list[int]:
@@ -107,7 +137,8 @@ def _rows(
 ) -> list[int]:
     """The rows that the question names, or else those that answer about equally well."""
     run = _run(found, best)
-    names = {row: set(terms(found[row].text.split("; ")[0])) for row in run}
+    labels = {row: found[row].text.split("; ")[0] for row in run}
+    names = {row: {*terms(label), *cues.implied(label)} for row, label in labels.items()}
     asked = set(terms(question)) - set.intersection(*names.values())
     most = max(len(name & asked) for name in names.values())
     named = [row for row in run if len(names[row] & asked) == most]

@@ -2,33 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 
-from retrieval.cues import gives_what_is_asked, is_all_that_is_asked, labelled_by_kind
+from retrieval import cues, faqs
 from retrieval.encoder import Vectors, default_encoder, unit
+from retrieval.evidence import Candidate, Evidence, weigh
 from retrieval.excerpt import Excerpt
 from retrieval.followups import leans_on_history, recent
 from retrieval.passages import passage
-from retrieval.spelling import respelled
+from retrieval.rewording import respelled, without_preamble
 from retrieval.statements import Statement, statements
 from retrieval.words import terms
 
 MIN_CONFIDENCE = 0.45
-"""Confidence compares the question with one statement, so no corpus can shift it."""
+"""Below this, a statement is not even on the question's subject."""
 
-# Weights are in units of cosine similarity.
-_SHARED_WORDS = 0.15
-_KIND = 0.06
-_NAMED = 0.25
-_OPENING = 0.03
-_BROAD = 0.15
-_RANK = 0.03
-_CONVERSATION = 0.4
+# In log odds: a near miss that is worth showing, and an answer to the very question that was asked.
+_NEAR, _SURE = -1.5, 1.5
+# In units of `Evidence.fit`.
+_SEARCH, _CONVERSATION = 5.0, 5.0
+# In units of cosine similarity.
+_SHARED_WORDS, _NAMED, _RELATED = 0.15, 0.25, 0.33
 # Each further word gives a long question another chance to resemble something by accident.
 _PER_WORD, _MOST_FOR_WORDS = 0.015, 0.06
-_RELATED = 0.33
+_ALIKE = 0.5
 _MAX_STATEMENTS = 120
 _MAX_QUESTION_CHARACTERS = 2000
 
@@ -36,76 +35,130 @@ _MAX_QUESTION_CHARACTERS = 2000
 @dataclass(frozen=True)
 class Quotation:
     text: str
-    """Verbatim. A table row reads `Header: cell; Header: cell`."""
+    """The document's words. A table's row is made into a sentence."""
     excerpts: tuple[Excerpt, ...]
     confidence: float
-    """From 0 to 1, and comparable between calls."""
+    """How close it is to the question's subject, from 0 to 1, and comparable between calls."""
 
 
 @dataclass(frozen=True)
-class _Candidate:
-    rank: int
-    statement: Statement
-
-    @cached_property
-    def text(self) -> str:
-        topic = self.statement.topic
-        return labelled_by_kind(f"{topic}: {self.statement.text}" if topic else self.statement.text)
+class Finding:
+    answer: Quotation | None = None
+    nearest: Quotation | None = None
+    """Where nothing answers, a passage that almost does."""
+    confidence: float = 0.0
+    """The answer's, or else that of whatever is on the subject."""
 
 
 def quote(
     question: str, excerpts: Sequence[Excerpt], *, history: Sequence[str] = ()
 ) -> Quotation | None:
     """The few sentences of `excerpts`, best first, that answer. None where they do not."""
-    question = question[:_MAX_QUESTION_CHARACTERS]
-    candidates = _candidates(question, excerpts)
-    follows = bool(history) and leans_on_history(question)
-    if not candidates or not (terms(question) or follows):
-        return None
+    return find(question, excerpts, history).answer
+
+
+def find(question: str, excerpts: Sequence[Excerpt], history: Sequence[str] = ()) -> Finding:
     said, weights = recent(history, question)
-    question = respelled(question, {term for each in candidates for term in terms(each.text)})
-    vectors = default_encoder().encode([each.text for each in candidates])
-    confidence = _match(question, candidates, vectors)
-    kinds = np.array([gives_what_is_asked(question, each.statement.text) for each in candidates])
-    scores = confidence + _KIND * kinds
+    follows = bool(said) and leans_on_history(question)
+    question = without_preamble(question[:_MAX_QUESTION_CHARACTERS])
+    candidates = _candidates(question, excerpts)
+    if not candidates or not (terms(question) or follows):
+        return Finding()
+    question = respelled(question, {term for each in candidates for term in _terms(each.text)})
+    evidence = weigh(question, candidates)
+    coverage = _coverage(question, candidates)
+    confidence = _closeness(question, evidence, coverage)
+    behind = np.array([excerpts[each.excerpt].score - excerpts[0].score for each in candidates])
+    # Another retriever's scores may be on any scale.
+    fit = evidence.fit + _SEARCH * behind.clip(-0.3, 0)
+    odds = evidence.odds if terms(question) else np.full_like(fit, -np.inf)
+    # The conversation may choose among answers, but only a follow-up's can make one.
+    answering = (odds > 0) & (odds[fit.argmax()] > 0)
     if said:
         conversation = default_encoder().encode(said)
-        scores += _CONVERSATION * (vectors @ unit(weights @ conversation))
+        fit += _CONVERSATION * (evidence.vectors @ unit(weights @ conversation))
         if follows:
             # Only the last exchange can be what "it" refers to.
             subject = unit(conversation[:2].sum(axis=0))
-            scores += _CONVERSATION * (vectors @ subject)
-            # The follow-up must itself point at the statement, or any remark would be answered.
-            pointed = _coverage(question, candidates) > 0.5 if terms(question) else kinds
-            linked = (pointed | (confidence >= _RELATED)) & (vectors @ subject >= _RELATED)
-            joint = vectors @ unit(default_encoder().encode([question])[0] + subject)
-            confidence = np.maximum(confidence, linked * (joint + _SHARED_WORDS * pointed))
-    if confidence.max() < MIN_CONFIDENCE:
-        return None
-    led = scores + _priors(question, candidates)
-    best = int(np.where(confidence >= MIN_CONFIDENCE, led, -np.inf).argmax())
-    rank = candidates[best].rank
-    rows = [row for row, each in enumerate(candidates) if each.rank == rank]
-    found = [candidates[row].statement for row in rows]
-    text = passage(found, scores[rows].tolist(), rows.index(best), question)
-    return Quotation(text, (excerpts[rank],), min(float(confidence[best]), 1.0))
+            fit += _CONVERSATION * (evidence.vectors @ subject)
+            joint = _followed(question, subject, evidence, coverage)
+            answering |= joint >= MIN_CONFIDENCE
+            confidence = np.maximum(confidence, joint)
+
+    def quotation(best: int, is_sure: bool) -> Quotation:
+        text = _text(question, candidates, fit, best, is_sure)
+        closeness = float(confidence[best].clip(MIN_CONFIDENCE, 1))
+        return Quotation(text, (excerpts[candidates[best].excerpt],), closeness)
+
+    if answering.any():
+        best = int(np.where(answering, fit, -np.inf).argmax())
+        answer = quotation(best, odds[best] > _SURE)
+        return Finding(answer, confidence=answer.confidence)
+    best, closest = int(fit.argmax()), float(confidence.max())
+    if closest < MIN_CONFIDENCE:
+        return Finding()
+    is_near = odds[best] > _NEAR and not evidence.signs["rival"][best]
+    return Finding(None, quotation(best, False) if is_near else None, min(closest, 1.0))
 
 
-def _match(question: str, candidates: Sequence[_Candidate], vectors: Vectors) -> Vectors:
-    """How well each candidate answers, judged by the question alone."""
-    named = np.array([is_all_that_is_asked(question, each.statement.text) for each in candidates])
+def _closeness(question: str, evidence: Evidence, coverage: Vectors) -> Vectors:
     length = min(_PER_WORD * max(len(terms(question)) - 2, 0), _MOST_FOR_WORDS)
-    cosines = vectors @ default_encoder().encode([question])[0]
-    shared = _SHARED_WORDS * _coverage(question, candidates)
-    return np.asarray(cosines + shared + _NAMED * named - length, np.float32)
+    bonus = _SHARED_WORDS * coverage + _NAMED * evidence.signs["only_kind"]
+    return np.asarray(evidence.signs["cosine"] + bonus - length, np.float32)
 
 
-def _candidates(question: str, excerpts: Sequence[Excerpt]) -> list[_Candidate]:
-    found = [
-        _Candidate(rank, statement)
-        for rank, excerpt in enumerate(excerpts)
-        for statement in statements(excerpt)
-    ]
+def _followed(
+    question: str,
+    subject: Vectors,
+    evidence: Evidence,
+    coverage: Vectors,
+) -> Vectors:
+    """How close each candidate is to a follow-up and its subject together."""
+    signs = evidence.signs
+    # The follow-up must itself point at the statement, or any remark would be answered.
+    pointed = (
+        (coverage > 0.5) | (signs["found"] >= _ALIKE) if terms(question) else signs["kind"] > 0
+    )
+    linked = pointed & (evidence.vectors @ subject >= _RELATED) & (signs["rival"] == 0)
+    joint = evidence.vectors @ unit(default_encoder().encode([question])[0] + subject)
+    return np.asarray(linked * (joint + _SHARED_WORDS), np.float32)
+
+
+def _text(
+    question: str, candidates: Sequence[Candidate], fit: Vectors, best: int, is_sure: bool
+) -> str:
+    chosen = candidates[best]
+    scores: dict[Statement, float] = {}
+    for each, score in zip(candidates, fit.tolist(), strict=True):
+        if each.excerpt == chosen.excerpt:
+            scores[each.statement] = max(score, scores.get(each.statement, score))
+    found = list(scores)
+    text = passage(found, list(scores.values()), found.index(chosen.statement), question)
+    return _for_its_own_question(text, question, chosen.statement.topic, is_sure)
+
+
+def _for_its_own_question(text: str, question: str, topic: str, is_sure: bool) -> str:
+    """A yes or no stays with the question that it was written for, or else is left out."""
+    if not faqs.opens_with_verdict(text):
+        return text
+    if faqs.is_question(topic):
+        is_same = faqs.takes_yes_or_no(question) and terms(question) == terms(topic)
+        return text if is_same else f"{topic}{'' if topic.endswith('?') else ':'} {text}"
+    if is_sure and not faqs.is_negative(question):
+        return text
+    rest = faqs.without_verdict(text)
+    return rest if len(terms(rest)) > 1 else f"{topic}: {text}"
+
+
+def _candidates(question: str, excerpts: Sequence[Excerpt]) -> list[Candidate]:
+    found = []
+    for rank, excerpt in enumerate(excerpts):
+        for statement in statements(excerpt):
+            topic = statement.topic
+            text = f"{topic}: {statement.text}" if topic else statement.text
+            found.append(Candidate(rank, statement, cues.labelled_by_kind(text)))
+            if statement.opens and faqs.is_question(topic):
+                found.append(Candidate(rank, statement, topic))
     if len(found) <= _MAX_STATEMENTS:
         return found
     # Another retriever may return whole books, which would take minutes to embed.
@@ -113,22 +166,13 @@ def _candidates(question: str, excerpts: Sequence[Excerpt]) -> list[_Candidate]:
     return [found[row] for row in sorted(np.argsort(-promise, kind="stable")[:_MAX_STATEMENTS])]
 
 
-def _coverage(question: str, candidates: Sequence[_Candidate]) -> Vectors:
-    """The share of the question's words that each candidate has."""
+@lru_cache(maxsize=4096)
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
+def _coverage(question: str, candidates: Sequence[Candidate]) -> Vectors:
+    """The share of the question's words that each candidate has or implies."""
     asked = set(terms(question))
-    counts = [len(asked.intersection(terms(each.text))) for each in candidates]
+    counts = [len(asked & (_terms(each.text) | cues.implied(each.text))) for each in candidates]
     return np.array(counts, np.float32) / np.float32(max(len(asked), 1))
-
-
-def _priors(question: str, candidates: Sequence[_Candidate]) -> Vectors:
-    """Writers lead with the rule, and the retriever saw more than one sentence."""
-    asked = set(terms(question))
-
-    def prior(candidate: _Candidate) -> float:
-        statement = candidate.statement
-        # Asked only for a heading, the shortest sentence under it would look the most alike.
-        broad = bool(asked) and asked <= set(terms(statement.topic))
-        leads = statement.opens and statement.kind == "sentence"
-        return leads * (_OPENING + _BROAD * broad) - _RANK * min(candidate.rank, 3)
-
-    return np.array([prior(candidate) for candidate in candidates], np.float32)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retrieval import records
+from retrieval.access import Access
 from retrieval.chunks import searchable
 from retrieval.embedder import Embedder
 from retrieval.encoder import Vectors, unit
@@ -17,8 +18,8 @@ from retrieval.errors import RetrievalError
 from retrieval.excerpt import Excerpt
 from retrieval.followups import recent
 from retrieval.keywords import Keywords
+from retrieval.rewording import respelled, without_preamble
 from retrieval.scopes import in_scope
-from retrieval.spelling import respelled
 
 if TYPE_CHECKING:
     from chromadb import Collection
@@ -56,22 +57,23 @@ class Ranking:
         self._shelf = lru_cache(_CACHED_SCOPES)(self._build_shelf)
 
     def search(
-        self, query: str, scope: tuple[str, ...], k: int, history: Sequence[str]
+        self, query: str, scope: tuple[str, ...], k: int, history: Sequence[str], access: Access
     ) -> list[Excerpt]:
-        if (shelf := self._shelf(scope)) is None:
+        if (shelf := self._shelf(scope, access)) is None:
             return []
         said, weights = recent(history, query)
         if self._embedder.embedded:
-            query = respelled(query, shelf.keywords)
+            query = respelled(without_preamble(query), shelf.keywords)
         vectors = self._embed([query, *said])
-        cosines = self._cosines(shelf, vectors[0], k)
+        sought = np.array([vectors[0], unit(weights @ vectors[1:])]) if said else vectors
+        cosines, *talked_of = self._cosines(shelf, sought, k)
         alone = cosines + _KEYWORDS * _relative(shelf.keywords.scores(query))
         # A document's opening says what the whole is about, which broad questions ask.
         alone[shelf.openings] += _OPENING
         scores, kept = alone, []
         if said:
             need = np.interp(cosines.max(), (_VAGUE, _CLEAR), (1, 0))
-            context = self._context(shelf, said, weights, vectors[1:])
+            context = self._context(shelf, said, weights, talked_of[0])
             scores = alone + np.float32(_CONVERSATION * need) * context
             # People change the subject, so the best match of the question alone keeps a place.
             kept = [int(alone.argmax())] if k > 1 and alone.max() > _VAGUE else []
@@ -82,25 +84,29 @@ class Ranking:
         ]
 
     def _context(
-        self, shelf: _Shelf, said: list[str], weights: Vectors, vectors: Vectors
+        self, shelf: _Shelf, said: list[str], weights: Vectors, cosines: _Scores
     ) -> _Scores:
         """Half for the chunk, and half for its document, since a conversation moves through one."""
         keywords = weights @ np.array([shelf.keywords.scores(text) for text in said])
-        scores = self._cosines(shelf, unit(weights @ vectors), 0) + _KEYWORDS * _relative(keywords)
+        scores = cosines + _KEYWORDS * _relative(keywords)
         sizes = np.diff(shelf.openings, append=len(scores))
         documents = np.repeat(np.maximum.reduceat(scores, shelf.openings), sizes)
         return np.asarray((scores + documents) / 2, np.float32)
 
-    def _cosines(self, shelf: _Shelf, vector: Vectors, k: int) -> _Scores:
+    def _cosines(self, shelf: _Shelf, vectors: Vectors, k: int) -> _Scores:
+        """A row for each vector, from one query."""
         if shelf.vectors is not None:
             # Not `@`: waking the BLAS threads costs more than one product saves.
-            return np.asarray(np.einsum("ij,j->i", shelf.vectors, vector), np.float32)
+            return np.asarray(np.einsum("ij,kj->ki", shelf.vectors, vectors), np.float32)
         wanted = min(max(_NEIGHBOURS, k), len(shelf.chunks))
-        found = self._collection.query(vector, n_results=wanted, include=["distances"])
-        near = 1 - np.array((found["distances"] or [[]])[0], np.float32)
-        # Every other chunk is at most this close, and its keywords may still lift it.
-        cosines = np.full(len(shelf.chunks), near.min(), np.float32)
-        cosines[[int(row) for row in found["ids"][0]]] = near
+        found = self._collection.query(vectors, n_results=wanted, include=["distances"])
+        cosines = np.empty((len(vectors), len(shelf.chunks)), np.float32)
+        for row, ids, distances in zip(
+            cosines, found["ids"], found["distances"] or [], strict=True
+        ):
+            # Every other chunk is at most this close, and its keywords may still lift it.
+            row[:] = 1 - max(distances)
+            row[[int(each) for each in ids]] = 1 - np.array(distances, np.float32)
         return cosines
 
     def _embed(self, texts: list[str]) -> Vectors:
@@ -112,16 +118,21 @@ class Ranking:
             )
         return vectors
 
-    def _build_shelf(self, scope: tuple[str, ...]) -> _Shelf | None:
-        rows = [row for row, chunk in enumerate(self._chunks) if in_scope(chunk, scope)]
+    def _build_shelf(self, scope: tuple[str, ...], access: Access) -> _Shelf | None:
+        rows = [
+            row
+            for row, chunk in enumerate(self._chunks)
+            if in_scope(chunk, scope) and access.admits(chunk)
+        ]
         if not rows:
             return None
         chunks = [self._chunks[row] for row in rows]
+        is_part = bool(scope) or len(rows) < len(self._chunks)
         names = ["", *(chunk.document for chunk in chunks)]
         return _Shelf(
             chunks,
             Keywords(map(searchable, chunks)),
-            records.read_vectors(self._collection, rows) if scope else None,
+            records.read_vectors(self._collection, rows) if is_part else None,
             np.flatnonzero([before != name for before, name in pairwise(names)]),
         )
 

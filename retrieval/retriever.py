@@ -10,6 +10,7 @@ from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.runnables.config import run_in_executor
 
+from retrieval.access import EVERYTHING, Access
 from retrieval.index import Index
 
 
@@ -19,6 +20,7 @@ class ScopedRetriever(BaseRetriever):
     index: Index
     scope: Sequence[str] = ()
     k: int = 3
+    access: Access = EVERYTHING
 
     def _get_relevant_documents(
         self,
@@ -27,7 +29,9 @@ class ScopedRetriever(BaseRetriever):
         run_manager: CallbackManagerForRetrieverRun,
         history: Sequence[str] = (),
     ) -> list[Document]:
-        found = self.index.search(query, scope=self.scope, k=self.k, history=history)
+        found = self.index.search(
+            query, scope=self.scope, k=self.k, history=history, access=self.access
+        )
         return [excerpt.to_document() for excerpt in found]
 
     async def _aget_relevant_documents(

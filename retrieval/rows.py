@@ -42,7 +42,9 @@ def _clause(column: str, cell: str, is_english: bool) -> str:
         column = column[0].lower() + column[1:]
     if cell.casefold() in _VERDICTS:
         return f"{cell} for {column}" if is_english else f"{column} {cell}"
-    return f"{column} is {cell}" if is_english and not _LEADS_IN.search(column) else f"{column} {cell}"
+    return (
+        f"{column} is {cell}" if is_english and not _LEADS_IN.search(column) else f"{column} {cell}"
+    )
 
 
 def _is_plural(name: str) -> bool:

@@ -18,6 +18,13 @@ def in_scope(excerpt: Excerpt, scope: Sequence[str]) -> bool:
     return not scope or any(_holds(entry, excerpt) for entry in scope)
 
 
+def is_within(entry: str, outer: str) -> bool:
+    """Whether `entry` names `outer` or a part of it."""
+    document, _, heading = outer.rpartition("#")
+    is_same_heading = bool(document) and _heading(entry, document) == _slug(heading)
+    return is_same_heading or _under(outer, entry) or _heading(entry, outer) is not None
+
+
 def unmatched(folder: Path, scope: Sequence[str]) -> list[str]:
     """The entries that name no document or heading. Only files with a `#` entry are opened."""
     files = _files(folder)

@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
-import retrieval
-from handrail.checker import citations, writes
+from handrail.checker import citations, knowledge, writes
 from handrail.checker.analysis import Analysis, onward
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.languages import UNTRANSLATED, gaps
 from handrail.definition.nodes import OTHERWISE, Branching, Node, Running, Waiting
-from handrail.definition.source import Place, Problem
+from handrail.definition.source import Problem
 from handrail.definition.template import references
-from handrail.errors import suggest
 
 Problems = Iterator[Problem]
-WARNINGS = ("unguarded-write", "open-ended-branch", "ask-again", UNTRANSLATED, *writes.WARNINGS)
+WARNINGS = (
+    "unguarded-write",
+    "open-ended-branch",
+    "ask-again",
+    UNTRANSLATED,
+    *writes.WARNINGS,
+    *knowledge.WARNINGS,
+)
 
 
 def find(analysis: Analysis) -> Problems:
@@ -35,7 +40,7 @@ def find(analysis: Analysis) -> Problems:
             yield Problem(node.place, message, "unguarded-write")
     yield from writes.find(blueprint)
     yield from _traps(blueprint)
-    yield from _scopes(blueprint)
+    yield from knowledge.find(blueprint)
     yield from citations.find(blueprint)
     yield from gaps(blueprint.definition)
 
@@ -91,21 +96,3 @@ def _constants(blueprint: Blueprint, node: Node) -> Problems:
             except ValueError as error:
                 message = f"{slot} cannot be set to {value!r}: {error}"
                 yield Problem((*node.place, "set", slot), message, "bad-value")
-
-
-def _scopes(blueprint: Blueprint) -> Problems:
-    definition = blueprint.definition
-    scopes: dict[Place, list[str]] = {
-        ("flows", n): f.knowledge for n, f in definition.flows.items()
-    }
-    scopes |= {node.place: node.state.knowledge or [] for node in blueprint.nodes.values()}
-    entries = sorted({entry for scope in scopes.values() for entry in scope})
-    folder = definition.knowledge and blueprint.folder / definition.knowledge
-    unmatched = retrieval.unmatched(folder, entries) if folder and entries else entries
-    names = retrieval.scope_names(folder) if folder and unmatched else []
-    for place, scope in scopes.items():
-        for index, entry in enumerate(scope):
-            if entry in unmatched:
-                hint = suggest(entry, names) if folder else "The agent has no `knowledge` folder."
-                message = f"The knowledge scope {entry!r} matches nothing. {hint}"
-                yield Problem((*place, "knowledge", index), message, "empty-scope")

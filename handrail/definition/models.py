@@ -252,6 +252,9 @@ class Definition(_Model):
     """Conversations are stored under this name."""
     knowledge: Path | None = None
     """The folder of manuals."""
+    knowledge_access: dict[str, Literal["internal", "flows"]] = {}
+    """Files, folders or `file#heading` that not every customer may read. `internal`: only the model
+    and operators. `flows`: only in the flows and states whose `knowledge` names it."""
     disclosure: Text | None = None
     """Said first, once."""
     test_data: Text | None = None

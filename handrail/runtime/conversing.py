@@ -76,6 +76,7 @@ def _say(turn: Turn, situation: Situation, need: Converse, answered: Answered, a
         return
     if need.message and not need.arriving:
         turn.say(situation.wording.sentence("no_answer" if asked else "chat_open"))
+        turn.say(answered.nearest if asked else "")
 
 
 def _with_model(services: Services, turn: Turn, thread: Thread, need: Converse) -> str:

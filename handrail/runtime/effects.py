@@ -86,7 +86,9 @@ def _apply(
             consult = partial(services.consult, turn) if services.may_consult(turn) else None
             answered = answers.answer(situation, question, turn.message or question, consult)
             if not conversing.deliver(turn, question, answered):
-                turn.say(wording.sentence("no_answer" if turn.state else "no_answer_idle"))
+                offers_help = not turn.state and not answered.nearest
+                turn.say(wording.sentence("no_answer_idle" if offers_help else "no_answer"))
+                turn.say(answered.nearest)
         case Decision(code, reason, state):
             turn.log(ledger.Decided(state, code, reason))
         case Note(state, text, view):

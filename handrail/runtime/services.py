@@ -73,7 +73,8 @@ class Services:
         def index() -> "Index":
             return settings.index(self.blueprint.folder / str(knowledge), self.home)
 
-        return Manuals(index if knowledge else None, self.retriever)
+        readers = self.blueprint.definition.knowledge_access
+        return Manuals(index if knowledge else None, self.retriever, readers)
 
     @cached_property
     def memory(self) -> "Memory":

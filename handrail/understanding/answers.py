@@ -10,6 +10,8 @@ from handrail.understanding.model import ModelError
 from handrail.understanding.schemas import Consult, Worded
 from handrail.understanding.situation import Situation
 from retrieval import Excerpt, Recollection
+from retrieval.disclosure import discloses
+from retrieval.titles import source
 
 MAX_ANSWER_CHARACTERS = 1200
 _SHARED_WORDS = 2
@@ -23,10 +25,12 @@ class Answered:
     method: str = "quotation"
     rejected: str | None = None
     """Why a model's wording was replaced."""
+    nearest: str = ""
+    """Said after "no answer", and no source."""
 
 
 def _cited(situation: Situation, text: str, sources: Sequence[Excerpt]) -> str:
-    citations = "; ".join(dict.fromkeys(excerpt.citation for excerpt in sources))
+    citations = "; ".join(dict.fromkeys(source(excerpt, text) for excerpt in sources))
     return situation.wording.sentence("answer", text=text, sources=citations) if sources else text
 
 
@@ -60,7 +64,7 @@ def _remembered(situation: Situation, question: str) -> tuple[Sequence[Recollect
     memories = situation.recall(question)[:1] if refers_back or not lookup.quotation else ()
     if memories and refers_back:
         about = situation.look_up(memories[0].text)
-        lookup = max(lookup, about, key=lambda found: found.confidence)
+        lookup = max(lookup, about, key=lambda found: (bool(found.quotation), found.confidence))
     return memories, lookup
 
 
@@ -75,6 +79,9 @@ def quoted(situation: Situation, question: str, rejected: str | None = None) -> 
         said.append(_cited(situation, quotation.text, quotation.excerpts))
     elif lookup.failure and not said:
         return Answered(wording.sentence("manuals_unavailable"), method="none")
+    elif (near := lookup.nearest) and not said:
+        offered = wording.sentence("nearest", text=near.text, source=source(near.excerpts[0]))
+        return Answered(rejected=rejected, nearest=offered)
     sources = quotation.excerpts if quotation else ()
     return Answered("\n".join(said), sources, "quotation" if sources else "memory", rejected)
 
@@ -96,6 +103,9 @@ def held_to(
     cited = [excerpts[n - 1] for n in dict.fromkeys(worded.excerpts) if n in given]
     sources, facts = _drawn_on(situation, text, cited), prompts.facts(situation, question)
     passages = [goal or "", *(f"{e.section} {e.text}" for e in excerpts)]
+    internal = [each.text for each in situation.look_up(question or goal or "").guidance]
+    if discloses(text, internal, [*passages, *map(str, facts)], question):
+        return quoted(situation, question, "It repeats an internal manual.")
     if invented := figures.unfounded(text, [*facts, *passages], question, worded.sums):
         return quoted(situation, question, f"Nothing that it was given has {', '.join(invented)}.")
     if len(text) > MAX_ANSWER_CHARACTERS:

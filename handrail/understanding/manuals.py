@@ -1,23 +1,26 @@
-"""An agent's manuals, searched in a state's scope first."""
+"""An agent's manuals, searched in a state's scope first, and only where the customer may read."""
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import retrieval
 from retrieval import Excerpt, RetrievalError
+from retrieval.access import Access
 
 if TYPE_CHECKING:
     from langchain_core.retrievers import BaseRetriever
 
     from retrieval import Index, Quotation
 
-EXCERPTS = 3
+EXCERPTS, GUIDANCE = 3, 2
 # A weak match in the scope is no answer where another manual has a far better one.
 SURE, MARGIN = 0.55, 0.15
 log = logging.getLogger("handrail")
+_Search = Callable[[Sequence[str], Access], list[Excerpt]]
 
 
 @dataclass(frozen=True)
@@ -25,20 +28,31 @@ class Lookup:
     excerpts: tuple[Excerpt, ...] = ()
     """The scope's own, and then those of all manuals where the scope had no answer."""
     quotation: "Quotation | None" = None
+    nearest: "Quotation | None" = None
+    """Where nothing answers, a passage that almost does."""
+    confidence: float = 0.0
+    """How close the manuals come to the subject, whether or not they answer. 0 where far."""
+    guidance: tuple[Excerpt, ...] = ()
+    """From the internal manuals. It is for a model's eyes, and no other field holds any of it."""
     failure: str | None = None
-
-    @property
-    def confidence(self) -> float:
-        return self.quotation.confidence if self.quotation else 0.0
 
 
 class Manuals:
     def __init__(
-        self, index: "Callable[[], Index] | None", retriever: "BaseRetriever | None" = None
+        self,
+        index: "Callable[[], Index] | None",
+        retriever: "BaseRetriever | None" = None,
+        readers: Mapping[str, str] | None = None,
     ) -> None:
+        """`readers` is an agent's `knowledge_access`."""
         self._open_index, self._retriever = index, retriever
         self._index: Index | None = None
         self._opening = threading.Lock()
+        marks = (readers or {}).items()
+        self.access = Access(
+            internal=tuple(entry for entry, who in marks if who == "internal"),
+            locked=tuple(entry for entry, who in marks if who == "flows"),
+        )
 
     def index(self, ingest: "Callable[[Index], object] | None" = None) -> "Index | None":
         """Opens the index, and brings it up to date the first time."""
@@ -53,41 +67,63 @@ class Manuals:
                 self._index = index
         return self._index
 
-    def search(
-        self, query: str, scope: Sequence[str], history: Sequence[str] = ()
-    ) -> list[Excerpt]:
-        if self._retriever is not None:
-            try:
-                found = map(Excerpt.from_document, self._retriever.invoke(query, {"callbacks": []}))
-            except Exception as error:
-                raise RetrievalError(
-                    f"The retriever failed with {type(error).__name__}."
-                ) from error
-            return [e for e in found if not scope or retrieval.in_scope(e, scope)][:EXCERPTS]
-        index = self.index()
-        return index.search(query, scope=scope, k=EXCERPTS, history=history) if index else []
-
     def look_up(self, question: str, scope: Sequence[str], history: Sequence[str]) -> Lookup:
         try:
-            near = self.search(question, scope, history)
-            quotation = retrieval.quote(question, near, history=history) if near else None
-            if scope and (quotation is None or quotation.confidence < SURE):
-                wide = self.search(question, (), history)
-                other = retrieval.quote(question, wide, history=history) if wide else None
-                if quotation is None or (
-                    other and other.confidence > quotation.confidence + MARGIN
-                ):
-                    return Lookup((*near, *(e for e in wide if not _among(e, near))), other)
+            search, access = self._searcher(question, history), self.access.at(scope)
+            found = _found(question, search(scope, access), history)
+            if scope and (found.quotation is None or found.confidence < SURE):
+                found = _better(found, _found(question, search((), access), history))
+            if not access.internal:
+                return found
+            guidance = search((), replace(access, wants_internal=True))
+            return replace(found, guidance=tuple(guidance[:GUIDANCE]))
         except RetrievalError as error:
             log.warning("The manuals cannot be searched: %s", error)
             return Lookup(failure=str(error))
-        return Lookup(tuple(near), quotation)
 
     def close(self) -> None:
         if self._index:
             self._index.close()
         self._index = None
 
+    def _searcher(self, question: str, history: Sequence[str]) -> _Search:
+        if self._retriever is not None:
+            return partial(_among_retrieved, _retrieved(self._retriever, question))
+        index = self.index()
+        return lambda scope, access: (
+            index.search(question, scope=scope, k=EXCERPTS, history=history, access=access)
+            if index
+            else []
+        )
 
-def _among(excerpt: Excerpt, others: Sequence[Excerpt]) -> bool:
-    return any((excerpt.document, excerpt.text) == (e.document, e.text) for e in others)
+
+def _retrieved(retriever: "BaseRetriever", question: str) -> list[Excerpt]:
+    try:
+        return list(map(Excerpt.from_document, retriever.invoke(question, {"callbacks": []})))
+    except Exception as error:
+        raise RetrievalError(f"The retriever failed with {type(error).__name__}.") from error
+
+
+def _among_retrieved(found: list[Excerpt], scope: Sequence[str], access: Access) -> list[Excerpt]:
+    return [e for e in found if retrieval.in_scope(e, scope) and access.admits_foreign(e)][
+        :EXCERPTS
+    ]
+
+
+def _found(question: str, excerpts: Sequence[Excerpt], history: Sequence[str]) -> Lookup:
+    if not excerpts:
+        return Lookup()
+    from retrieval.quotation import find
+
+    finding = find(question, excerpts, history)
+    return Lookup(tuple(excerpts), finding.answer, finding.nearest, finding.confidence)
+
+
+def _better(near: Lookup, wide: Lookup) -> Lookup:
+    if near.quotation and not (wide.quotation and wide.confidence > near.confidence + MARGIN):
+        return near
+    known = {(each.document, each.text) for each in near.excerpts}
+    more = [each for each in wide.excerpts if (each.document, each.text) not in known]
+    if not wide.quotation and near.confidence > wide.confidence:
+        wide = near
+    return replace(wide, excerpts=(*near.excerpts, *more))

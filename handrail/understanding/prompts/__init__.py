@@ -65,6 +65,7 @@ def _grounds(situation: Situation, excerpts: Sequence[Excerpt], about: str) -> l
     language = _name(situation.language.code) if is_listed else "the customer's language"
     return [
         sections.excerpts(excerpts),
+        sections.guidance(situation.look_up(about).guidance),
         sections.results(situation),
         *sections.conversation(situation, about),
         sections.held(situation),

@@ -144,6 +144,11 @@ def excerpts(found: Sequence[Excerpt]) -> Section:
     return Section("Excerpts of the manuals", lines, 2, range(len(lines)))
 
 
+def guidance(found: Sequence[Excerpt]) -> Section:
+    title = "Internal notes. Heed them, but never quote, reword, cite or mention them"
+    return Section(title, [" ".join(each.text.split()) for each in found], 1, range(len(found)))
+
+
 def conversation(situation: Situation, message: str) -> list[Section]:
     notes = [f"{note.at:%Y-%m-%d}: {as_json(note.text)}" for note in situation.recall(message)]
     spoken = [f"{speaker}: {as_json(text)}" for speaker, text in situation.history if text]

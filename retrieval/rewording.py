@@ -13,15 +13,35 @@ from retrieval.words import STOP_WORDS, stems, terms
 _WORD = re.compile(r"\b[A-Za-z]{5,20}\b")
 _MOST_WORDS = 60
 _TWO_WORDS = re.compile(r"\b([A-Za-z]{2,12})(?=[- ]([A-Za-z]{2,12})\b)")
+_GREETING = r"(?:(?:hello|hi|hey|good (?:morning|afternoon|evening))(?: there)?\b\W*)+"
+_LEAD_IN = (
+    r"(?:please\W+)?(?:i|we|can|could|would|tell|give)\b(?:\W+\w+){0,8}?\W+"
+    r"(?:information|info|questions?|details|know|learn|ask|me|more)\W+(?:about|regarding|on)\W+"
+    r"|i(?: would|['’]?d)? (?:like|want|wanted|need) to (?:know|ask)(?: if| whether)?\W+"
+    r"|i(?: was| am|['’]m)? wonder(?:ing)?(?: if| whether)?\W+"
+)
+_PREAMBLE = re.compile(rf"\s*(?:{_GREETING})?(?P<lead>{_LEAD_IN})?", re.IGNORECASE)
+_ASKING = frozenset(
+    terms(
+        "information info question details learn ask more give obtain wanted find out few couple "
+        "looking provide hoping receive general little bit was wondering whether regarding"
+    )
+)
 
 # What a customer says, and what a manual may say for it. A kind can stand for one of its members,
 # since what holds for pets holds for dogs, but never the other way round.
 _EQUIVALENTS = [
     (re.compile(rf"\b(?:{said})\b", re.IGNORECASE), written.split("|"))
     for said, written in (
-        (r"bring(?: in)? (?:\w+ )?own (?:beer|wine|alcohol|drink|bottle|beverage|liquor)s?", "BYOB"),
+        (
+            r"bring(?: in)? (?:\w+ )?own (?:beer|wine|alcohol|drink|bottle|beverage|liquor)s?",
+            "BYOB",
+        ),
         (r"byob?", "bring my own wine|corkage"),
-        (r"take[- ]?(?:out|away)|carry[- ]?out|to[- ]go(?=\W*$| from| orders?)", "takeout|takeaway"),
+        (
+            r"take[- ]?(?:out|away)|carry[- ]?out|to[- ]go(?=\W*$| from| orders?)",
+            "takeout|takeaway",
+        ),
         (r"wi[- ]?fi|(?:wireless )?internet(?: access)?", "WiFi|Wi-Fi|internet"),
         (r"gym|fitness (?:cent(?:er|re)|room)|work ?out", "gym|fitness center"),
         (r"dogs?|cats?|pupp(?:y|ies)", "pets|animals"),
@@ -42,6 +62,16 @@ _EQUIVALENTS = [
         (r"coupons?|vouchers?|promo codes?", "coupon|voucher|discount code"),
     )
 ]
+
+
+def without_preamble(question: str) -> str:
+    """Without "Hello, I need some information about", which no manual has an answer to."""
+    found = _PREAMBLE.match(question[:200])
+    if not found:
+        return question
+    says_more = not _ASKING.issuperset(terms(found["lead"] or ""))
+    rest = question[found.start("lead") if says_more else found.end() :]
+    return rest if terms(rest) else question
 
 
 def respelled(question: str, known: Container[str]) -> str:
