@@ -12,7 +12,7 @@ import numpy as np
 from langchain_core.embeddings import Embeddings
 from numpy.typing import NDArray
 
-from retrieval.errors import RetrievalError, first_line
+from retrieval import runtime
 from retrieval.hub import ENCODER
 from retrieval.words import STOP_WORDS, encodable, stems
 
@@ -129,10 +129,9 @@ class Encoder(Embeddings):
     def _load(self) -> "tuple[CompiledTokenizer, Any]":
         with self._loading:
             if self._runtime is None:
-                self._runtime = _open(
-                    ENCODER.file("tokenizer.json", self._folder),
-                    ENCODER.file("onnx/model.onnx", self._folder),
-                )
+                vocabulary = ENCODER.file("tokenizer.json", self._folder)
+                graph = ENCODER.file("onnx/model.onnx", self._folder)
+                self._runtime = runtime.load("encoder", vocabulary, lambda: graph, MAX_TOKENS)
             return self._runtime
 
 
@@ -147,28 +146,6 @@ def default_encoder() -> Encoder:
 def unit(vectors: Vectors) -> Vectors:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
-
-
-def _open(vocabulary: Path, weights: Path) -> "tuple[CompiledTokenizer, Any]":
-    import onnxruntime  # type: ignore[import-untyped]
-    from tokenizers import Tokenizer, Truncation
-
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    # Idle threads that spin would take the cores that other workers need.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    try:
-        tokenizer = Tokenizer.from_file(str(vocabulary))
-        session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-    except Exception as error:  # Neither library has a base class for its errors.
-        raise RetrievalError(
-            f"The encoder in {vocabulary.parent} cannot be loaded ({first_line(error)}). "
-            "Delete that copy and fetch it again."
-        ) from error
-    # The published tokenizer cuts and pads to 128 tokens, half of what the model reads.
-    tokenizer.padding = None
-    tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
-    return tokenizer.compile(), session
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:

@@ -34,6 +34,8 @@ _CONVERSATION = 1.2
 _CLEAR, _VAGUE = 0.8, 0.3
 _NEIGHBOURS = 100
 _CACHED_SCOPES = 128
+# Up to here, one product with every vector costs less than a query, and takes 3 MB.
+_SMALL = 2000
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class _Shelf:
     chunks: list[Excerpt]
     keywords: Keywords
     vectors: Vectors | None
-    """Chroma's filtered search is slow, so a scope keeps its own. None for the whole index."""
+    """Chroma's filtered search is slow, so a scope keeps its own. None for a large index."""
     openings: NDArray[np.intp]
     """Where each document begins."""
 
@@ -127,12 +129,12 @@ class Ranking:
         if not rows:
             return None
         chunks = [self._chunks[row] for row in rows]
-        is_part = bool(scope) or len(rows) < len(self._chunks)
+        is_kept = len(rows) < len(self._chunks) or len(rows) <= _SMALL
         names = ["", *(chunk.document for chunk in chunks)]
         return _Shelf(
             chunks,
             Keywords(map(searchable, chunks)),
-            records.read_vectors(self._collection, rows) if is_part else None,
+            records.read_vectors(self._collection, rows) if is_kept else None,
             np.flatnonzero([before != name for before, name in pairwise(names)]),
         )
 

@@ -1,28 +1,56 @@
 """The optional reranker: a cross-encoder, which reads the question and a chunk together.
 
-Its six layers run in NumPy from the published weights, so turning it on installs nothing.
+Its weights come as safetensors, and are bound to ONNX Runtime's own BERT operators.
 """
 
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
+from onnx import numpy_helper, parser
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer, Truncation
 
+from retrieval import runtime
 from retrieval.chunks import searchable
-from retrieval.encoder import Vectors
-from retrieval.errors import RetrievalError, first_line
 from retrieval.excerpt import Excerpt
 from retrieval.hub import RERANKER
 
 CANDIDATES = 10
 # Its logits span about 20. It adds to the first score, which alone knows the conversation.
 _WEIGHT = 0.03
-_LAYERS, _HEADS, _MAX_TOKENS = 6, 12, 320
+_LAYERS, _MAX_TOKENS = 6, 320
 _LOADING = threading.Lock()
+
+# A name in quotation marks is that of a weight in the file.
+_MODEL = """
+<ir_version: 9, opset_import: ["" : 17, "com.microsoft" : 1]>
+reranker (int32[1, N] ids, int32[1, N] types) => (float[1, 1] logit) <int64 first = {{0}}> {{
+    x0, mask = com.microsoft.EmbedLayerNormalization<epsilon = 1e-12>(
+        ids, types, "embeddings.word_embeddings.weight", "embeddings.position_embeddings.weight",
+        "embeddings.token_type_embeddings.weight",
+        "embeddings.LayerNorm.weight", "embeddings.LayerNorm.bias")
+    {layers}
+    opening = Gather<axis = 1>(x{last}, first)
+    dense = Gemm(opening, "pooler.dense.weight", "pooler.dense.bias")
+    pooled = Tanh(dense)
+    logit = Gemm(pooled, "classifier.weight", "classifier.bias")
+}}"""
+_LAYER = """
+    w{n} = Concat<axis = 1>("{a}.self.query.weight", "{a}.self.key.weight", "{a}.self.value.weight")
+    b{n} = Concat<axis = 0>("{a}.self.query.bias", "{a}.self.key.bias", "{a}.self.value.bias")
+    heads{n} = com.microsoft.Attention<num_heads = 12>(x{n}, w{n}, b{n})
+    mixed{n} = MatMul(heads{n}, "{a}.output.dense.weight")
+    attended{n} = com.microsoft.SkipLayerNormalization<epsilon = 1e-12>(mixed{n}, x{n},
+        "{a}.output.LayerNorm.weight", "{a}.output.LayerNorm.bias", "{a}.output.dense.bias")
+    wide{n} = MatMul(attended{n}, "{layer}.intermediate.dense.weight")
+    active{n} = com.microsoft.BiasGelu(wide{n}, "{layer}.intermediate.dense.bias")
+    narrow{n} = MatMul(active{n}, "{layer}.output.dense.weight")
+    x{next} = com.microsoft.SkipLayerNormalization<epsilon = 1e-12>(narrow{n}, attended{n},
+        "{layer}.output.LayerNorm.weight", "{layer}.output.LayerNorm.bias",
+        "{layer}.output.dense.bias")"""
 
 
 def rerank(query: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
@@ -38,64 +66,28 @@ def rerank(query: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
 class CrossEncoder:
     def __init__(self) -> None:
         vocabulary, weights = RERANKER.file("tokenizer.json"), RERANKER.file("model.safetensors")
-        try:
-            tokenizer = Tokenizer.from_file(str(vocabulary))
-            loaded = load_file(weights)
-        except Exception as error:  # Neither library has a base class for its errors.
-            raise RetrievalError(
-                f"The reranker in {weights.parent} cannot be loaded ({first_line(error)}). "
-                "Delete that copy and fetch it again."
-            ) from error
-        tokenizer.padding = None
-        tokenizer.truncation = Truncation(max_length=_MAX_TOKENS)
-        self._tokenizer = tokenizer.compile()
-        self._weights = {name.removeprefix("bert."): array for name, array in loaded.items()}
+        self._tokenizer, self._session = runtime.load(
+            "reranker", vocabulary, lambda: _graph(weights), _MAX_TOKENS
+        )
 
     def relevance(self, query: str, text: str) -> float:
         """A logit: above 0 the text probably answers."""
         tokens = self._tokenizer.encode((query, text))
-        states = self._normalise(
-            "embeddings",
-            self._weights["embeddings.word_embeddings.weight"][tokens.ids]
-            + self._weights["embeddings.token_type_embeddings.weight"][tokens.type_ids]
-            + self._weights["embeddings.position_embeddings.weight"][: len(tokens)],
-        )
-        for layer in range(_LAYERS):
-            # Only the first token is classified, so the last layer need not update the others.
-            updated = states[:1] if layer == _LAYERS - 1 else states
-            states = self._layer(f"encoder.layer.{layer}", updated, states)
-        return float(
-            self._linear("classifier", np.tanh(self._linear("pooler.dense", states)))[0, 0]
-        )
+        ids, types = (np.array([each], np.int32) for each in (tokens.ids, tokens.type_ids))
+        return float(self._session.run(None, {"ids": ids, "types": types})[0].item())
 
-    def _layer(self, name: str, updated: Vectors, states: Vectors) -> Vectors:
-        def heads(part: str, source: Vectors) -> Vectors:
-            projected = self._linear(f"{name}.attention.self.{part}", source)
-            return projected.reshape(len(source), _HEADS, -1).transpose(1, 0, 2)
 
-        queries, keys = heads("query", updated), heads("key", states)
-        attention = queries @ keys.transpose(0, 2, 1) * keys.shape[-1] ** -0.5
-        attention = np.exp(attention - attention.max(axis=-1, keepdims=True))
-        mixed = attention @ heads("value", states) / attention.sum(axis=-1, keepdims=True)
-        mixed = mixed.transpose(1, 0, 2).reshape(len(updated), -1)
-        attended = self._residual(f"{name}.attention.output", mixed, updated)
-        hidden = self._linear(f"{name}.intermediate.dense", attended)
-        # GELU, in its tanh form, since NumPy has no erf.
-        hidden *= 0.5 + 0.5 * np.tanh(hidden * (0.7978846 + 0.0356774 * hidden * hidden))
-        return self._residual(f"{name}.output", hidden, attended)
-
-    def _residual(self, name: str, change: Vectors, states: Vectors) -> Vectors:
-        return self._normalise(name, self._linear(f"{name}.dense", change) + states)
-
-    def _linear(self, name: str, states: Vectors) -> Vectors:
-        weight, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
-        return np.asarray(states @ weight.T + bias, np.float32)
-
-    def _normalise(self, name: str, states: Vectors) -> Vectors:
-        centred = states - states.mean(axis=-1, keepdims=True)
-        scaled = centred / np.sqrt((centred * centred).mean(axis=-1, keepdims=True) + 1e-12)
-        weight, bias = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return np.asarray(scaled * weight + bias, np.float32)
+def _graph(weights: Path) -> bytes:
+    layers = (
+        _LAYER.format(n=n, next=n + 1, layer=f"encoder.layer.{n}", a=f"encoder.layer.{n}.attention")
+        for n in range(_LAYERS)
+    )
+    model = parser.parse_model(_MODEL.format(layers="".join(layers), last=_LAYERS))
+    for name, array in load_file(weights).items():
+        # PyTorch stores a linear layer's matrix transposed.
+        values = array if "embeddings" in name else array.T
+        model.graph.initializer.append(numpy_helper.from_array(values, name.removeprefix("bert.")))
+    return bytes(model.SerializeToString())
 
 
 _cross_encoder = cache(CrossEncoder)

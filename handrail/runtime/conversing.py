@@ -1,5 +1,6 @@
 """An open state's turn: a bounded loop of a model and read-only tools, or a quotation."""
 
+from functools import partial
 from typing import Any
 
 from pydantic import Field
@@ -12,7 +13,7 @@ from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import Found
 from handrail.tools.tool import Tool
-from handrail.understanding import answers, clauses, exits, grounding, prompts
+from handrail.understanding import answers, clauses, exits, grounding, internal, prompts
 from handrail.understanding.answers import Answered
 from handrail.understanding.clauses import Mood
 from handrail.understanding.model import ModelError
@@ -90,8 +91,11 @@ def _with_model(services: Services, turn: Turn, thread: Thread, need: Converse) 
             t: free for t, free in need.tools.items() if free or t not in [c.tool for c in made]
         }
         offered = unused if tries < MAX_TOOL_CALLS else {}
-        prompt = prompts.converse(situation, excerpts, need.message, goal, offered, need.exits)
-        move = services.consult(turn, "converse", prompt, OpenMove)
+        move = internal.heeding(
+            situation.internal_notes(need.message or goal) if offered or need.exits else (),
+            partial(prompts.converse, situation, excerpts, need.message, goal, offered, need.exits),
+            lambda prompt: services.consult(turn, "converse", prompt, OpenMove),
+        )
         tool = next((tool for tool in offered if tool.name == move.tool), None)
         given = _arguments(situation, need, tool, move.arguments) if tool else None
         if tool is None or given is None or (call := Call(node.id, tool, given, 0)) in made:

@@ -10,7 +10,6 @@ from handrail.understanding.model import ModelError
 from handrail.understanding.schemas import Consult, Worded
 from handrail.understanding.situation import Situation
 from retrieval import Excerpt, Recollection
-from retrieval.disclosure import discloses
 from retrieval.titles import source
 
 MAX_ANSWER_CHARACTERS = 1200
@@ -103,9 +102,6 @@ def held_to(
     cited = [excerpts[n - 1] for n in dict.fromkeys(worded.excerpts) if n in given]
     sources, facts = _drawn_on(situation, text, cited), prompts.facts(situation, question)
     passages = [goal or "", *(f"{e.section} {e.text}" for e in excerpts)]
-    internal = [each.text for each in situation.look_up(question or goal or "").guidance]
-    if discloses(text, internal, [*passages, *map(str, facts)], question):
-        return quoted(situation, question, "It repeats an internal manual.")
     if invented := figures.unfounded(text, [*facts, *passages], question, worded.sums):
         return quoted(situation, question, f"Nothing that it was given has {', '.join(invented)}.")
     if len(text) > MAX_ANSWER_CHARACTERS:

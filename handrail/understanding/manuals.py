@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 
     from retrieval import Index, Quotation
 
-EXCERPTS, GUIDANCE = 3, 2
+EXCERPTS, NOTES = 3, 2
 # A weak match in the scope is no answer where another manual has a far better one.
 SURE, MARGIN = 0.55, 0.15
+_RELATED = 0.2
 log = logging.getLogger("handrail")
 _Search = Callable[[Sequence[str], Access], list[Excerpt]]
 
@@ -32,8 +33,6 @@ class Lookup:
     """Where nothing answers, a passage that almost does."""
     confidence: float = 0.0
     """How close the manuals come to the subject, whether or not they answer. 0 where far."""
-    guidance: tuple[Excerpt, ...] = ()
-    """From the internal manuals. It is for a model's eyes, and no other field holds any of it."""
     failure: str | None = None
 
 
@@ -73,13 +72,23 @@ class Manuals:
             found = _found(question, search(scope, access), history)
             if scope and (found.quotation is None or found.confidence < SURE):
                 found = _better(found, _found(question, search((), access), history))
-            if not access.internal:
-                return found
-            guidance = search((), replace(access, wants_internal=True))
-            return replace(found, guidance=tuple(guidance[:GUIDANCE]))
+            return found
         except RetrievalError as error:
             log.warning("The manuals cannot be searched: %s", error)
             return Lookup(failure=str(error))
+
+    def internal_notes(self, text: str, scope: Sequence[str]) -> list[Excerpt]:
+        """The internal passages that bear on `text`. A `Lookup` never holds one."""
+        if not self.access.internal:
+            return []
+        try:
+            access = replace(self.access.at(scope), wants_internal=True)
+            found = self._searcher(text, ())((), access)[:NOTES]
+            asked, *notes = retrieval.default_encoder().encode([text, *(e.text for e in found)])
+        except RetrievalError as error:
+            log.warning("The internal manuals cannot be searched: %s", error)
+            return []
+        return [each for each, note in zip(found, notes, strict=True) if note @ asked >= _RELATED]
 
     def close(self) -> None:
         if self._index:

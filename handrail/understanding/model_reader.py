@@ -1,9 +1,10 @@
 """Reads a message with a chat model."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from handrail.language import packs
-from handrail.understanding import prompts
+from handrail.understanding import internal, prompts
 from handrail.understanding.grounding import Grounding
 from handrail.understanding.intents import Intents
 from handrail.understanding.reader import Understanding
@@ -19,7 +20,11 @@ class ModelReader:
     intents: Intents
 
     def read(self, situation: Situation, text: str) -> Understanding:
-        reply = self.consult("understand", prompts.read(situation, self.intents, text), Commands)
+        reply = internal.heeding(
+            situation.internal_notes(text),
+            partial(prompts.read, situation, self.intents, text),
+            lambda prompt: self.consult("understand", prompt, Commands),
+        )
         spoken = situation.blueprint.definition.spoken
         language = None if situation.is_language_given else packs.among(reply.language, spoken)
         if language:

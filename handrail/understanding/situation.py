@@ -15,7 +15,7 @@ from handrail.understanding.scene import Scene
 from handrail.understanding.wording import Wording
 
 if TYPE_CHECKING:
-    from retrieval import Recollection
+    from retrieval import Excerpt, Recollection
 
 _SEARCHED = 8
 """The utterances that a follow-up question may lean on."""
@@ -102,6 +102,10 @@ class Situation:
         return (
             self.node is not None and self.node.pauses_for == "talk" and not self.snapshot.retreat
         )
+
+    def internal_notes(self, text: str) -> "Sequence[Excerpt]":
+        """For `internal.heeding`, and for nothing else."""
+        return self.manuals.internal_notes(text, self.node.scope if self.node else ())
 
     def look_up(self, question: str) -> Lookup:
         scope = self.node.scope if self.node else ()

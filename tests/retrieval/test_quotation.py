@@ -33,7 +33,7 @@ def test_casual_questions_are_answered_and_the_rest_refused(manuals, name, histo
 @pytest.mark.parametrize(
     ("question", "text"),
     [
-        ("how much is an international wire", "Service: International wire; Fee: $45"),
+        ("how much is an international wire", "International wire is $45."),
         (
             "forgot my pin",
             "To reset your PIN:\n1. Open the app and choose Cards.\n2. Choose Reset PIN.\n"
@@ -55,7 +55,7 @@ def test_only_the_row_list_or_sentence_that_answers_is_quoted(manuals, question,
     [
         ("can we bring our own wine", "how much is it?", "$20"),
         ("can I bring a cake", "how much is it?", "$3"),
-        ("are you open on saturday?", "and on monday?", "Monday; Lunch: Closed"),
+        ("are you open on saturday?", "and on monday?", "Monday: lunch is closed"),
         ("is there parking", "who invented it?", None),
         ("is there parking", "and bitcoin?", None),
         ("is there parking", "ok thanks", None),
@@ -83,7 +83,7 @@ def test_foreign_excerpts_are_quoted():
     assert (
         returns.text == "Shoes can be returned within thirty days of delivery if they are unworn."
     )
-    assert quote("shipping price to asia", excerpts).text == "Zone: Asia; Price: $14"
+    assert quote("shipping price to asia", excerpts).text == "Asia is $14."
     assert quote("can I return shoes?", []) is None
 
 

@@ -24,7 +24,9 @@ def _name(code: str) -> str:
     return str(Locale.parse(packs.base(code)).english_name)
 
 
-def read(situation: Situation, intents: Intents, text: str) -> Prompt:
+def read(
+    situation: Situation, intents: Intents, text: str, notes: Sequence[Excerpt] = ()
+) -> Prompt:
     blueprint = situation.blueprint
     flows, spoken = blueprint.startable, blueprint.definition.spoken
     ranked = [m.flow for m in intents.rank(text, len(flows))] if len(flows) > _FEW_FLOWS else flows
@@ -37,6 +39,7 @@ def read(situation: Situation, intents: Intents, text: str) -> Prompt:
     ]
     user = [
         sections.excerpts(situation.look_up(text).excerpts),
+        sections.internal(notes),
         sections.results(situation, situation.among),
         *sections.loaded_options(situation),
         *sections.conversation(situation, text),
@@ -65,7 +68,6 @@ def _grounds(situation: Situation, excerpts: Sequence[Excerpt], about: str) -> l
     language = _name(situation.language.code) if is_listed else "the customer's language"
     return [
         sections.excerpts(excerpts),
-        sections.guidance(situation.look_up(about).guidance),
         sections.results(situation),
         *sections.conversation(situation, about),
         sections.held(situation),
@@ -91,6 +93,7 @@ def converse(
     goal: str,
     tools: Mapping[Tool, Sequence[str]],
     exits: Sequence[str],
+    notes: Sequence[Excerpt] = (),
 ) -> Prompt:
     assert situation.node is not None
     listed = [
@@ -106,6 +109,7 @@ def converse(
     ]
     user = [
         *sections.loaded_options(situation, free),
+        sections.internal(notes),
         *_grounds(situation, excerpts, text or goal),
         sections.message(text) if text else fixed("The customer is waiting for you to begin."),
     ]

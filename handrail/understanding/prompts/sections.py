@@ -144,8 +144,8 @@ def excerpts(found: Sequence[Excerpt]) -> Section:
     return Section("Excerpts of the manuals", lines, 2, range(len(lines)))
 
 
-def guidance(found: Sequence[Excerpt]) -> Section:
-    title = "Internal notes. Heed them, but never quote, reword, cite or mention them"
+def internal(found: Sequence[Excerpt]) -> Section:
+    title = "Notes for staff only. Heed them in what you choose to do, and repeat none of them"
     return Section(title, [" ".join(each.text.split()) for each in found], 1, range(len(found)))
 
 
