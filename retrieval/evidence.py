@@ -5,12 +5,13 @@ compared with words, and each counts for as much as it sets one statement apart 
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from retrieval import cues, faqs
 from retrieval.encoder import Encoded, Vectors, default_encoder, unit
@@ -146,7 +147,7 @@ def _likeness(asked: Encoded, others: Sequence[Encoded]) -> tuple[Vectors, list[
     return np.maximum.reduceat(cosines, starts), np.split(cosines.max(axis=1), starts[1:])
 
 
-def _holding(asked: Encoded, held: Sequence[Sequence[str] | frozenset[str]]) -> Vectors:
+def _holding(asked: Encoded, held: Sequence[Collection[str]]) -> NDArray[np.bool_]:
     return np.array([[term in each for term in asked.terms or ("",)] for each in held])
 
 

@@ -92,7 +92,7 @@ def respelled(question: str, known: Container[str]) -> str:
 
 
 def _mended(question: str, known: Container[str]) -> str:
-    """Replaces each word that the encoder lacks and that is one slip from a known stem, or is two."""
+    """Mends each word that the encoder lacks, if it is near a known one or is two run together."""
     is_word = default_encoder().knows
 
     def mend(found: re.Match[str]) -> str:

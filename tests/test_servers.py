@@ -65,7 +65,7 @@ def test_studio_draws_every_agent_and_holds_a_conversation(tmp_path):
             }
         asked = ("a table for 2 tomorrow at 7pm", "can I bring my dog?", "Ann Lee", CARD)
         result = converse(url, "reservation", *asked)
-    assert "visiting.md" in result["messages"][3]["content"]
+    assert "Visiting Juniper Kitchen" in result["messages"][3]["content"]
     assert result["reply"]["state"] == "reservation.BOOKED"
 
 
