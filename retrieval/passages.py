@@ -25,6 +25,19 @@ _DEPENDENT = re.compile(
 
 def passage(found: Sequence[Statement], scores: Sequence[float], best: int, question: str) -> str:
     """`found` are the statements of one excerpt, and `scores` how well each one answers."""
+    # Of several headings in a row, the one that matched says enough.
+    told = next((at for at in range(best, len(found)) if not found[at].announces), best)
+    is_own = not any(found[at].opens for at in range(best + 1, told + 1))
+    chosen = sorted({best, *_around(found, scores, told if is_own else best, question)})
+    text = _said(found[chosen[0]])
+    for before, after in pairwise(found[position] for position in chosen):
+        text += (" " if before.line == after.line else "\n") + _said(after)
+    return text
+
+
+def _around(
+    found: Sequence[Statement], scores: Sequence[float], best: int, question: str
+) -> list[int]:
     statement = found[best]
     introduces = statement.text.endswith(":") and best + 1 < len(found)
     topic = _topic(found, best)
@@ -39,10 +52,7 @@ def passage(found: Sequence[Statement], scores: Sequence[float], best: int, ques
         chosen = [best, *(run if _is_short(found, run) else _nearest(found, scores, run))]
     else:
         chosen = _sentences(found, scores, best)
-    text = _said(found[chosen[0]])
-    for before, after in pairwise(found[position] for position in chosen):
-        text += (" " if before.line == after.line else "\n") + _said(after)
-    return text
+    return chosen
 
 
 def _said(statement: Statement) -> str:

@@ -12,6 +12,8 @@ from retrieval.sentences import LIST_ITEM, is_caption, labelled, sentences
 
 _MARKDOWN_HEADING = re.compile(r"#{1,6}\s+")
 _TABLE_RULE = re.compile(r"[-:|\s]+")
+_VALUE = re.compile(r"[$€£%@]|\d:\d|\d{3}[- ]\d")
+_CUSTOMERS = re.compile(r"^(?:I|My)\b|\?$")
 _LONGEST = 600
 
 
@@ -26,6 +28,12 @@ class Statement:
     """Whether it comes first under its topic."""
     cells: tuple[tuple[str, str], ...] = ()
     """Of a row, each with its column's name."""
+
+    @property
+    def announces(self) -> bool:
+        """Whether it reads as a heading, or as a customer's words, and so answers nothing alone."""
+        is_bare = is_caption(self.text) and not _VALUE.search(self.text)
+        return self.kind == "sentence" and (is_bare or bool(_CUSTOMERS.search(self.text)))
 
 
 class _Line(NamedTuple):
@@ -87,7 +95,7 @@ def _announces(line: str, following: str) -> bool:
         return False
     if line.endswith("?"):
         return True
-    has_value = re.search(r":\s|[$€£%@]|\d:\d|\d{3}[- ]\d", line)
+    has_value = ": " in line or _VALUE.search(line)
     return not has_value and not is_caption(following) and not LIST_ITEM.match(following)
 
 
