@@ -51,6 +51,10 @@ _KINDS = (
     ),
 )
 
+_FIGURE = re.compile(
+    r"\b(?:how (?:much|many|long)|what time|costs?|prices?|fees?|rates?|limits?)\b", re.IGNORECASE
+)
+
 _WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAY = r"(mon|tue|wed|thu|fri|sat|sun)(?:(?:s|nes|r|rs|ur)?(?:days?)?)\b\.?"
 _DAYS = re.compile(rf"\b{_DAY}\s*(?:[-–—]|to|through|thru|until|till)\s*{_DAY}", re.IGNORECASE)
@@ -82,6 +86,10 @@ def labelled_by_kind(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _given(text: str) -> tuple[_Kind, ...]:
     return tuple(kind for kind in _KINDS if kind.given.search(text))
+
+
+def asks_for_a_figure(question: str) -> bool:
+    return bool(_FIGURE.search(question))
 
 
 def giving_what_is_asked(question: str, texts: Sequence[str]) -> list[bool]:

@@ -30,7 +30,7 @@ _FIT = {
     "introduces": -3.7,
 }
 _ODDS = {
-    "base": -1.0,
+    "base": -0.8,
     "cosine_apart": 5.3,
     "returned": 4.4,
     "found": 2.6,
@@ -39,17 +39,24 @@ _ODDS = {
     "qualified_otherwise": -1.1,
     "narrower": -1.2,
     "is_question": -2.0,
+    "figure_lacks": -2.5,
     "all_lack": -2.7,
     "section_lacks": -4.7,
     "rival": -5.7,
     # Together: a heading counts where it means what was asked, and not for a word in common.
-    "headed": -1.1,
+    "headed": -1.3,
     "heading": 9.7,
     "heading_words": -4.9,
 }
 # The likeness of unrelated words, and that of a word to a text that implies it.
 _UNRELATED, _IMPLIED = 0.1, 0.6
 _SHORT_SECTION = 5
+# These fit a question on any subject, so a statement that shares or lacks one shows little.
+_FRAME = frozenset(
+    terms("offer provide available option service facility site location place accept allow take")
+    + terms("serve customer guest")
+)
+_FRAME_WEIGHT = 0.2
 
 
 @dataclass(frozen=True)
@@ -91,7 +98,8 @@ def weigh(question: str, candidates: Sequence[Candidate]) -> Evidence:
 
     likeness, returned = _likeness(asked, encoded)
     usual = np.median([*likeness, *np.full((2, likeness.shape[1]), _UNRELATED)], axis=0)
-    weights = (1.001 - usual) ** 2 * _salience(asked)
+    is_frame = _holding(asked, [_FRAME])[0]
+    weights = (1.001 - usual) ** 2 * _salience(asked) * np.where(is_frame, _FRAME_WEIGHT, 1)
     share, relative = weights / weights.sum(), weights / weights.max()
     said = _holding(asked, [each.terms for each in encoded])
     implied = _holding(asked, [cues.implied(text) for text in texts])
@@ -114,6 +122,9 @@ def weigh(question: str, candidates: Sequence[Candidate]) -> Evidence:
         "returned": _returned(encoded, returned, vectors.sum(axis=0) / (count + 1)),
         "section_lacks": (section_lack @ share)[section],
         "all_lack": (lack.min(axis=0) * relative).max(),
+        # Another thing's price or rate misleads more than another thing's description.
+        "figure_lacks": cues.asks_for_a_figure(question)
+        * (section_lack * relative).max(1)[section],
         "narrower": narrower,
         "qualified_otherwise": other,
         "rival": cues.rivals(question, texts),

@@ -20,7 +20,7 @@ MIN_CONFIDENCE = 0.45
 """Below this, a statement is not even on the question's subject."""
 
 # In log odds: a near miss that is worth showing, and an answer to the very question that was asked.
-_NEAR, _SURE = -1.5, 1.5
+_NEAR, _SURE = -1.5, 2.2
 # In units of `Evidence.fit`.
 _SEARCH, _CONVERSATION = 5.0, 5.0
 # In units of cosine similarity.
@@ -144,7 +144,7 @@ def _for_its_own_question(text: str, question: str, topic: str, is_sure: bool) -
     if faqs.is_question(topic):
         is_same = faqs.takes_yes_or_no(question) and terms(question) == terms(topic)
         return text if is_same else f"{topic}{'' if topic.endswith('?') else ':'} {text}"
-    if is_sure and not faqs.is_negative(question):
+    if is_sure and faqs.takes_yes_or_no(question) and not faqs.is_negative(question):
         return text
     rest = faqs.without_verdict(text)
     return rest if len(terms(rest)) > 1 else f"{topic}: {text}"
