@@ -14,11 +14,13 @@ from filelock import FileLock
 
 from retrieval import chroma
 from retrieval.access import EVERYTHING, Access
+from retrieval.chore import Chore
 from retrieval.errors import RetrievalError
 from retrieval.excerpt import Excerpt
 from retrieval.folder import documents
 from retrieval.generations import EmbeddedGenerations, Generations, ServerGenerations
 from retrieval.hub import ENCODER
+from retrieval.link import SECONDS, ChromaServer
 from retrieval.manifest import Manifest
 from retrieval.report import Progress, Report, compare
 from retrieval.scopes import unmatched
@@ -37,6 +39,10 @@ MAX_QUERY_CHARACTERS = 20_000
 _REBUILD = "`handrail ingest --rebuild` makes it afresh."
 
 
+class _NotIngestedError(Exception):
+    pass
+
+
 class Index:
     """Safe to share between threads, and to use while other processes ingest the same folder."""
 
@@ -45,7 +51,7 @@ class Index:
         folder: Path,
         home: Path,
         *,
-        chroma_url: str | None = None,
+        chroma_url: ChromaServer | str | None = None,
         embeddings: "Embeddings | str | None" = None,
         rerank: bool = False,
     ) -> None:
@@ -61,12 +67,14 @@ class Index:
         self._rerank = rerank
         self._switching = threading.Lock()
         self._resources = ExitStack()
+        self._restoring: Chore[Report] | None = None
         self._loaded: tuple[object, Ranking] | None = None
         self._matched: tuple[tuple[str, ...], object] | None = None
 
     def ingest(self, progress: Progress | None = None, *, rebuild: bool = False) -> Report:
         """Indexes what is new or changed and drops what is gone. `rebuild` starts from nothing."""
         files = documents(self.folder)
+        self._restoring = self._restoring or Chore(self.ingest)
         with chroma.failures(self._store.place):
             self._root.mkdir(parents=True, exist_ok=True)
             with FileLock(self._root / "ingest.lock"):
@@ -110,6 +118,8 @@ class Index:
         return ScopedRetriever(index=self, scope=scope, k=k, access=access)
 
     def close(self) -> None:
+        if self._restoring:
+            self._restoring.finish(SECONDS)
         with self._switching:
             self._loaded = None
             self._resources.close()
@@ -136,10 +146,26 @@ class Index:
                 try:
                     self._require(access.marks, revision)
                     return self._ranking(revision).search(query, scope, k, history, access)
-                except Exception:
+                except _NotIngestedError:
+                    self._restore()
+                except Exception as error:
                     # An ingestion deletes the generation that it replaces, even in mid-search.
-                    if self._store.revision() == revision:
+                    if self._store.revision() != revision:
+                        continue
+                    if not chroma.is_missing(error) or self._store.live():
                         raise
+                    self._restore()
+
+    def _restore(self) -> None:
+        """An index that was ingested here and has gone, as from an emptied server, is made anew."""
+        if self._restoring is None:
+            raise RetrievalError(
+                f"{self.folder} has not been ingested. Run `handrail ingest` on it."
+            )
+        try:
+            self._restoring.result(SECONDS)
+        except TimeoutError:
+            raise RetrievalError(f"The index of {self.folder} is being built again.") from None
 
     def _require(self, marks: tuple[str, ...], revision: object) -> None:
         """A restricted file that was renamed must not become readable under its new name."""
@@ -159,9 +185,7 @@ class Index:
             if self._loaded and self._loaded[0] == revision:
                 return self._loaded[1]
             if (live := self._live()) is None:
-                raise RetrievalError(
-                    f"{self.folder} has not been ingested. Run `handrail ingest` on it."
-                )
+                raise _NotIngestedError
             with ExitStack() as opened:
                 collection = opened.enter_context(self._store.open(live.generation))
                 ranking = Ranking(collection, live.chunks, self._embedder)
