@@ -40,7 +40,8 @@ def deliver(turn: Turn, question: str, answered: Answered) -> bool:
     """Says an answer if there is one, and records what it rests on."""
     sources = [
         {"document": e.document, "version": e.version, "citation": e.citation, "text": e.text}
-        for e in answered.sources
+        | {"shown_as": title}
+        for e, title in zip(answered.sources, answered.titles, strict=True)
     ]
     method = answered.method if answered.text else "none"
     turn.log(ledger.Answered(turn.state, question, method, sources, answered.rejected))

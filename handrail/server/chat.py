@@ -74,7 +74,11 @@ def _cursor(step: Step) -> str:
 
 def _uncited(blueprint: Blueprint, text: str, answer: ledger.Answered) -> tuple[str, list[Source]]:
     """An agent whose `answer` sentence names no source has none shown."""
-    sources = [Source(citation=each["citation"], text=each["text"]) for each in answer.sources]
+    sources = [
+        # Earlier releases showed customers the file's name.
+        Source(citation=each.get("shown_as", each["citation"]), text=each["text"])
+        for each in answer.sources
+    ]
     citations = "; ".join(dict.fromkeys(source.citation for source in sources))
     for spoken in blueprint.translations.values() if sources else ():
         sentence = spoken.language.sentence("answer", text="\0", sources=citations)

@@ -1,7 +1,7 @@
 """Answers: a quotation from the manuals, or a model's wording, held to what it was given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from handrail.understanding import figures, prompts
 from handrail.understanding.clauses import leftover
@@ -26,11 +26,16 @@ class Answered:
     """Why a model's wording was replaced."""
     nearest: str = ""
     """Said after "no answer", and no source."""
+    titles: tuple[str, ...] = ()
+    """What the customer is told of each source."""
 
 
-def _cited(situation: Situation, text: str, sources: Sequence[Excerpt]) -> str:
-    citations = "; ".join(dict.fromkeys(source(excerpt, text) for excerpt in sources))
-    return situation.wording.sentence("answer", text=text, sources=citations) if sources else text
+def _cited(situation: Situation, text: str, sources: tuple[Excerpt, ...], method: str) -> Answered:
+    titles = tuple(source(excerpt, text) for excerpt in sources)
+    if sources:
+        named = "; ".join(dict.fromkeys(titles))
+        text = situation.wording.sentence("answer", text=text, sources=named)
+    return Answered(text, sources, method, titles=titles)
 
 
 def _content(situation: Situation, text: str) -> set[str]:
@@ -75,14 +80,13 @@ def quoted(situation: Situation, question: str, rejected: str | None = None) -> 
         for found in memories
     ]
     if quotation := lookup.quotation:
-        said.append(_cited(situation, quotation.text, quotation.excerpts))
-    elif lookup.failure and not said:
+        cited = _cited(situation, quotation.text, quotation.excerpts, "quotation")
+        return replace(cited, text="\n".join([*said, cited.text]), rejected=rejected)
+    if lookup.failure and not said:
         return Answered(wording.sentence("manuals_unavailable"), method="none")
-    elif (near := lookup.nearest) and not said:
-        offered = wording.sentence("nearest", text=near.text, source=source(near.excerpts[0]))
-        return Answered(rejected=rejected, nearest=offered)
-    sources = quotation.excerpts if quotation else ()
-    return Answered("\n".join(said), sources, "quotation" if sources else "memory", rejected)
+    if (near := lookup.nearest) and not said:
+        return Answered(rejected=rejected, nearest=wording.sentence("nearest", text=near.text))
+    return Answered("\n".join(said), (), "memory", rejected)
 
 
 def held_to(
@@ -109,7 +113,7 @@ def held_to(
     rests = sources or goal is not None or _rests_on(situation, text, facts)
     if any(number not in given for number in worded.excerpts) or not rests:
         return quoted(situation, question, "It rests on no excerpt or result that it was given.")
-    return Answered(_cited(situation, text, sources), sources, "model")
+    return _cited(situation, text, sources, "model")
 
 
 def _rests_on(situation: Situation, text: str, facts: Sequence[object]) -> bool:

@@ -55,7 +55,7 @@ def test_an_order_with_the_keyboard_alone_on_a_hostile_page(visit, cafe):
     press(visit.button("Order a coffee"))
     expect(visit.button("Large")).to_be_visible()
     visit.type("are dogs welcome?")
-    press(page.get_by_text("Source: visiting.md, Dogs").locator(".."))
+    press(page.get_by_text("Source: Visiting, Dogs").locator(".."))
     expect(page.locator("blockquote")).to_have_text(DOGS)
     expect(visit.messages.last).to_have_text(f"{DOGS} Which size?")
     press(visit.button("Large"), by="Tab")
