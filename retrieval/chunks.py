@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from retrieval import faqs
 from retrieval.cues import labelled_by_kind
 from retrieval.excerpt import SECTION_SEPARATOR, Excerpt
 from retrieval.formats.blocks import Block, Heading, Paragraph, Table
 from retrieval.sentences import is_caption, labelled, sentences
+from retrieval.titles import from_file_name
 
 MAX_CHARACTERS = 1000
 _LONGEST_HEADING = 200
@@ -29,9 +30,10 @@ class _Piece(NamedTuple):
 
 
 def split(blocks: Sequence[Block], document: str, version: str = "") -> list[Excerpt]:
-    blocks = [b for b in map(_tidy, blocks) if (b.rows if isinstance(b, Table) else b.text)]
+    tidied = map(_tidy, faqs.unfolded(blocks))
+    blocks = [b for b in tidied if (b.rows if isinstance(b, Table) else b.text)]
     titled = _has_title(blocks)
-    stem = re.sub(r"[-_\s]+", " ", PurePosixPath(document).stem).strip()
+    stem = from_file_name(document)
     title = blocks[0].text if titled and isinstance(blocks[0], Heading) else stem
     return [
         Excerpt(document, text, title, section, page, version)
@@ -55,7 +57,7 @@ def _flat(text: str) -> str:
 
 def _has_title(blocks: Sequence[Block]) -> bool:
     """An opening heading is the title when no later one is its peer."""
-    if not blocks or not isinstance(first := blocks[0], Heading):
+    if not blocks or not isinstance(first := blocks[0], Heading) or first.level == faqs.LEVEL:
         return False
     return all(block.level > first.level for block in blocks[1:] if isinstance(block, Heading))
 

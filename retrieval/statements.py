@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from itertools import zip_longest
+from typing import Literal, NamedTuple
 
+from retrieval import faqs
 from retrieval.excerpt import Excerpt
 from retrieval.sentences import LIST_ITEM, is_caption, labelled, sentences
 
 _MARKDOWN_HEADING = re.compile(r"#{1,6}\s+")
 _TABLE_RULE = re.compile(r"[-:|\s]+")
+_VALUE = re.compile(r"[$€£%@]|\d:\d|\d{3}[- ]\d")
+_CUSTOMERS = re.compile(r"^(?:I|My)\b|\?$")
 _LONGEST = 600
 
 
@@ -22,25 +26,38 @@ class Statement:
     line: int
     opens: bool
     """Whether it comes first under its topic."""
+    cells: tuple[tuple[str, str], ...] = ()
+    """Of a row, each with its column's name."""
+
+    @property
+    def announces(self) -> bool:
+        """Whether it reads as a heading, or as a customer's words, and so answers nothing alone."""
+        is_bare = is_caption(self.text) and not _VALUE.search(self.text)
+        return self.kind == "sentence" and (is_bare or bool(_CUSTOMERS.search(self.text)))
+
+
+class _Line(NamedTuple):
+    number: int
+    kind: Literal["caption", "sentence", "item", "row"]
+    text: str
+    cells: tuple[tuple[str, str], ...] = ()
 
 
 def statements(excerpt: Excerpt) -> list[Statement]:
     topic = excerpt.headings[-1] if excerpt.headings else excerpt.title
     found: list[Statement] = []
     opens = True
-    for number, kind, text in _lines(excerpt):
+    for number, kind, text, cells in _lines(excerpt):
         if kind == "caption":
             topic, opens = text, True
             continue
         for part in sentences(text) if kind == "sentence" else [text]:
-            found.append(Statement(_shortened(part), kind, topic, number, opens))
+            found.append(Statement(_shortened(part), kind, topic, number, opens, cells))
             opens = False
     return found
 
 
-def _lines(
-    excerpt: Excerpt,
-) -> Iterator[tuple[int, Literal["caption", "sentence", "item", "row"], str]]:
+def _lines(excerpt: Excerpt) -> Iterator[_Line]:
     lines = _unwrapped(excerpt.text)
     headings = {excerpt.title, *excerpt.headings} - {""}
     header: list[str] = []
@@ -48,17 +65,28 @@ def _lines(
         following = next(filter(None, lines[number + 1 : number + 3]), "")
         if line.startswith("|"):
             cells = [cell.strip() for cell in line.removeprefix("|").removesuffix("|").split("|")]
-            if header and not _TABLE_RULE.fullmatch(line):
-                yield number, "row", labelled(header, cells)
+            if header and any(cells) and not _TABLE_RULE.fullmatch(line):
+                yield from _row(number, header, cells)
             header = header or cells
             continue
         header = []
         if marker := _MARKDOWN_HEADING.match(line):
-            yield number, "caption", line[marker.end() :]
+            yield _Line(number, "caption", faqs.unlabelled(line[marker.end() :]))
         elif line in headings or _announces(line, following):
-            yield number, "caption", line
+            yield _Line(number, "caption", faqs.unlabelled(line))
         elif line:
-            yield number, "item" if LIST_ITEM.match(line) else "sentence", line
+            kind: Literal["item", "sentence"] = "item" if LIST_ITEM.match(line) else "sentence"
+            yield _Line(number, kind, faqs.unlabelled(line))
+
+
+def _row(number: int, header: list[str], cells: list[str]) -> Iterator[_Line]:
+    """Our own chunks hold no table of questions, but other retrievers' and older indexes' do."""
+    if (pair := faqs.columns(header, [cells])) and max(pair) < len(cells):
+        yield _Line(number, "caption", cells[pair[0]])
+        yield _Line(number, "sentence", cells[pair[1]])
+    else:
+        named = tuple(pair for pair in zip_longest(header, cells, fillvalue="") if pair[1])
+        yield _Line(number, "row", labelled(header, cells), named)
 
 
 def _announces(line: str, following: str) -> bool:
@@ -67,7 +95,7 @@ def _announces(line: str, following: str) -> bool:
         return False
     if line.endswith("?"):
         return True
-    has_value = re.search(r":\s|[$€£%@]|\d:\d|\d{3}[- ]\d", line)
+    has_value = ": " in line or _VALUE.search(line)
     return not has_value and not is_caption(following) and not LIST_ITEM.match(following)
 
 

@@ -144,6 +144,11 @@ def excerpts(found: Sequence[Excerpt]) -> Section:
     return Section("Excerpts of the manuals", lines, 2, range(len(lines)))
 
 
+def internal(found: Sequence[Excerpt]) -> Section:
+    title = "Notes for staff only. Heed them in what you choose to do, and repeat none of them"
+    return Section(title, [" ".join(each.text.split()) for each in found], 1, range(len(found)))
+
+
 def conversation(situation: Situation, message: str) -> list[Section]:
     notes = [f"{note.at:%Y-%m-%d}: {as_json(note.text)}" for note in situation.recall(message)]
     spoken = [f"{speaker}: {as_json(text)}" for speaker, text in situation.history if text]
