@@ -18,7 +18,12 @@ from tempfile import TemporaryDirectory
 from handrail import Agent, Reply
 
 NOW = datetime(2026, 3, 4, 9, 0, tzinfo=UTC)
-STARTED, ASKED, ANOTHER, NEITHER = "started its flow", "asked about it", "started another", "neither"
+STARTED, ASKED, ANOTHER, NEITHER = (
+    "started its flow",
+    "asked about it",
+    "started another",
+    "neither",
+)
 
 
 def _verdict(flow: str, reply: Reply, agent: Agent) -> str:

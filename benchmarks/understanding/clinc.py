@@ -19,13 +19,12 @@ from handrail import Definition, Reply
 NOW = datetime(2019, 3, 1, 9, tzinfo=UTC)
 EXAMPLES = 10
 STATES = {"REST": {"wait": "forever", "on": {"done": "END"}}, "END": {"end": "done"}}
-WHICH = "Would you like to"
 
 
 def _judge(intent: str, reply: Reply) -> str:
     if reply.state:
         return "right" if reply.state == f"{intent}.REST" else "wrong"
-    if WHICH in reply.text:
+    if any(choice["value"] not in ("person", False) for choice in reply.choices):
         return "asked which"
     return "right" if intent == "oos" else "refused"
 

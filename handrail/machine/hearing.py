@@ -72,7 +72,7 @@ class Hearing(Heard):
                     draft.remark("unheard" if text else "unheard_part", text=text)
                 case Act.STALE:
                     draft.remark("stale_choice")
-                case Act.REPEAT | Act.WHY | Act.OUT_OF_SCOPE:
+                case Act.REPEAT | Act.WHY | Act.RECAP | Act.AGAIN | Act.OUT_OF_SCOPE:
                     self._explain(command)
                     self.friction = max(self.friction, ASIDE)
 
@@ -82,6 +82,12 @@ class Hearing(Heard):
             draft.remark("out_of_scope" if run else "out_of_scope_idle")
         elif act is Act.REPEAT:
             draft.emit(Repeat())
+        elif act is Act.AGAIN:
+            draft.remark("nothing_to_repeat")
+        elif act is Act.RECAP:
+            ended = [finished.request for finished in self.snapshot.finished]
+            requests = [runs.request_of(draft, run)] if run else ended
+            draft.remark("recap", values=requests[-1].values if requests else {})
         elif run is None:
             draft.remark("greeting_idle")
         elif run.asking and self.asked:

@@ -11,7 +11,7 @@ from handrail.machine.draft import Draft
 @dataclass(frozen=True)
 class Repair:
     name: str
-    """What a model calls it, and the name of its word list."""
+    """What a model calls it, and its label and any word list in embedded mode."""
     command: Command
     meaning: str
     """For a model."""
@@ -45,6 +45,10 @@ REPAIRS = (
     Repair("back", Act.BACK, "they want the last question again.", "go back", retreat.back),
     Repair("redo", Act.REDO, "they want what was undone after all.", "redo"),
     Repair("repeat", Act.REPEAT, "they ask you to say it again.", "can you repeat that?"),
+    Repair("recap", Act.RECAP, "they ask to hear the values given so far.", "read that back to me"),
+    Repair(
+        "again", Act.AGAIN, "they want their last request once more. Sets follow.", "same again"
+    ),
     Repair("why", Act.WHY, "they ask why this is asked.", "why do you need that?"),
     Repair(
         "dont_know",

@@ -33,9 +33,13 @@ def _offered(situation: Situation) -> list[Choice]:
     snapshot, slots, slot = situation.snapshot, situation.blueprint.slots, situation.snapshot.asking
     if snapshot.handoff is not None:
         return []
-    if meanings := clarifying.offered(situation):
-        return [Choice(_capital(label), _value(meant), meant) for label, meant in meanings]
     yes, no = (_capital(situation.wording.sentence(name)) for name in ("shown_yes", "shown_no"))
+    if meanings := clarifying.offered(situation):
+        choices = [Choice(_capital(label), _value(meant), meant) for label, meant in meanings]
+        is_offer = len(choices) == 1 and not isinstance(choices[0].command, SetSlot)
+        return (
+            [*choices, Choice(no, False, clarifying.declined(situation))] if is_offer else choices
+        )
     if slot is None:
         is_asked = snapshot.retreat or (snapshot.run and snapshot.run.phase is Phase.ASK)
         asks = is_asked and situation.confirming and not snapshot.clarifying
@@ -59,6 +63,8 @@ def _capital(label: str) -> str:
 
 
 def _value(command: Command) -> Any:
+    if isinstance(command, Act):
+        return command.value
     assert isinstance(command, SetSlot | ClearSlot | Start)
     if isinstance(command, SetSlot):
         return command.value

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
+from handrail.english.dialogue import clauses, exits
 from handrail.machine.effects import STAY, Call, Converse
 from handrail.machine.snapshot import Result
 from handrail.runtime import calls, ledger
@@ -12,9 +13,8 @@ from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import Found
 from handrail.tools.tool import Tool
-from handrail.understanding import answers, clauses, exits, grounding, prompts
+from handrail.understanding import answers, grounding, prompts
 from handrail.understanding.answers import Answered
-from handrail.understanding.clauses import Mood
 from handrail.understanding.model import ModelError
 from handrail.understanding.schemas import Lenient, Short, Worded
 from handrail.understanding.situation import Situation
@@ -63,9 +63,7 @@ def converse(services: Services, turn: Turn, thread: Thread, need: Converse) -> 
             return Result(event)
     except RetrievalError:
         pass
-    asked = any(
-        c.mood is not Mood.STATEMENT for c in clauses.split(situation.language, need.message)
-    )
+    asked = clauses.asks(situation.language, need.message)
     answered = answers.quoted(situation, need.message)
     _say(turn, situation, need, answered if asked or not need.arriving else Answered(), asked)
     return Result(STAY)

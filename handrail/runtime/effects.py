@@ -82,12 +82,14 @@ def _apply(
             for text in thread.said:
                 turn.say(text)
         case Answer(question):
+            thread.last_flow = None
             situation = services.situation(turn, thread, turn.heard)
             consult = partial(services.consult, turn) if services.may_consult(turn) else None
             answered = answers.answer(situation, question, turn.message or question, consult)
             if not conversing.deliver(turn, question, answered):
                 turn.say(wording.sentence("no_answer" if turn.state else "no_answer_idle"))
-        case Decision(code, reason, state):
+        case Decision(code, reason, state, subject):
+            thread.last_flow = subject if code == "started" else thread.last_flow
             turn.log(ledger.Decided(state, code, reason))
         case Note(state, text, view):
             turn.log(ledger.Decided(state, "note", scene.fill(text, view)))

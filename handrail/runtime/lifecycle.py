@@ -1,5 +1,6 @@
 """The beginning and the end of a turn. What lies between is the graph's to run."""
 
+from handrail.english.dialogue import entries
 from handrail.machine.commands import Act, SetSlot
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase
@@ -12,7 +13,6 @@ from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Trigger, Turn
 from handrail.slots import MASK
-from handrail.understanding.stages import entries
 
 
 def load(turn: Turn, saved: str | None) -> Thread:

@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from handrail.english.dialogue import shortcut
+from handrail.english.dialogue.reader import EmbeddedReader, abridged
 from handrail.machine.commands import Act, Start, describe
 from handrail.runtime import ledger, secrecy
 from handrail.runtime.choices import Pressed
@@ -11,8 +13,7 @@ from handrail.runtime.services import Services
 from handrail.runtime.thread import EARLIER, Thread
 from handrail.runtime.turn import Turn
 from handrail.slots import Unplaced
-from handrail.understanding import consent, embedded, focus, shortcut
-from handrail.understanding.embedded import EmbeddedReader
+from handrail.understanding import consent, focus
 from handrail.understanding.model import ModelError
 from handrail.understanding.model_reader import ModelReader
 from handrail.understanding.reader import Reader, Understanding
@@ -75,7 +76,7 @@ def _note_personal(turn: Turn, situation: Situation, text: str) -> None:
 
 
 def _personal(situation: Situation, text: str) -> list[str]:
-    if embedded.abridged(text) != text:
+    if abridged(text) != text:
         return [text]  # too long to search, so all of it counts
     blueprint, personal = situation.blueprint, situation.blueprint.personal
     among = list(dict.fromkeys([*situation.among, *personal]))

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 import retrieval
 from handrail import settings
 from handrail.definition.blueprint import Blueprint
+from handrail.english.dialogue import clauses
 from handrail.language import Language, in_words
 from handrail.machine.snapshot import Snapshot
 from handrail.runtime import ledger, results, telemetry
@@ -23,12 +24,12 @@ from handrail.store.record import Record
 from handrail.store.store import Store
 from handrail.tools import execution
 from handrail.tools.execution import Executor
-from handrail.understanding.clauses import Mood, split, words
 from handrail.understanding.intents import Intents
 from handrail.understanding.manuals import Manuals
 from handrail.understanding.model import Model, ModelError, Prompt, public_cause
 from handrail.understanding.scene import Scene
 from handrail.understanding.situation import Situation
+from handrail.understanding.words import words
 from retrieval import RetrievalError
 
 if TYPE_CHECKING:
@@ -42,8 +43,8 @@ log = logging.getLogger("handrail")
 
 def _only_asks(language: Language, note: str, query: str) -> bool:
     """An earlier request to recall, or this same question, matches best and tells nothing."""
-    asks = all(clause.mood is not Mood.STATEMENT for clause in split(language, note))
-    return asks and (language.has(note, "memory_cues") or words(note) == words(query))
+    is_alike = language.has(note, "memory_cues") or words(note) == words(query)
+    return is_alike and all(c.is_asked or c.is_question for c in clauses.split(language, note))
 
 
 @dataclass
@@ -124,6 +125,7 @@ class Services:
             turn.lookups,
             self.model.context if self.model else 0,
             thread.is_language_given,
+            thread.last_flow,
         )
 
     def remember(self, turn: Turn) -> None:

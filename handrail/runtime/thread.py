@@ -38,6 +38,8 @@ class Thread:
     """The last question, in the words that the customer saw."""
     offer: tuple[str, str] = ("", "")
     """A digest of the question that has choices, and what their ids begin with."""
+    last_flow: str | None = None
+    """The one that was started last, unless a question has been answered since."""
     reread: list[str] = field(default_factory=list)
     """Choices, by run, that the opening request has been searched for."""
     secrets_asked: list[str] = field(default_factory=list)

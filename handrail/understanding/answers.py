@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from handrail.understanding import figures, prompts
-from handrail.understanding.clauses import leftover
 from handrail.understanding.manuals import Lookup
 from handrail.understanding.model import ModelError
 from handrail.understanding.schemas import Consult, Worded
 from handrail.understanding.situation import Situation
+from handrail.understanding.words import leftover
 from retrieval import Excerpt, Recollection
 
 MAX_ANSWER_CHARACTERS = 1200

@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 from handrail.slots import MASK
 from handrail.understanding import consent
-from handrail.understanding.clauses import leftover, words
 from handrail.understanding.situation import Situation
+from handrail.understanding.words import leftover, words
 
 _BREAKS = re.compile(rf"{re.escape(MASK)}|[,.;:!?\n()]")
 _HARMLESS = ("handing_over", "value_card_talk", "value_number_labels", "politeness", "thanks")

@@ -77,6 +77,8 @@ class Grounding:
     def commands(self, proposed: Sequence[Proposed]) -> list[Command]:
         situation, found = self.situation, list[Command]()
         starts = [each for each in proposed if each.do == "start"]
+        if not starts and any(each.do == "again" for each in proposed):
+            return self._again(proposed)
         # A set belongs to the start before it. With no flow to answer, it belongs to the first.
         owner = self._start(starts[0], proposed) if starts and not situation.active else None
         found += [owner] if owner else []
@@ -88,6 +90,17 @@ class Grounding:
             elif each.do != "start":
                 found += self._other(each)
         return self._together(found)
+
+    def _again(self, proposed: Sequence[Proposed]) -> list[Command]:
+        last = values.last_request(self.situation)
+        changed, found = Start(last.flow if last else "", another=True), list[Command]()
+        for each in proposed:
+            if each.do == "set":
+                found += self._set(each, changed)
+            elif each.do != "again":
+                found += self._other(each)
+        readings = [Found(slot, value) for slot, value in changed.values.items()]
+        return self._together([*values.again(self.situation, readings, self.text), *found])
 
     def _start(self, start: Proposed, proposed: Sequence[Proposed]) -> Start:
         """After a yes, or after a start of its own, the same flow can only be wanted once more."""
@@ -179,6 +192,8 @@ class Grounding:
         situation, offered = self.situation, clarifying.offered(self.situation)
         if is_yes and len(offered) == 1:
             return offered[0][1]
+        if len(offered) == 1 and not isinstance(offered[0][1], SetSlot):
+            return clarifying.declined(situation)
         if situation.asked_type != "boolean":
             return None
         self.inferred.append(slot := str(situation.snapshot.asking))

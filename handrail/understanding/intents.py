@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import retrieval
+from handrail.understanding.words import words
 
 Vector = NDArray[np.float32]
 _SHARPNESS, _SPELLING, _RIDGE, _CENTROID = 3.0, 0.25, 0.1, 0.5
@@ -66,7 +67,7 @@ class _Spelling:
 
 class Intents:
     def __init__(self, examples: Mapping[str, Sequence[str]]) -> None:
-        self._flows = list(examples)
+        self.examples, self._flows = examples, list(examples)
         self._texts = [text for texts in examples.values() for text in texts]
         self._labels = np.array([n for n, texts in enumerate(examples.values()) for _ in texts])
 
@@ -80,6 +81,18 @@ class Intents:
         centroids = members.T @ vectors
         centroids /= np.linalg.norm(centroids, axis=1, keepdims=True)
         return vectors, spelling, weights.astype(np.float32), centroids
+
+    @cached_property
+    def _by_words(self) -> dict[tuple[str, ...], set[str]]:
+        found = defaultdict(set)
+        for text, label in zip(self._texts, self._labels, strict=True):
+            found[tuple(words(text))].add(self._flows[label])
+        return dict(found)
+
+    def verbatim(self, text: str) -> str | None:
+        """The one flow that has these very words as an example."""
+        flows = self._by_words.get(tuple(words(text)), set())
+        return next(iter(flows)) if len(flows) == 1 else None
 
     def are_alike(self, flow: str, other: str) -> bool:
         centroids = self._trained[3]

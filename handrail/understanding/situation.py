@@ -46,6 +46,8 @@ class Situation:
     budget: int = 0
     """Of a prompt, in tokens."""
     is_language_given: bool = False
+    last_flow: str | None = None
+    """The one that was started last, unless a question has been answered since."""
 
     @property
     def blueprint(self) -> Blueprint:

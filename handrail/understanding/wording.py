@@ -1,13 +1,15 @@
 """Words the questions and the built-in sentences."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from handrail.definition.template import Reference, references, template
 from handrail.language import fields_of, in_words, packs
 from handrail.machine.effects import VERBATIM, Ask, Remark, View, Wish
-from handrail.understanding.clauses import words
 from handrail.understanding.scene import Scene
+from handrail.understanding.words import words
 
 MAX_OFFERED = 5
 _OPTIONS = "\ufffc"  # holds their place in a question
@@ -83,6 +85,8 @@ class Wording:
         blueprint, fields = self.scene.blueprint, dict(remark.fields)
         if remark.sentence == VERBATIM:
             return str(fields["text"])
+        if remark.sentence == "recap":
+            return self.known(fields["values"], remark.view) or self.sentence("nothing_to_recap")
         if slot := fields.get("slot"):
             why = blueprint.definition.slots[slot].why
             if remark.sentence == "why_slot" and why:
@@ -109,6 +113,17 @@ class Wording:
         said = self.sentence(remark.sentence, **fields)
         is_about_a_wish = remark.sentence == "confirm_undo"
         return f"{self.sentence('wish', **fields)} {said}" if is_about_a_wish else said
+
+    def known(self, values: Mapping[str, Any], view: View) -> str:
+        """Reads values back, but never a secret. Empty where there are none."""
+        blueprint = self.scene.blueprint
+        parts = {part for slot in values for part in blueprint.definition.slots[slot].of}
+        shown = [
+            f"{blueprint.slots.called(slot)}: {self.scene.show(slot, value, view)}"
+            for slot, value in values.items()
+            if value is not None and slot not in blueprint.secrets and slot not in parts
+        ]
+        return self.sentence("recap", values="; ".join(shown)) if shown else ""
 
     def _label(self, tool: str) -> str | None:
         states = (node.state for node in self.scene.blueprint.nodes.values())

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from handrail.understanding.clauses import words
 from handrail.understanding.model import Prompt
+from handrail.understanding.words import words
 
 _BYTES_A_TOKEN = 3
 """English takes about four, and JSON and other scripts about three."""

@@ -2,24 +2,23 @@
 
 import re
 
+from handrail.english import thresholds
+from handrail.english.dialogue.reader import abridged
 from handrail.machine.commands import Act, Command
 from handrail.slots import MASK, Found
 from handrail.understanding import consent, repairs, values
 from handrail.understanding.assent import Assent
-from handrail.understanding.clauses import words
-from handrail.understanding.embedded import abridged
 from handrail.understanding.situation import Situation
+from handrail.understanding.words import words
 
 _LONGEST_BARE = 200
-_LONG_TEXT = 25
-"""Words from which an answer to a free-text question is nothing but that answer."""
 
 
 def read(situation: Situation, text: str, has_model: bool) -> list[Command] | None:
     language, slots = situation.language, situation.blueprint.slots
     if MASK in text and not words(text.replace(MASK, "")):
         return []
-    if situation.asked_type == "text" and len(words(text)) >= _LONG_TEXT:
+    if situation.asked_type == "text" and len(words(text)) >= thresholds.LONG_ACCOUNT:
         is_short = abridged(text) == text and language.is_english
         among = situation.among if is_short else [str(situation.snapshot.asking)]
         readings = slots.read(text, among, situation.setting)

@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 
 import retrieval
+from handrail.english import thresholds
 from handrail.language import Language
 from handrail.slots import Ambiguous, Found, Reading
-from handrail.understanding.clauses import blank, leftover, words
 from handrail.understanding.situation import Situation
+from handrail.understanding.words import blank, leftover, words
 
-# How near a word must be to one option, and how much nearer than to any other, for that option
-# to be taken, or else to be asked about.
-_TAKEN, _ASKED = (0.55, 0.2), (0.42, 0.12)
 _MOST_OPTIONS, _MOST_WORDS = 30, 8
-_LIKE_A_PHRASE = 0.55
 
 
 def _is_doubtful(language: Language, text: str) -> bool:
@@ -32,7 +29,11 @@ def like_a_phrase(situation: Situation, text: str) -> Reading | None:
     encode = retrieval.default_encoder().encode
     scores = encode([name for _, name in named]) @ encode([text])[0]
     value = named[int(scores.argmax())][0]
-    return Ambiguous(asking, (value,), (0, len(text))) if scores.max() >= _LIKE_A_PHRASE else None
+    return (
+        Ambiguous(asking, (value,), (0, len(text)))
+        if scores.max() >= thresholds.LIKE_A_PHRASE
+        else None
+    )
 
 
 def by_meaning(situation: Situation, text: str, readings: Sequence[Reading]) -> list[Reading]:
@@ -64,7 +65,7 @@ def by_meaning(situation: Situation, text: str, readings: Sequence[Reading]) -> 
     siblings = float(sorted(labels @ labels[best])[-2])
     taken, asked = (
         nearness[best] >= max(near, nearness[runner_up] + margin, siblings)
-        for near, margin in (_TAKEN, _ASKED)
+        for near, margin in (thresholds.OPTION_TAKEN, thresholds.OPTION_ASKED)
     )
     reading = slots.parse(asking, str(list(offered.values())[best]), situation.setting)
     if not (asked and isinstance(reading, Found)):

@@ -2,14 +2,12 @@
 
 import retrieval
 from handrail.definition.nodes import Node
-from handrail.language import Language
-from handrail.understanding import clauses, consent, repairs
-from handrail.understanding.clauses import Clause, Mood
+from handrail.english import thresholds
+from handrail.english.dialogue import answers, clauses
+from handrail.english.dialogue.clauses import Label
+from handrail.understanding import consent, repairs
 from handrail.understanding.situation import Situation
-from handrail.understanding.stages import agreeing
-
-_STATED, _ASKED, _PARAPHRASED = 0.42, 0.5, 0.5
-_OPPOSITE = 0.2
+from handrail.understanding.words import leftover
 
 
 def _paraphrases(situation: Situation, text: str) -> list[str]:
@@ -17,22 +15,13 @@ def _paraphrases(situation: Situation, text: str) -> list[str]:
     language = situation.language
     talk = repairs.small_talk(language, text)
     agrees = consent.is_plain_yes(language, text)
-    refuses = agreeing.refuses(language, clauses.split(language, text))
+    refuses = answers.refuses(language, [text])
     if repairs.asks_for_person(language, text):
         return list(language.words("exit_person"))
-    declines = refuses and not clauses.leftover(language, text, "no", "goodbye", "cancel")
+    declines = refuses and not leftover(language, text, "no", "goodbye", "cancel")
     if declines or (talk and talk.sentence in ("goodbye", "thanks") and not (agrees or refuses)):
         return list(language.words("exit_closing"))
     return list(language.words("exit_agreeing")) if agrees else []
-
-
-def _only_asks(language: Language, clause: Clause) -> bool:
-    is_fact = language.opens(clauses.body(language, clause.text), "plain_question_verbs")
-    return clause.mood is Mood.QUESTION or (clause.mood is Mood.PROPOSAL and is_fact)
-
-
-def _expects_a_question(language: Language, wording: str) -> bool:
-    return language.has(wording, "asking") or clauses.mood(language, wording) is Mood.QUESTION
 
 
 def match(situation: Situation, node: Node, text: str) -> str | None:
@@ -51,14 +40,17 @@ def match(situation: Situation, node: Node, text: str) -> str | None:
     scores = encode([*spoken, *paraphrases]) @ encode([wording for _, wording in described]).T
     if paraphrases:
         best = scores.max(axis=0)
-        return described[int(best.argmax())][0] if best.max() >= _PARAPHRASED else None
-    negated = language.has(text, "no")
+        return described[int(best.argmax())][0] if best.max() >= thresholds.EXIT_ASKED else None
+    negated, opposite = language.has(text, "no"), thresholds.EXIT_OPPOSITE
     # A refusal in so many words rules out the exit that it names.
-    penalty = 1 if language.has(text, "refusing") else _OPPOSITE
+    penalty = 1 if any(clause.label is Label.REFUSAL for clause in found) else opposite
     best = scores.max(axis=0) - [penalty * (language.has(w, "no") != negated) for _, w in described]
-    if all(_only_asks(language, clause) for clause in found):
+    if all(clause.is_question for clause in found):
         # "Is the demo free?" is about a demo, and does not ask for one.
-        best -= [0 if _expects_a_question(language, w) else _OPPOSITE for _, w in described]
-    asked = any(clause.mood in (Mood.QUESTION, Mood.PROPOSAL) for clause in found)
-    least = max(_ASKED, situation.look_up(text).confidence - 0.05) if asked else _STATED
+        expects = (language.has(w, "asking") or clauses.asks(language, w) for _, w in described)
+        best -= [0 if is_expected else opposite for is_expected in expects]
+    least = thresholds.EXIT_STATED
+    if any(c.is_question or (c.is_asked and c.label is not Label.REQUEST) for c in found):
+        is_answered = situation.look_up(text).quotation is not None
+        least = thresholds.EXIT_OVER_AN_ANSWER if is_answered else thresholds.EXIT_ASKED
     return described[int(best.argmax())][0] if best.max() >= least else None

@@ -6,65 +6,52 @@ from dataclasses import replace
 from typing import Any
 
 from handrail.definition.nodes import Running
-from handrail.english.tokens import singular
+from handrail.english.dialogue.message import Message
+from handrail.english.dialogue.picks import PLACES
 from handrail.machine.commands import Act, ClearSlot, Command, Question, SetSlot, SmallTalk, Start
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Snapshot
 from handrail.slots import Found
 from handrail.understanding import clarifying, quotes, repairs, values
-from handrail.understanding.clauses import Mood, blank, leftover, words
 from handrail.understanding.scene import Scene
-from handrail.understanding.stages.sheet import Sheet
+from handrail.understanding.words import blank, words
 
 Entry = dict[str, Any]
-_PLACES = {"first": 0, "second": 1, "third": 2, "last": -1}
 _NEXT_THING = re.compile(r"(?:[,;]|\band\b)(?=\s+(?:also\s+)?(?:the|my|our)\b)", re.IGNORECASE)
 _REPLACING = re.compile(r"\breplace\b.+?\b(?:with|by)\b", re.IGNORECASE)
 _IT = re.compile(r"\b(?:it|them)\b", re.IGNORECASE)
 
 
-def edits(sheet: Sheet) -> list[Command]:
-    situation, run = sheet.situation, sheet.situation.snapshot.run
-    if run is None or not situation.active or any(c.mood is Mood.QUESTION for c in sheet.clauses):
+def edits(message: Message) -> list[Command]:
+    situation, run = message.situation, message.situation.snapshot.run
+    if run is None or not situation.active or any(c.is_question for c in message.clauses):
         return []
-    if repairs.repair(sheet.language, sheet.text, ()):
+    if repairs.repair(message.language, message.text, ()):
         return []
-    if _drops_this_pass(sheet):
+    if _drops_this_pass(message):
         return [Act.DENY]
     for name in situation.blueprint.lists(run.flow):
-        editing = _Editing(sheet, name, run.slots.get(name) or [])
+        editing = _Editing(message, name, run.slots.get(name) or [])
         if editing.only_speaks_of_removing():
-            return [Question(sheet.text) if sheet.text.endswith("?") else SmallTalk("noted")]
+            return [Question(message.text) if message.text.endswith("?") else SmallTalk("noted")]
         if found := editing.midway() if name in run.building else editing.commands():
             return found
-    given = _at_once(situation.scene, situation.snapshot, sheet.text, is_answer=True)
+    given = _at_once(situation.scene, situation.snapshot, message.text, is_answer=True)
     return [SetSlot(given.slot, given.value)] if given else []
 
 
-def _drops_this_pass(sheet: Sheet) -> bool:
+def _drops_this_pass(message: Message) -> bool:
     """Asked about one order of several, "keep the lamp" is a no, and leaves earlier passes be."""
-    situation, run = sheet.situation, sheet.situation.snapshot.run
+    situation, run = message.situation, message.situation.snapshot.run
     if run is None or not situation.confirming:
         return False
     for node in (situation.blueprint.nodes[state] for state in run.frames[:-1]):
         name = str(node.state.each)
         if isinstance(node, Running) and node.state.as_ and (held := run.slots.get(name)):
             others = [value for value in held if value != run.slots.get(node.state.as_)]
-            if values.found(sheet.readings(sheet.text)).get(name) == others != held:
+            if values.found(message.readings(message.text)).get(name) == others != held:
                 return True
     return False
-
-
-def only_picks(sheet: Sheet, rest: str) -> bool:
-    """Asked which order, "the order with the keyboard" is an answer and no request about orders."""
-    asked = sheet.situation.snapshot.asking
-    if asked not in sheet.situation.blueprint.dynamic_slots:
-        return False
-    if any(clause.mood is Mood.QUESTION for clause in sheet.clauses):
-        return False
-    is_picked = any(getattr(each, "slot", None) == asked for each in sheet.readings(sheet.rest))
-    name = {*map(singular, words(sheet.slots.called(asked)))}
-    return is_picked and name.issuperset(map(singular, leftover(sheet.language, rest)))
 
 
 def requested(scene: Scene, snapshot: Snapshot) -> Found | None:
@@ -103,11 +90,11 @@ def _picked(scene: Scene, view: View, parts: Sequence[str], text: str) -> Entry:
     return entry
 
 
-def spelled_out(sheet: Sheet, start: Start) -> str | None:
+def spelled_out(message: Message, start: Start) -> str | None:
     """ "Just return it instead" is about the things that were picked for the flow under way."""
-    scene, view = sheet.situation.scene, View.of(sheet.situation.snapshot)
+    scene, view = message.situation.scene, View.of(message.situation.snapshot)
     blueprint, things = scene.blueprint, list[str]()
-    for name in blueprint.askable(str(sheet.situation.flow)):
+    for name in blueprint.askable(str(message.situation.flow)):
         parts, value = blueprint.definition.slots[name].of, view.slots.get(name)
         slot = parts[0] if parts else name
         if (
@@ -124,9 +111,9 @@ def spelled_out(sheet: Sheet, start: Start) -> str | None:
 
 
 class _Editing:
-    def __init__(self, sheet: Sheet, name: str, entries: list[Entry]) -> None:
-        self.sheet, self.name, self.entries = sheet, name, entries
-        self.situation, self.language, self.text = sheet.situation, sheet.language, sheet.text
+    def __init__(self, message: Message, name: str, entries: list[Entry]) -> None:
+        self.message, self.name, self.entries = message, name, entries
+        self.situation, self.language, self.text = message.situation, message.language, message.text
         self.parts = self.situation.blueprint.definition.slots[name].of
         self.view = View.of(self.situation.snapshot)
 
@@ -197,7 +184,7 @@ class _Editing:
         return self.language.has(f"{self.text} . {first} {last}", "removing")
 
     def _names_the_list(self) -> bool:
-        return bool(self.sheet.slots.named(self.text, [self.name, *self.parts]))
+        return bool(self.message.slots.named(self.text, [self.name, *self.parts]))
 
     def _added(self, is_asked: bool) -> list[Command]:
         # "Yes, and add Tom" holds a name only once the rest is out of the way.
@@ -218,7 +205,7 @@ class _Editing:
                 view, None if found else asked, tuple(self.parts)
             )
             setting = replace(setting, values=entry)
-            readings = self.sheet.slots.read(
+            readings = self.message.slots.read(
                 text, [p for p in self.parts if p not in found], setting
             )
             found |= values.found(
@@ -248,7 +235,7 @@ class _Editing:
         scores = [len(self._mentions(entry)) for entry in self.entries]
         if max(scores):
             return [place for place, score in enumerate(scores) if score == max(scores)]
-        places = [at for word, at in _PLACES.items() if self.language.has(self.text, word)]
+        places = [at for word, at in PLACES.items() if self.language.has(self.text, word)]
         return [at % len(scores) for at in places[:1] if at < len(scores)]
 
     def _changed(self, entry: Entry, is_named: bool) -> Entry | None:
@@ -260,7 +247,7 @@ class _Editing:
             other = self._read(text[swap.end() :], {}, self.parts[0], sure=False)
             if is_named and other.get(self.parts[0], entry[self.parts[0]]) != entry[self.parts[0]]:
                 return other
-        named = self.sheet.slots.named(text, self.parts)
+        named = self.message.slots.named(text, self.parts)
         given = self._read(text, entry, asked=None)
         if (to := re.search(r"\b(?:to|is|be)\b(?!.*\b(?:to|is|be)\b)", text)) and is_named:
             # "Change Tom to Tim" says nothing else of what Tim is.

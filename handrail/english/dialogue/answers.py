@@ -1,0 +1,103 @@
+"""Takes the values, corrections and refusals for the flow under way."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from handrail.english import thresholds
+from handrail.english.dialogue import changes, options
+from handrail.english.dialogue.clauses import Clause, Label, body
+from handrail.english.dialogue.message import Message, Taken
+from handrail.language import Language
+from handrail.machine.commands import Act, Command
+from handrail.slots import Found, Reading, is_number
+from handrail.slots.readings import overlap
+from handrail.understanding import repairs, values
+from handrail.understanding.words import blank, leftover, words
+
+_NAME_OR_NUMBER = re.compile(r"(?<=\w )[A-Z]\w+|\d+")
+
+
+def find(message: Message, is_alone: bool) -> Taken:
+    """`is_alone` where nothing else has been found in the message."""
+    situation, asking = message.situation, message.situation.snapshot.asking
+    # "Good evening" may answer a choice, and corrects none.
+    is_talk = repairs.small_talk(message.language, message.text) is not None
+    if not message.text.strip(" ,.?!") or (is_talk and (situation.asks_for_words or not asking)):
+        return Taken()
+    readings = _readings(message, is_alone)
+    if is_talk:
+        readings = [each for each in readings if getattr(each, "slot", None) == asking]
+    commands = [values.command(situation, reading) for reading in readings]
+    held = situation.setting.values
+    if all(isinstance(each, Found) and held.get(each.slot) == each.value for each in readings):
+        is_wished = (is_alone and not readings) or changes.named(message, message.text)
+        if is_wished and (wish := changes.wished(message)):
+            return Taken([*commands, wish], [(0, len(message.text))])
+    spans = [reading.span for reading in readings]
+    # A request or a proposal that gave values has been dealt with.
+    asked = [clause.span for clause in message.clauses if clause.is_asked]
+    return Taken(commands, [*spans, *(a for a in asked if any(overlap(a, s) for s in spans))])
+
+
+def _readings(message: Message, is_alone: bool) -> list[Reading]:
+    situation, text = message.situation, message.text
+    is_change = changes.named(message, text) or all(
+        clause.chance(Label.CHANGE) >= thresholds.SURE for clause in message.clauses
+    )
+    if situation.asks_for_words and is_change and message.clauses:
+        among = [slot for slot in situation.among if slot != situation.snapshot.asking]
+        others = message.readings(text, among)
+        rest = leftover(message.language, blank(text, (each.span for each in others)), "change")
+        if len(rest) <= thresholds.SHORT_CHANGE or situation.asked_type == "name":
+            return others
+    readings = _quantity_of_last_item(message) or message.readings(text)
+    if is_alone and not is_change:
+        readings += options.by_meaning(situation, text, readings)
+    return readings
+
+
+def _quantity_of_last_item(message: Message) -> list[Reading]:
+    """After "the blue mug" and our request for a quantity, "4" means four of those."""
+    situation, text, asking = message.situation, message.text, message.situation.snapshot.asking
+    before = [said for speaker, said in situation.history if speaker == "customer"][-1:]
+    count = " ".join(filter(is_number, words(text)))
+    if asking is None or situation.asked_type != "items" or not (count and before):
+        return []
+    is_bare = all(map(is_number, leftover(message.language, text, "correction", "proposal_words")))
+    item = is_bare and message.slots.only_item(asking, before[0], situation.setting)
+    reading = message.slots.parse(asking, f"{count} x {item}", situation.setting) if item else None
+    return [replace(reading, span=(0, len(text)))] if reading else []
+
+
+def refuses(language: Language, said: Sequence[str]) -> bool:
+    """Whether statements are a no. A yes is `consent`'s to give."""
+    stated = " . ".join(said)
+    # "No problem" has a no in it.
+    plain = language.pattern("yes").sub(lambda m: "ok" if " " in m[0] else m[0], stated)
+    if language.has(stated, "hedges") or not language.has(plain, "no"):
+        return False
+    # "Yes, but not today" is both, while "absolutely not" is a no.
+    text = body(language, stated)
+    yes = language.pattern("firm_yes").match(text)
+    return not yes or language.opens(text[yes.end() :].lstrip(" "), "negations")
+
+
+def refusal(message: Message, is_alone: bool) -> list[Command]:
+    """A no to the confirmation."""
+    language, text = message.language, message.text
+    stated = [clause for clause in message.clauses if not clause.is_asked]
+    if not refuses(language, [text[slice(*clause.span)] for clause in stated]):
+        return []
+    if not is_alone or message.situation.snapshot.retreat or language.has(text, "cancel"):
+        return [Act.DENY]
+    holds_back = language.has(text, "hold_on") and not leftover(language, text, "hold_on", "no")
+    wants_more = holds_back or any(_has_unread_value(language, clause) for clause in stated)
+    return [(changes.which(message) if wants_more else None) or Act.DENY]
+
+
+def _has_unread_value(language: Language, clause: Clause) -> bool:
+    """ "No, I need it for Basil" wants something changed, though no slot took the name."""
+    is_wish = clause.chance(Label.CORRECTION, Label.REQUEST) >= thresholds.LIKELY
+    is_negated = language.has(clause.text, "negations")
+    return is_wish and not is_negated and bool(_NAME_OR_NUMBER.search(clause.text))

@@ -1,0 +1,47 @@
+"""How well a text fits each flow: by the flow's own examples, and by the need that they show.
+
+Ten short examples do not say that "the sleeves are too short" wants an exchange. The classifier of
+common needs knows that, and a flow has a need where one of its own examples is classified so.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from handrail.english import thresholds
+from handrail.english.learned import classifier
+from handrail.understanding.intents import Intents, Match
+
+_COMPARED = 12
+
+
+@lru_cache(maxsize=32)
+def _needs(intents: Intents) -> Mapping[str, frozenset[str]]:
+    return {
+        flow: frozenset(
+            need
+            for odds in classifier("needs").odds(examples)
+            for need, chance in odds.items()
+            if chance >= thresholds.HAS_NEED and need != "other"
+        )
+        for flow, examples in intents.examples.items()
+    }
+
+
+def rank(intents: Intents, text: str) -> list[Match]:
+    """Best first."""
+    if not (matches := intents.rank(text, _COMPARED)):
+        return []
+    needs, (odds,) = _needs(intents), classifier("needs").odds([text])
+    # Customers mostly come for what the agent is for.
+    served = frozenset[str]().union(*needs.values())
+    odds = {need: c * (thresholds.SERVED if need in served else 1) for need, c in odds.items()}
+    total, found = sum(odds.values()), []
+    # Among many flows several share each need, and their own examples are the better guide.
+    weight = min(1.0, thresholds.FEW_FLOWS / len(needs)) ** 2
+    for match in matches:
+        share = weight * sum(odds[need] for need in needs[match.flow]) / total
+        score = match.score + thresholds.NEED_RANKS * share
+        confidence = match.confidence + thresholds.NEED_ASSURES * share
+        found.append(replace(match, score=score, confidence=confidence))
+    return sorted(found, key=lambda match: -match.score)

@@ -1,0 +1,167 @@
+"""What is left when the steps are done: a part that nothing acts on, or a whole message."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from handrail.english import thresholds
+from handrail.english.dialogue import answers, moves, questions
+from handrail.english.dialogue.clauses import SMALL_TALK, Clause, Label
+from handrail.english.dialogue.message import Message
+from handrail.machine.commands import (
+    Act,
+    Clarify,
+    Command,
+    InvalidValue,
+    Question,
+    SetSlot,
+    SmallTalk,
+    Start,
+    Unheard,
+)
+from handrail.slots import MASK, Found
+from handrail.understanding import clarifying, consent, repairs, values
+from handrail.understanding.words import leftover, words
+
+_MOST_CLAUSES, _MOST_NAMED, _FLOWS_TRIED = 8, 2, 20
+
+
+def unheard(message: Message, rest: Message, commands: Sequence[Command]) -> list[Command]:
+    """Only beside a command that moves on. Otherwise the question is put again anyway."""
+    goes_on = any(isinstance(command, SetSlot | Start) for command in commands)
+    stops = any(isinstance(c, Clarify | InvalidValue) or c is Act.PERSON for c in commands)
+    stated = [clause for clause in message.clauses if not clause.is_question][:_MOST_CLAUSES]
+    if not goes_on or stops or len(stated) < 2:
+        return []
+    prose = " ".join(v for _, v in _taken(commands) if isinstance(v, str)).casefold()
+    found: list[Command] = []
+    for clause in stated:
+        said, left = message.text[slice(*clause.span)], rest.text[slice(*clause.span)]
+        shown = said.strip(" ,.!?;\n")
+        if MASK in said or shown.casefold() in prose or message.language.has(said, "negations"):
+            continue
+        # In "yes, and 5 to Alice", the 5 must not vanish.
+        is_partial = message.situation.confirming and any(map(str.isdigit, left))
+        is_lost = is_partial or _has_another_value(message, clause, commands)
+        if is_lost or (left == said and _asks_for_more(message, clause)):
+            found.append(Unheard(shown))
+    return found[:_MOST_NAMED]
+
+
+def _taken(commands: Sequence[Command]) -> Iterator[tuple[str, Any]]:
+    for command in commands:
+        if isinstance(command, SetSlot):
+            yield command.slot, command.value
+        elif isinstance(command, Start):
+            yield from command.values.items()
+
+
+def _has_another_value(message: Message, clause: Clause, commands: Sequence[Command]) -> bool:
+    """As "20 to Alice" has after "50 to Bob", unless what follows corrects it."""
+    situation, taken = message.situation, list(_taken(commands))
+    if message.language.has(message.text[clause.span[1] :], "correction", "change", "no"):
+        return False
+    flows = [command.flow for command in commands if isinstance(command, Start)]
+    readings = [r for flow in flows for r in values.read_opening(situation, flow, clause.text)]
+    found = [r for r in readings or message.readings(clause.text) if isinstance(r, Found)]
+    slots = {slot for slot, value in taken if not isinstance(value, list | dict)}
+    known = [*taken, *situation.setting.values.items()]
+    is_used = any((r.slot, r.value) in taken for r in found)
+    return not is_used and any(r.slot in slots and (r.slot, r.value) not in known for r in found)
+
+
+def _asks_for_more(message: Message, clause: Clause) -> bool:
+    """As "and order me a pizza" does. "I'd like a table" only goes with the values."""
+    situation = message.situation
+    labels = " ".join(map(message.slots.label, situation.among))
+    known = [*message.flow_words, *words(f"{labels} {situation.question}")]
+    rest = leftover(message.language, clause.text, "proposal_words", "agreeable", known=known)
+    return clause.chance(Label.REQUEST) >= thresholds.LIKELY and bool(rest)
+
+
+def offer_of_a_person(message: Message) -> Command | None:
+    """For a complaint that no flow has taken."""
+    chances = [clause.chance(Label.COMPLAINT) for clause in message.clauses]
+    least = thresholds.SURE if message.situation.active else thresholds.LIKELY
+    if not message.language.is_english or max(chances, default=0) < least:
+        return None
+    choice = message.situation.wording.sentence("a_person"), Act.PERSON
+    return clarifying.ask(message.situation, "offer_person", [choice], None)
+
+
+def meaning(message: Message, near: Command | None) -> list[Command]:
+    """Of a message from which nothing was taken. `near` asks about a flow that may be meant."""
+    situation, language, text = message.situation, message.language, message.text
+    if talk := repairs.small_talk(language, text):
+        return [_small_talk(message, talk.sentence)]
+    if _comes_too_late(message):
+        return [SmallTalk("nothing_to_change")]
+    if not situation.confirming and consent.is_plain_yes(language, text):
+        return [Act.AFFIRM]
+    is_all = not leftover(language, text, "yes", "no", "agreeable")
+    if is_all and len(words(text)) <= thresholds.SHORT_NO and answers.refuses(language, [text]):
+        return [Act.DENY]
+    is_hedge = situation.confirming and language.has(text, "hedges", "yes")
+    if is_hedge or not leftover(language, text) or not any(map(str.isalpha, text)):
+        return [(None if is_hedge else moves.by_meaning(message)) or Act.UNCLEAR]
+    if move := moves.by_meaning(message):
+        return [move]
+    if offer := offer_of_a_person(message):
+        return [near or offer]
+    if _is_answerable(message):
+        return [Question(text)]
+    if any(clause.label is Label.AGAIN for clause in message.clauses):
+        return [Act.AGAIN]
+    return [near or _remark(message)]
+
+
+def _remark(message: Message) -> Command:
+    situation = message.situation
+    if message.labelled(Label.REQUEST, Label.PROPOSAL):
+        return Act.UNCLEAR if situation.confirming else Act.OUT_OF_SCOPE
+    talk = [c for c in message.labelled(*SMALL_TALK) if c.is_small_talk]
+    # "Thanks! What a week" is thanks. In a flow, the rest may have been meant for an answer.
+    if talk and (talk == message.clauses or not situation.active):
+        is_parting = talk[-1].label is Label.GOODBYE and situation.active
+        return Act.UNCLEAR if is_parting else _small_talk(message, talk[-1].label)
+    if situation.active:
+        return Act.UNCLEAR
+    # "I'm Ann Lee" asks for nothing, but a flow will want it later.
+    is_told = any(message.language.opens(c.text, "telling") for c in message.clauses)
+    return SmallTalk("noted") if is_told or _gives_values(message) else Act.OUT_OF_SCOPE
+
+
+def _comes_too_late(message: Message) -> bool:
+    """ "Sorry, I meant yes" and "make it 850" after the end must not seem to have been taken."""
+    situation = message.situation
+    if situation.flow or not situation.snapshot.serial:
+        return False
+    return any(
+        c.chance(Label.CORRECTION, Label.CHANGE) >= thresholds.LIKELY for c in message.clauses
+    )
+
+
+def _gives_values(message: Message) -> bool:
+    flows = message.situation.blueprint.startable[:_FLOWS_TRIED]
+    return any(values.read_opening(message.situation, flow, message.text) for flow in flows)
+
+
+def _small_talk(message: Message, sentence: str) -> Command:
+    situation = message.situation
+    if sentence == "goodbye" and situation.snapshot.asking:
+        # "No thanks" turns down one question, while "bye" leaves.
+        return Act.CANCEL if message.language.has(message.text, "farewells") else Act.DENY
+    if sentence == "goodbye" and situation.confirming:
+        return Act.UNCLEAR
+    is_idle = sentence == "greeting" and not situation.active
+    return SmallTalk("greeting_idle" if is_idle else str(sentence))
+
+
+def _is_answerable(message: Message) -> bool:
+    """ "Wifi password" is a question in all but form."""
+    situation, text = message.situation, message.text
+    if message.language.has(text, "memory_cues") and situation.recall(text):
+        return True
+    if situation.confirming or not questions.has_answer(message, text):
+        return False
+    least = thresholds.ANSWERED_IN_A_FLOW if situation.active else thresholds.ANSWERED
+    return situation.look_up(text.strip()).confidence >= least

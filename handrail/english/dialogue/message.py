@@ -1,0 +1,84 @@
+"""A labelled message, and what one step of reading makes of it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from handrail.english.dialogue import clauses
+from handrail.english.dialogue.clauses import Clause, Label
+from handrail.language import Language
+from handrail.machine.commands import Command
+from handrail.slots import Reading, Slots, Span
+from handrail.slots.readings import overlap
+from handrail.understanding import focus
+from handrail.understanding.intents import Intents
+from handrail.understanding.situation import Situation
+from handrail.understanding.words import blank, words
+
+
+@dataclass(frozen=True)
+class Taken:
+    commands: Sequence[Command] = ()
+    spans: Sequence[Span] = ()
+    """The words that they account for."""
+
+
+@dataclass(frozen=True)
+class Message:
+    situation: Situation
+    intents: Intents
+    whole: str
+    text: str
+    """What no step has taken yet, at the same offsets."""
+    clauses: Sequence[Clause]
+    """Those of which a word is left."""
+    flow_words: frozenset[str]
+    """Words that only name the current flow, as in "cancel the transfer"."""
+    _read: dict[tuple[str, tuple[str, ...]], list[Reading]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, situation: Situation, intents: Intents, text: str) -> "Message":
+        known = _flow_words(situation)
+        found = clauses.split(situation.language, text, known)
+        return cls(situation, intents, text, text, found, known)
+
+    @property
+    def language(self) -> Language:
+        return self.situation.language
+
+    @property
+    def slots(self) -> Slots:
+        return self.situation.blueprint.slots
+
+    def without(self, spans: Iterable[Span]) -> "Message":
+        text = blank(self.text, spans)
+        left = [clause for clause in self.clauses if words(text[slice(*clause.span)])]
+        return replace(self, text=text, clauses=left)
+
+    def labelled(self, *labels: Label) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.label in labels]
+
+    def readings(self, text: str, among: Sequence[str] | None = None) -> list[Reading]:
+        """A text's values for the flow under way. Each text is parsed once."""
+        key = (text, self.situation.among if among is None else tuple(among))
+        if key not in self._read:
+            self._read[key] = self.slots.read(*key, self.situation.setting) if key[1] else []
+        return list(self._read[key])
+
+    def values_in(self, clause: Clause) -> list[Reading]:
+        """But for free text, which any words would be."""
+        situation = self.situation
+        free = situation.snapshot.asking if situation.asks_for_words else ""
+        found = (each for each in self.readings(self.text) if overlap(each.span, clause.span))
+        return [reading for reading in found if getattr(reading, "slot", None) != free]
+
+
+def _flow_words(situation: Situation) -> frozenset[str]:
+    finished = situation.snapshot.finished
+    flow = situation.flow or (finished[-1].request.flow if finished else None)
+    if flow is None:
+        return frozenset()
+    body = situation.blueprint.definition.flows[flow]
+    text = " ".join([flow.replace("_", " "), body.description or "", *body.examples])
+    if (run := situation.snapshot.run) and not situation.active:
+        text = " ".join([text, "one", *focus.names(situation, run)])
+    return frozenset(word for word in words(text) if not situation.language.has(word, "no"))

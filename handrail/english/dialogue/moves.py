@@ -1,0 +1,227 @@
+"""The moves that work in every flow: cancel, go back, read back, "I don't know", a person."""
+
+from handrail.english import thresholds
+from handrail.english.dialogue import changes
+from handrail.english.dialogue.clauses import Clause, Label, body
+from handrail.english.dialogue.message import Message, Taken
+from handrail.machine.commands import Act, Command, DontKnow, SmallTalk
+from handrail.slots import Found
+from handrail.understanding import consent, repairs, values
+from handrail.understanding.words import blank, leftover, words
+
+_HARMLESS = (Label.PERSON, Label.WHY, Label.REPEAT, Label.RECAP)
+"""These give nothing up, so they are taken on the classifier's word, whatever else is said."""
+_GOING_BACK = (Label.CANCEL, Label.RESTART, Label.BACK, Label.UNDO, Label.REDO)
+
+
+def find(message: Message) -> Taken:
+    situation, everything = message.situation, [(0, len(message.text))]
+    if _passes_over(message):
+        return Taken([DontKnow()], everything)
+    if _stalls(message):
+        return Taken([SmallTalk("hold_on")], everything)
+    found = [(clause, move) for clause in message.clauses if (move := _move(message, clause))]
+    spans = [_extent(message, clause, move) for clause, move in found]
+    if situation.asked_type == "text" and len(found) < len(_said(message)):
+        # In a customer's own account, "stop" is just a word. But none opens with "never mind,".
+        first = message.clauses[0]
+        is_over = (first, Act.CANCEL) in found and len(words(first.text)) > 1
+        is_over = is_over and not message.language.has(first.text, "second_thoughts")
+        if not is_over or len(message.clauses) > thresholds.SHORT_ACCOUNT:
+            found = [(c, move) for c, move in found if move is Act.PERSON and c.is_listed]
+            return Taken([move for _, move in found], [clause.span for clause, _ in found])
+        spans = everything
+    commands = list(dict.fromkeys(move for _, move in found))
+    restarts = Act.RESTART in commands
+    return Taken([move for move in commands if not (restarts and move is Act.CANCEL)], spans)
+
+
+def _said(message: Message) -> list[Clause]:
+    return [c for c in message.clauses if c.is_listed or leftover(message.language, c.text)]
+
+
+def _extent(message: Message, clause: Clause, move: Command) -> tuple[int, int]:
+    """ "Not sure maybe Friday" goes on to give a day."""
+    phrase = message.language.pattern("dont_know").search(message.text, *clause.span)
+    has_more = isinstance(move, DontKnow) and phrase and message.values_in(clause)
+    return phrase.span() if phrase and has_more else clause.span
+
+
+def _move(message: Message, clause: Clause) -> Command | None:
+    situation, label = message.situation, clause.label
+    if declined := _declines(message, clause):
+        return declined
+    if situation.flow and not situation.active and (found := _about_waiting(message, clause)):
+        return found
+    is_sure = label in _HARMLESS and clause.chance(label) >= thresholds.SURE
+    is_sure = is_sure and message.language.is_english and not message.values_in(clause)
+    if label not in (*_HARMLESS, *_GOING_BACK) or not (clause.is_listed or is_sure):
+        return None
+    act = Act(label)
+    return act if _is_meant(message, clause, act) and not _is_a_flow(message, clause, act) else None
+
+
+def by_meaning(message: Message) -> Command | None:
+    """A move in words that no list has, where nothing else explains the message."""
+    situation, language = message.situation, message.language
+    for clause in message.clauses if language.is_english else ():
+        label = clause.label
+        if clause.is_listed or clause.chance(label) < thresholds.LIKELY:
+            continue
+        if label is Label.DONT_KNOW and situation.snapshot.asking:
+            return DontKnow()
+        # Nothing is given up on a question, which may only be about the rules.
+        is_doubtful = label in (Label.CANCEL, Label.UNDO) and clause.is_asked
+        if label in (*_HARMLESS, *_GOING_BACK) and not is_doubtful:
+            is_idle = label in (Label.BACK, Label.RESTART, Label.WHY) and not situation.flow
+            return None if is_idle else Act(label)
+    return None
+
+
+def _stalls(message: Message) -> bool:
+    """ "Hang on, let me ask my wife" is no answer, even where any words could be one."""
+    situation, said = message.situation, _said(message)
+    if not (said and situation.active) or situation.in_open_state or not situation.asks_for_words:
+        return False
+    return all(clause.chance(Label.HOLD_ON) >= thresholds.SURE for clause in said)
+
+
+def _about_waiting(message: Message, clause: Clause) -> Act | None:
+    """No question makes "don't book it" a plain no. The machine answers a "why" with "it waits"."""
+    language, known = message.language, message.flow_words
+    said = body(language, clause.text)
+    if opening := language.pattern("forbidding").match(said):
+        rest = said[opening.end() :]
+        is_all = not leftover(language, rest, "yes", "ceasing", known=known)
+        return Act.CANCEL if words(rest) and is_all else None
+    if clause.label is not Label.INQUIRY:
+        return None
+    return None if leftover(language, said, "status", "question_words", known=known) else Act.WHY
+
+
+def _is_meant(message: Message, clause: Clause, act: Act) -> bool:
+    situation, language, said = message.situation, message.language, clause.text
+    if act is Act.PERSON:
+        return not names_a_slot(message, said)
+    if not clause.is_listed and not (situation.active or act is Act.RECAP):
+        return False
+    if act is Act.RECAP:
+        return bool(situation.flow or situation.snapshot.finished)
+    if act is Act.WHY:
+        return situation.active
+    if _is_an_option(message, said):
+        return False
+    if act is Act.RESTART and situation.snapshot.asking in situation.blueprint.secrets:
+        return "reset" not in words(said)  # "Can you reset it?" is about the PIN.
+    return act is not Act.CANCEL or not (
+        _only_asks_about_it(message, clause) or _changes_a_value(message, said)
+    )
+
+
+def _is_an_option(message: Message, said: str) -> bool:
+    """Asked why an order is to go, "I don't need it anymore" is the answer."""
+    situation = message.situation
+    if situation.asked_type != "choice":
+        return False
+    entries = message.slots.entries(str(situation.snapshot.asking), situation.setting)
+    core = message.language.pattern("cancel", "restart", "back").search(said)
+    own = {*leftover(message.language, core[0] if core else said)}
+    names = (name for entry in entries for name in (entry.label, *entry.aliases))
+    return bool(own) and any(own <= {*words(name)} for name in names)
+
+
+def _changes_a_value(message: Message, said: str) -> bool:
+    """ "Forget the lamp" shortens a list, where something is left on it."""
+    held, given = message.situation.setting.values, values.found(message.readings(said))
+    is_second_thought = message.language.has(said, "second_thoughts")
+    return any(
+        held.get(slot, value) != value and (is_second_thought or isinstance(value, list | dict))
+        for slot, value in given.items()
+    )
+
+
+def names_a_slot(message: Message, said: str) -> bool:
+    """Where a slot is called "representative", that word alone asks for nobody."""
+    labels = {word for slot in message.situation.among for word in words(message.slots.label(slot))}
+    return not leftover(message.language, said, known=labels)
+
+
+def _only_asks_about_it(message: Message, clause: Clause) -> bool:
+    """ "Can I cancel a booking?" is for the manuals, and "can we cancel this?" is not."""
+    said = words(clause.text)
+    if not clause.is_asked or len(said) <= 2 or message.language.has(clause.text, "this_one"):
+        return False
+    is_leave = not {"can", "could", "may"}.isdisjoint(said)
+    return not is_leave or message.situation.look_up(clause.text.strip()).quotation is not None
+
+
+def _is_a_flow(message: Message, clause: Clause, act: Act) -> bool:
+    """An agent's own "cancel my order" flow comes before the built-in cancel."""
+    situation, language, said = message.situation, message.language, clause.text
+    is_bare = len(leftover(language, said)) <= 1
+    if not situation.blueprint.startable or (situation.snapshot.run and is_bare):
+        return False
+    best = message.intents.rank(said.strip())[0]
+    if not clause.is_listed:
+        least = thresholds.CERTAIN if situation.active else thresholds.LIKE_AN_EXAMPLE
+        return best.confidence >= least
+    if act is Act.PERSON:
+        is_alike = repairs.asks_for_person(language, best.example)
+        return is_alike and best.confidence >= thresholds.LIKE_AN_EXAMPLE
+    if act is Act.CANCEL and changes.means_this_run(message, best.flow, said):
+        return False
+    least = thresholds.LIKE_AN_EXAMPLE if situation.active else thresholds.OVER_A_REPAIR
+    return language.has(best.example, act.value) and best.confidence >= least
+
+
+def echoes_the_flow(message: Message) -> bool:
+    """In a flow that cancels something, "cancel it" may mean either, so it is asked again."""
+    situation, text = message.situation, message.whole
+    verb = message.language.pattern("reversing").search(text)
+    if not (verb and situation.active) or (len(words(text)) == 1 and not situation.confirming):
+        return False
+    asked = situation.question if situation.confirming else ""
+    is_own = verb[0].casefold() in words(f"{situation.wording.flow(str(situation.flow))} {asked}")
+    return is_own and not message.language.has(blank(text, [verb.span()]), "cancel")
+
+
+def _passes_over(message: Message) -> bool:
+    """Whether the whole message turns the question down: "none", "can you call me instead?"."""
+    situation, language, text = message.situation, message.language, message.text
+    node, asking = situation.node, situation.snapshot.asking
+    if node is None or asking is None or _is_a_plain_answer(message):
+        return False
+    lists = ("skip", "no", "goodbye")
+    known = words(f"{message.slots.label(asking)} {situation.question}")
+    is_no = language.has(text, *lists) and not leftover(language, text, *lists, known=known)
+    if is_no and situation.blueprint.definition.slots[asking].optional:
+        # "None" is a value of a count, and of a choice that has such an option.
+        reading = message.slots.parse(asking, text, situation.setting)
+        return situation.asks_for_words or not isinstance(reading, Found)
+    offers = message.labelled(Label.PROPOSAL, Label.CORRECTION, Label.REQUEST)
+    if len(node.groups) < 2 or not (offers or language.has(text, "correction")):
+        return False
+    others = {*message.slots.named(text, node.collects)} - {asking, *situation.setting.values}
+    among = [slot for slot in node.collects if slot != asking or not situation.asks_for_words]
+    return bool(others) and not message.readings(text, among)
+
+
+def _is_a_plain_answer(message: Message) -> bool:
+    is_plain = (consent.is_plain_yes, consent.is_plain_no)
+    is_boolean = message.situation.asked_type == "boolean"
+    return is_boolean and any(each(message.language, message.text) for each in is_plain)
+
+
+def _declines(message: Message, clause: Clause) -> DontKnow | None:
+    """ "I don't have a PIN" does, while "I don't have a car" may be an answer."""
+    situation, language = message.situation, message.language
+    asking, phrase = situation.snapshot.asking, language.pattern("dont_know").search(clause.text)
+    if not (asking and phrase) or clause.is_question or _is_a_plain_answer(message):
+        return None
+    after = " ".join(words(clause.text[phrase.end() :])[:4])
+    if named := message.slots.named(after, situation.among):
+        return DontKnow(None if asking in named else named[0])
+    if not leftover(language, clause.text, "dont_know"):
+        return DontKnow()
+    is_meant = clause.label is Label.DONT_KNOW or len(leftover(language, after)) <= 2
+    return DontKnow() if is_meant and situation.asked_type != "text" else None

@@ -1,0 +1,235 @@
+"""Finds the flows that a message asks for, as opposed to questions about them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from handrail.english import thresholds
+from handrail.english.dialogue import changes, fits, questions
+from handrail.english.dialogue.clauses import Clause, Label, body
+from handrail.english.dialogue.message import Message
+from handrail.slots import Span
+from handrail.slots.tokens import stem
+from handrail.understanding import values
+from handrail.understanding.intents import Match
+from handrail.understanding.words import blank, leftover, words
+
+_WISHES = (Label.REQUEST, Label.INQUIRY)
+_PARTICULARS = ("pattern", "email", "phone", "name")
+_MOST_CLAUSES = 12
+
+
+@dataclass(frozen=True)
+class Request:
+    flows: Sequence[str]
+    """More than one where they fit equally."""
+    span: Span
+    """The words that ask for it."""
+    is_sure: bool = True
+
+
+def find(message: Message) -> list[Request]:
+    situation = message.situation
+    said = [clause for clause in message.clauses if _says_something(message, clause)]
+    if not (said and situation.blueprint.startable):
+        return []
+    if flow := message.intents.verbatim(message.text):
+        return [Request([flow], (0, len(message.text)))]
+    if len(said) == 1 and not situation.active:
+        return _as_a_whole(message, said)
+    found = [request for clause in said[:_MOST_CLAUSES] if (request := _alone(message, clause))]
+    found = _distinct(message, found)
+    return found if situation.active or len(found) > 1 else _as_a_whole(message, said)
+
+
+def _says_something(message: Message, clause: Clause) -> bool:
+    """ "Thanks" and "my account is 12345678" ask for no flow, however like banking they sound."""
+    situation, language, text = message.situation, message.language, clause.text
+    if clause.is_listed and clause.is_small_talk:
+        return False
+    lists = ("yes", "no", "agreeable") if situation.confirming else ()
+    if situation.active and not leftover(language, text, *lists):
+        return False
+    if clause.label is not Label.ANSWER:
+        return True
+    declared = situation.blueprint.definition.slots
+    among = [name for name, slot in declared.items() if slot.type in _PARTICULARS and slot.ask]
+    readings = message.readings(text, among)
+    rest = leftover(language, blank(text, (each.span for each in readings)), "code_words")
+    is_all = all(message.slots.named(word, among) for word in rest)
+    return not (is_all and (readings or not rest))
+
+
+def _with_values(message: Message, match: Match, text: str) -> float:
+    """Values for a flow's slots are a sign that it is meant."""
+    situation = message.situation
+    found = values.found(values.read_opening(situation, match.flow, text))
+    given = [v for slot, v in found.items() if not (situation.active and slot in situation.among)]
+    count = sum(len(value) if isinstance(value, dict) else 1 for value in given)
+    return match.confidence + thresholds.PER_VALUE * min(count, 2)
+
+
+def _alone(message: Message, clause: Clause) -> Request | None:
+    """A clause that is a request by itself: one of several, or one in the middle of a flow."""
+    situation, text = message.situation, clause.text.strip()
+    is_wish = clause.chance(*_WISHES) >= thresholds.LIKELY
+    ranked = message.intents.rank(text)
+    best, confidence = ranked[0], ranked[0].confidence
+    if not situation.active:
+        confidence = _with_values(message, best, text)
+        # A story's parts only explain its request. "…and 20 to Bob" gives values of its own.
+        is_own = is_wish or (clause.label is Label.ANSWER and confidence > best.confidence)
+        least = thresholds.ONE_OF_SEVERAL if is_own else thresholds.LIKE_AN_EXAMPLE
+    elif situation.asked_type == "text":
+        confidence = _with_values(message, best, text)
+        least = thresholds.LIKE_AN_EXAMPLE if is_wish else thresholds.CERTAIN
+    elif message.values_in(clause) and not _names_its_deed(message, best.flow, text):
+        is_mine = any(
+            m.flow == situation.flow and m.confidence >= thresholds.STILL_FITS for m in ranked
+        )
+        least = thresholds.CERTAIN if is_mine or not is_wish else thresholds.WITHIN_A_FLOW
+    else:
+        is_aside = clause.label is Label.QUESTION
+        least = thresholds.LIKE_AN_EXAMPLE if is_aside else thresholds.WITHIN_A_FLOW
+        if is_wish:
+            ranked = fits.rank(message.intents, text)
+            best, confidence = ranked[0], ranked[0].confidence
+    if confidence < least or _is_opposite(message, best.flow, clause):
+        return None
+    if _is_for_the_manuals(message, clause, best.confidence):
+        return None
+    return Request(_rivals(message, ranked), clause.span)
+
+
+def _names_its_deed(message: Message, flow: str, text: str) -> bool:
+    """Asked which order to track, "cancel the lamp order" is no answer."""
+    situation = message.situation
+    verb, mine = (words(situation.wording.flow(str(each)))[0] for each in (flow, situation.flow))
+    is_shared = not {*situation.blueprint.dynamic_slots}.isdisjoint(situation.among)
+    return is_shared and verb != mine and leftover(message.language, text)[:1] == [verb]
+
+
+def _as_a_whole(message: Message, said: Sequence[Clause]) -> list[Request]:
+    """Outside a flow, a story and the request that it leads up to are judged together."""
+    kept = [c for c in said if not _is_for_the_manuals(message, c, _confidence(message, c))]
+    # What is refused says what is not wanted, unless nothing else is said.
+    wanted = [
+        c for c in kept if c.chance(Label.REFUSAL) < thresholds.LIKELY and not c.is_small_talk
+    ]
+    if not (told := wanted or kept):
+        return []
+    dropped = [clause.span for clause in message.clauses if clause not in told]
+    text = " ".join(blank(message.text, dropped).split()).strip(" ,")
+    ranked = fits.rank(message.intents, text)
+    wishes = [clause for clause in told if clause.chance(*_WISHES) >= thresholds.LIKELY]
+    for clause in wishes[:_MOST_CLAUSES] if len(told) > 1 else ():
+        own = fits.rank(message.intents, clause.text.strip())
+        is_plain = _confidence(message, clause) >= thresholds.ONE_OF_SEVERAL
+        if is_plain and own[0].score > ranked[0].score - thresholds.STORY_YIELDS:
+            ranked = own
+    best, span = ranked[0], (told[0].span[0], told[-1].span[1])
+    if all(_is_opposite(message, best.flow, clause) for clause in wishes or told):
+        return []
+    is_general = all(clause.label is Label.QUESTION for clause in told)
+    confidence = best.confidence if is_general else _with_values(message, best, text)
+    has_manuals = is_general and message.situation.blueprint.definition.knowledge
+    if confidence >= (thresholds.UNANSWERED if has_manuals else thresholds.OUTSIDE_FLOWS):
+        return [Request(_rivals(message, ranked), span)]
+    if short := _in_its_own_words(message, wishes):
+        return [short]
+    is_near = confidence >= thresholds.NEAR_A_FLOW and _has_few_flows(message)
+    return [Request([best.flow], span, is_sure=False)] if is_near and wanted else []
+
+
+def _confidence(message: Message, clause: Clause) -> float:
+    return message.intents.rank(clause.text.strip())[0].confidence
+
+
+def _has_few_flows(message: Message) -> bool:
+    """Among many flows one is always near, and asking each time would be a nuisance."""
+    return len(message.situation.blueprint.startable) <= thresholds.FEW_FLOWS
+
+
+def _is_for_the_manuals(message: Message, clause: Clause, confidence: float) -> bool:
+    """Whether the words ask about a flow's subject, and not for the flow."""
+    is_general = clause.chance(Label.QUESTION) >= thresholds.LIKELY
+    if not is_general or confidence >= thresholds.CERTAIN:
+        return False
+    return questions.has_answer(message, clause.text)
+
+
+def _is_opposite(message: Message, flow: str, clause: Clause) -> bool:
+    """To an encoder, "cancel my order" and "I don't want to order" are much like an order."""
+    language, own = message.language, message.situation.blueprint.definition.flows[flow]
+    about = " . ".join([flow.replace("_", " "), own.description or "", *own.examples])
+    verb = " ".join(leftover(language, body(language, clause.text))[:1])
+    if language.has(verb, "reversing"):
+        return not language.has(about, "reversing", "cancel")
+    is_refused = clause.label is Label.REFUSAL and language.has(clause.text, "negations")
+    if not is_refused or language.has(clause.text, "reversing"):
+        return is_refused
+    return not language.has(about, "reversing", "negations")
+
+
+def _in_its_own_words(message: Message, wishes: Sequence[Clause]) -> Request | None:
+    """ "Book it" is too short for an encoder, but only one flow may have all its words."""
+    situation, language = message.situation, message.language
+    for clause in wishes if _has_few_flows(message) else ():
+        said = {*map(stem, leftover(language, clause.text, "request_verbs"))}
+        groups = ({*map(stem, words(entry))} for entry in language.words("request_synonyms"))
+        meant = said.union(*(group for group in groups if said <= group))
+        flows = [
+            flow
+            for flow in situation.blueprint.startable
+            if len(said) == 1 and meant & {*map(stem, words(situation.wording.flow(flow)))}
+        ]
+        if len(flows) == 1 and not _is_opposite(message, flows[0], clause):
+            return Request(flows, clause.span)
+    return None
+
+
+def _rivals(message: Message, ranked: Sequence[Match]) -> list[str]:
+    """The best flow, and the next if it fits just as well."""
+    best, count = ranked[0], len(message.situation.blueprint.startable)
+    if len(ranked) < 2 or ranked[1].confidence < thresholds.OUTSIDE_FLOWS:
+        return [best.flow]
+    margin = thresholds.AMONG_MANY / count
+    if _has_few_flows(message):
+        is_alike = message.intents.are_alike(best.flow, ranked[1].flow)
+        margin = thresholds.BETWEEN_LIKE_FLOWS if is_alike else thresholds.BETWEEN_FLOWS
+    return [match.flow for match in ranked[:2] if best.score - match.score < margin]
+
+
+def _distinct(message: Message, found: Sequence[Request]) -> list[Request]:
+    """One flow is asked for twice only where each mention gives it a value of its own."""
+
+    def slots(request: Request) -> set[str]:
+        text = message.text[slice(*request.span)]
+        given = values.found(values.read_opening(message.situation, request.flows[0], text))
+        return {slot for slot, value in given.items() if not isinstance(value, dict | list)}
+
+    kept: list[Request] = []
+    for request in found:
+        flow, first = request.flows[0], found[0].flows[0]
+        same = [other for other in kept if other.flows[0] == flow]
+        # Like flows in one breath are one request in two wordings: "I lost my card, replace it".
+        is_reworded = flow != first and message.intents.are_alike(first, flow)
+        if not is_reworded and (not same or slots(same[-1]) & slots(request)):
+            kept.append(request)
+    return kept
+
+
+def is_new(message: Message, request: Request, current: str | None) -> bool:
+    """Talk about the flow under way, or about one of its values, starts nothing."""
+    situation, flow, text = message.situation, request.flows[0], message.text[slice(*request.span)]
+    is_change = situation.active and bool(changes.named(message, text))
+    if flow == current:
+        joint = words(message.text[: request.span[0]])[-1:]
+        is_another = message.language.has(" ".join([*joint, text]), "another")
+        # Where a flow holds a list, "also" adds to it and asks for no second run.
+        has_list = any(isinstance(v, list | dict) for v in situation.setting.values.values())
+        is_done_asking = (situation.confirming and not has_list) or situation.in_open_state
+        return is_done_asking and is_another and not is_change
+    if current and changes.means_this_run(message, flow, text):
+        return False
+    is_plain = message.intents.rank(text.strip())[0].confidence >= thresholds.LIKE_AN_EXAMPLE
+    return not is_change or is_plain

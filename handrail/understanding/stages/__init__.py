@@ -1,1 +1,0 @@
-"""The stages of reading a message with no model. Each takes what it understands off a `Sheet`."""
