@@ -7,10 +7,11 @@ from dataclasses import replace
 from handrail.english import thresholds
 from handrail.english.dialogue import changes, options
 from handrail.english.dialogue.clauses import Clause, Label, body
-from handrail.english.dialogue.message import Message, Taken
+from handrail.english.dialogue.utterance import Taken, Utterance
+from handrail.english.tokens import is_number
 from handrail.language import Language
 from handrail.machine.commands import Act, Command
-from handrail.slots import Found, Reading, is_number
+from handrail.slots import Found, Reading
 from handrail.slots.readings import overlap
 from handrail.understanding import repairs, values
 from handrail.understanding.words import blank, leftover, words
@@ -18,7 +19,7 @@ from handrail.understanding.words import blank, leftover, words
 _NAME_OR_NUMBER = re.compile(r"(?<=\w )[A-Z]\w+|\d+")
 
 
-def find(message: Message, is_alone: bool) -> Taken:
+def find(message: Utterance, is_alone: bool) -> Taken:
     """`is_alone` where nothing else has been found in the message."""
     situation, asking = message.situation, message.situation.snapshot.asking
     # "Good evening" may answer a choice, and corrects none.
@@ -40,7 +41,7 @@ def find(message: Message, is_alone: bool) -> Taken:
     return Taken(commands, [*spans, *(a for a in asked if any(overlap(a, s) for s in spans))])
 
 
-def _readings(message: Message, is_alone: bool) -> list[Reading]:
+def _readings(message: Utterance, is_alone: bool) -> list[Reading]:
     situation, text = message.situation, message.text
     is_change = changes.named(message, text) or all(
         clause.chance(Label.CHANGE) >= thresholds.SURE for clause in message.clauses
@@ -57,7 +58,7 @@ def _readings(message: Message, is_alone: bool) -> list[Reading]:
     return readings
 
 
-def _quantity_of_last_item(message: Message) -> list[Reading]:
+def _quantity_of_last_item(message: Utterance) -> list[Reading]:
     """After "the blue mug" and our request for a quantity, "4" means four of those."""
     situation, text, asking = message.situation, message.text, message.situation.snapshot.asking
     before = [said for speaker, said in situation.history if speaker == "customer"][-1:]
@@ -83,7 +84,7 @@ def refuses(language: Language, said: Sequence[str]) -> bool:
     return not yes or language.opens(text[yes.end() :].lstrip(" "), "negations")
 
 
-def refusal(message: Message, is_alone: bool) -> list[Command]:
+def refusal(message: Utterance, is_alone: bool) -> list[Command]:
     """A no to the confirmation."""
     language, text = message.language, message.text
     stated = [clause for clause in message.clauses if not clause.is_asked]

@@ -1,23 +1,23 @@
 """Recognises a wish to change a slot, where no new value comes with it."""
 
 from handrail.english.dialogue.clauses import Label
-from handrail.english.dialogue.message import Message
+from handrail.english.dialogue.utterance import Utterance
 from handrail.machine.commands import ClearSlot, Command
 from handrail.understanding import clarifying, values
 from handrail.understanding.words import blank, leftover, words
 
 
-def _filled(message: Message) -> list[str]:
+def _filled(message: Utterance) -> list[str]:
     return [slot for slot in message.situation.among if slot in message.situation.setting.values]
 
 
-def named(message: Message, text: str) -> list[str]:
+def named(message: Utterance, text: str) -> list[str]:
     """The filled slots that a text says are to change."""
     is_change = message.language.has(text, "change")
     return message.slots.named(text, _filled(message)) if is_change else []
 
 
-def wished(message: Message) -> Command | None:
+def wished(message: Utterance) -> Command | None:
     """The slot that is found fault with: by name, or by a word of the free text that it holds."""
     situation, language = message.situation, message.language
     text = " . ".join(clause.text for clause in message.labelled(Label.CHANGE))
@@ -36,7 +36,7 @@ def wished(message: Message) -> Command | None:
     return which(message) if text and not is_answer else None
 
 
-def which(message: Message) -> Command | None:
+def which(message: Utterance) -> Command | None:
     """Asks what is to change, unless there is only one answer."""
     situation = message.situation
     slots = [slot for slot in _filled(message) if slot not in situation.snapshot.frozen]
@@ -46,7 +46,7 @@ def which(message: Message) -> Command | None:
     return choices[0][1] if choices else None
 
 
-def means_this_run(message: Message, flow: str, text: str) -> bool:
+def means_this_run(message: Utterance, flow: str, text: str) -> bool:
     """Whether words that sound like another flow are about the request under way.
 
     While a table is being booked, "cancel the booking" is. Flows that ask for the same thing, such
@@ -65,7 +65,7 @@ def means_this_run(message: Message, flow: str, text: str) -> bool:
     return not leftover(language, text, "cancel", "change", known=message.flow_words)
 
 
-def corrects_a_waiting_flow(message: Message) -> bool:
+def corrects_a_waiting_flow(message: Utterance) -> bool:
     situation, language, text = message.situation, message.language, message.text
     if situation.active or not situation.flow or language.has(text, "another"):
         return False

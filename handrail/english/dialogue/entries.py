@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from handrail.definition.nodes import Running
-from handrail.english.dialogue.message import Message
 from handrail.english.dialogue.picks import PLACES
+from handrail.english.dialogue.utterance import Utterance
 from handrail.machine.commands import Act, ClearSlot, Command, Question, SetSlot, SmallTalk, Start
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Snapshot
@@ -22,7 +22,7 @@ _REPLACING = re.compile(r"\breplace\b.+?\b(?:with|by)\b", re.IGNORECASE)
 _IT = re.compile(r"\b(?:it|them)\b", re.IGNORECASE)
 
 
-def edits(message: Message) -> list[Command]:
+def edits(message: Utterance) -> list[Command]:
     situation, run = message.situation, message.situation.snapshot.run
     if run is None or not situation.active or any(c.is_question for c in message.clauses):
         return []
@@ -40,7 +40,7 @@ def edits(message: Message) -> list[Command]:
     return [SetSlot(given.slot, given.value)] if given else []
 
 
-def _drops_this_pass(message: Message) -> bool:
+def _drops_this_pass(message: Utterance) -> bool:
     """Asked about one order of several, "keep the lamp" is a no, and leaves earlier passes be."""
     situation, run = message.situation, message.situation.snapshot.run
     if run is None or not situation.confirming:
@@ -90,7 +90,7 @@ def _picked(scene: Scene, view: View, parts: Sequence[str], text: str) -> Entry:
     return entry
 
 
-def spelled_out(message: Message, start: Start) -> str | None:
+def spelled_out(message: Utterance, start: Start) -> str | None:
     """ "Just return it instead" is about the things that were picked for the flow under way."""
     scene, view = message.situation.scene, View.of(message.situation.snapshot)
     blueprint, things = scene.blueprint, list[str]()
@@ -111,7 +111,7 @@ def spelled_out(message: Message, start: Start) -> str | None:
 
 
 class _Editing:
-    def __init__(self, message: Message, name: str, entries: list[Entry]) -> None:
+    def __init__(self, message: Utterance, name: str, entries: list[Entry]) -> None:
         self.message, self.name, self.entries = message, name, entries
         self.situation, self.language, self.text = message.situation, message.language, message.text
         self.parts = self.situation.blueprint.definition.slots[name].of

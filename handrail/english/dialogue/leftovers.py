@@ -6,7 +6,7 @@ from typing import Any
 from handrail.english import thresholds
 from handrail.english.dialogue import answers, moves, questions
 from handrail.english.dialogue.clauses import SMALL_TALK, Clause, Label
-from handrail.english.dialogue.message import Message
+from handrail.english.dialogue.utterance import Utterance
 from handrail.machine.commands import (
     Act,
     Clarify,
@@ -25,7 +25,7 @@ from handrail.understanding.words import leftover, words
 _MOST_CLAUSES, _MOST_NAMED, _FLOWS_TRIED = 8, 2, 20
 
 
-def unheard(message: Message, rest: Message, commands: Sequence[Command]) -> list[Command]:
+def unheard(message: Utterance, rest: Utterance, commands: Sequence[Command]) -> list[Command]:
     """Only beside a command that moves on. Otherwise the question is put again anyway."""
     goes_on = any(isinstance(command, SetSlot | Start) for command in commands)
     stops = any(isinstance(c, Clarify | InvalidValue) or c is Act.PERSON for c in commands)
@@ -55,7 +55,7 @@ def _taken(commands: Sequence[Command]) -> Iterator[tuple[str, Any]]:
             yield from command.values.items()
 
 
-def _has_another_value(message: Message, clause: Clause, commands: Sequence[Command]) -> bool:
+def _has_another_value(message: Utterance, clause: Clause, commands: Sequence[Command]) -> bool:
     """As "20 to Alice" has after "50 to Bob", unless what follows corrects it."""
     situation, taken = message.situation, list(_taken(commands))
     if message.language.has(message.text[clause.span[1] :], "correction", "change", "no"):
@@ -69,7 +69,7 @@ def _has_another_value(message: Message, clause: Clause, commands: Sequence[Comm
     return not is_used and any(r.slot in slots and (r.slot, r.value) not in known for r in found)
 
 
-def _asks_for_more(message: Message, clause: Clause) -> bool:
+def _asks_for_more(message: Utterance, clause: Clause) -> bool:
     """As "and order me a pizza" does. "I'd like a table" only goes with the values."""
     situation = message.situation
     labels = " ".join(map(message.slots.label, situation.among))
@@ -78,7 +78,7 @@ def _asks_for_more(message: Message, clause: Clause) -> bool:
     return clause.chance(Label.REQUEST) >= thresholds.LIKELY and bool(rest)
 
 
-def offer_of_a_person(message: Message) -> Command | None:
+def offer_of_a_person(message: Utterance) -> Command | None:
     """For a complaint that no flow has taken."""
     chances = [clause.chance(Label.COMPLAINT) for clause in message.clauses]
     least = thresholds.SURE if message.situation.active else thresholds.LIKELY
@@ -88,7 +88,7 @@ def offer_of_a_person(message: Message) -> Command | None:
     return clarifying.ask(message.situation, "offer_person", [choice], None)
 
 
-def meaning(message: Message, near: Command | None) -> list[Command]:
+def meaning(message: Utterance, near: Command | None) -> list[Command]:
     """Of a message from which nothing was taken. `near` asks about a flow that may be meant."""
     situation, language, text = message.situation, message.language, message.text
     if talk := repairs.small_talk(language, text):
@@ -114,7 +114,7 @@ def meaning(message: Message, near: Command | None) -> list[Command]:
     return [near or _remark(message)]
 
 
-def _remark(message: Message) -> Command:
+def _remark(message: Utterance) -> Command:
     situation = message.situation
     if message.labelled(Label.REQUEST, Label.PROPOSAL):
         return Act.UNCLEAR if situation.confirming else Act.OUT_OF_SCOPE
@@ -130,7 +130,7 @@ def _remark(message: Message) -> Command:
     return SmallTalk("noted") if is_told or _gives_values(message) else Act.OUT_OF_SCOPE
 
 
-def _comes_too_late(message: Message) -> bool:
+def _comes_too_late(message: Utterance) -> bool:
     """ "Sorry, I meant yes" and "make it 850" after the end must not seem to have been taken."""
     situation = message.situation
     if situation.flow or not situation.snapshot.serial:
@@ -140,12 +140,12 @@ def _comes_too_late(message: Message) -> bool:
     )
 
 
-def _gives_values(message: Message) -> bool:
+def _gives_values(message: Utterance) -> bool:
     flows = message.situation.blueprint.startable[:_FLOWS_TRIED]
     return any(values.read_opening(message.situation, flow, message.text) for flow in flows)
 
 
-def _small_talk(message: Message, sentence: str) -> Command:
+def _small_talk(message: Utterance, sentence: str) -> Command:
     situation = message.situation
     if sentence == "goodbye" and situation.snapshot.asking:
         # "No thanks" turns down one question, while "bye" leaves.
@@ -156,7 +156,7 @@ def _small_talk(message: Message, sentence: str) -> Command:
     return SmallTalk("greeting_idle" if is_idle else str(sentence))
 
 
-def _is_answerable(message: Message) -> bool:
+def _is_answerable(message: Utterance) -> bool:
     """ "Wifi password" is a question in all but form."""
     situation, text = message.situation, message.text
     if message.language.has(text, "memory_cues") and situation.recall(text):

@@ -3,7 +3,7 @@
 from handrail.english import thresholds
 from handrail.english.dialogue import changes
 from handrail.english.dialogue.clauses import Clause, Label, body
-from handrail.english.dialogue.message import Message, Taken
+from handrail.english.dialogue.utterance import Taken, Utterance
 from handrail.machine.commands import Act, Command, DontKnow, SmallTalk
 from handrail.slots import Found
 from handrail.understanding import consent, repairs, values
@@ -14,7 +14,7 @@ _HARMLESS = (Label.PERSON, Label.WHY, Label.REPEAT, Label.RECAP)
 _GOING_BACK = (Label.CANCEL, Label.RESTART, Label.BACK, Label.UNDO, Label.REDO)
 
 
-def find(message: Message) -> Taken:
+def find(message: Utterance) -> Taken:
     situation, everything = message.situation, [(0, len(message.text))]
     if _passes_over(message):
         return Taken([DontKnow()], everything)
@@ -36,18 +36,18 @@ def find(message: Message) -> Taken:
     return Taken([move for move in commands if not (restarts and move is Act.CANCEL)], spans)
 
 
-def _said(message: Message) -> list[Clause]:
+def _said(message: Utterance) -> list[Clause]:
     return [c for c in message.clauses if c.is_listed or leftover(message.language, c.text)]
 
 
-def _extent(message: Message, clause: Clause, move: Command) -> tuple[int, int]:
+def _extent(message: Utterance, clause: Clause, move: Command) -> tuple[int, int]:
     """ "Not sure maybe Friday" goes on to give a day."""
     phrase = message.language.pattern("dont_know").search(message.text, *clause.span)
     has_more = isinstance(move, DontKnow) and phrase and message.values_in(clause)
     return phrase.span() if phrase and has_more else clause.span
 
 
-def _move(message: Message, clause: Clause) -> Command | None:
+def _move(message: Utterance, clause: Clause) -> Command | None:
     situation, label = message.situation, clause.label
     if declined := _declines(message, clause):
         return declined
@@ -61,7 +61,7 @@ def _move(message: Message, clause: Clause) -> Command | None:
     return act if _is_meant(message, clause, act) and not _is_a_flow(message, clause, act) else None
 
 
-def by_meaning(message: Message) -> Command | None:
+def by_meaning(message: Utterance) -> Command | None:
     """A move in words that no list has, where nothing else explains the message."""
     situation, language = message.situation, message.language
     for clause in message.clauses if language.is_english else ():
@@ -78,7 +78,7 @@ def by_meaning(message: Message) -> Command | None:
     return None
 
 
-def _stalls(message: Message) -> bool:
+def _stalls(message: Utterance) -> bool:
     """ "Hang on, let me ask my wife" is no answer, even where any words could be one."""
     situation, said = message.situation, _said(message)
     if not (said and situation.active) or situation.in_open_state or not situation.asks_for_words:
@@ -86,7 +86,7 @@ def _stalls(message: Message) -> bool:
     return all(clause.chance(Label.HOLD_ON) >= thresholds.SURE for clause in said)
 
 
-def _about_waiting(message: Message, clause: Clause) -> Act | None:
+def _about_waiting(message: Utterance, clause: Clause) -> Act | None:
     """No question makes "don't book it" a plain no. The machine answers a "why" with "it waits"."""
     language, known = message.language, message.flow_words
     said = body(language, clause.text)
@@ -99,7 +99,7 @@ def _about_waiting(message: Message, clause: Clause) -> Act | None:
     return None if leftover(language, said, "status", "question_words", known=known) else Act.WHY
 
 
-def _is_meant(message: Message, clause: Clause, act: Act) -> bool:
+def _is_meant(message: Utterance, clause: Clause, act: Act) -> bool:
     situation, language, said = message.situation, message.language, clause.text
     if act is Act.PERSON:
         return not names_a_slot(message, said)
@@ -118,7 +118,7 @@ def _is_meant(message: Message, clause: Clause, act: Act) -> bool:
     )
 
 
-def _is_an_option(message: Message, said: str) -> bool:
+def _is_an_option(message: Utterance, said: str) -> bool:
     """Asked why an order is to go, "I don't need it anymore" is the answer."""
     situation = message.situation
     if situation.asked_type != "choice":
@@ -130,7 +130,7 @@ def _is_an_option(message: Message, said: str) -> bool:
     return bool(own) and any(own <= {*words(name)} for name in names)
 
 
-def _changes_a_value(message: Message, said: str) -> bool:
+def _changes_a_value(message: Utterance, said: str) -> bool:
     """ "Forget the lamp" shortens a list, where something is left on it."""
     held, given = message.situation.setting.values, values.found(message.readings(said))
     is_second_thought = message.language.has(said, "second_thoughts")
@@ -140,13 +140,13 @@ def _changes_a_value(message: Message, said: str) -> bool:
     )
 
 
-def names_a_slot(message: Message, said: str) -> bool:
+def names_a_slot(message: Utterance, said: str) -> bool:
     """Where a slot is called "representative", that word alone asks for nobody."""
     labels = {word for slot in message.situation.among for word in words(message.slots.label(slot))}
     return not leftover(message.language, said, known=labels)
 
 
-def _only_asks_about_it(message: Message, clause: Clause) -> bool:
+def _only_asks_about_it(message: Utterance, clause: Clause) -> bool:
     """ "Can I cancel a booking?" is for the manuals, and "can we cancel this?" is not."""
     said = words(clause.text)
     if not clause.is_asked or len(said) <= 2 or message.language.has(clause.text, "this_one"):
@@ -155,7 +155,7 @@ def _only_asks_about_it(message: Message, clause: Clause) -> bool:
     return not is_leave or message.situation.look_up(clause.text.strip()).quotation is not None
 
 
-def _is_a_flow(message: Message, clause: Clause, act: Act) -> bool:
+def _is_a_flow(message: Utterance, clause: Clause, act: Act) -> bool:
     """An agent's own "cancel my order" flow comes before the built-in cancel."""
     situation, language, said = message.situation, message.language, clause.text
     is_bare = len(leftover(language, said)) <= 1
@@ -174,7 +174,7 @@ def _is_a_flow(message: Message, clause: Clause, act: Act) -> bool:
     return language.has(best.example, act.value) and best.confidence >= least
 
 
-def echoes_the_flow(message: Message) -> bool:
+def echoes_the_flow(message: Utterance) -> bool:
     """In a flow that cancels something, "cancel it" may mean either, so it is asked again."""
     situation, text = message.situation, message.whole
     verb = message.language.pattern("reversing").search(text)
@@ -185,7 +185,7 @@ def echoes_the_flow(message: Message) -> bool:
     return is_own and not message.language.has(blank(text, [verb.span()]), "cancel")
 
 
-def _passes_over(message: Message) -> bool:
+def _passes_over(message: Utterance) -> bool:
     """Whether the whole message turns the question down: "none", "can you call me instead?"."""
     situation, language, text = message.situation, message.language, message.text
     node, asking = situation.node, situation.snapshot.asking
@@ -206,13 +206,13 @@ def _passes_over(message: Message) -> bool:
     return bool(others) and not message.readings(text, among)
 
 
-def _is_a_plain_answer(message: Message) -> bool:
+def _is_a_plain_answer(message: Utterance) -> bool:
     is_plain = (consent.is_plain_yes, consent.is_plain_no)
     is_boolean = message.situation.asked_type == "boolean"
     return is_boolean and any(each(message.language, message.text) for each in is_plain)
 
 
-def _declines(message: Message, clause: Clause) -> DontKnow | None:
+def _declines(message: Utterance, clause: Clause) -> DontKnow | None:
     """ "I don't have a PIN" does, while "I don't have a car" may be an answer."""
     situation, language = message.situation, message.language
     asking, phrase = situation.snapshot.asking, language.pattern("dont_know").search(clause.text)

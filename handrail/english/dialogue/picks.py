@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from handrail.english import thresholds
 from handrail.english.dialogue import answers, moves
 from handrail.english.dialogue.clauses import Label
-from handrail.english.dialogue.message import Message
+from handrail.english.dialogue.utterance import Utterance
 from handrail.language import Language
 from handrail.machine.commands import ClearSlot, Command, SetSlot, Start
 from handrail.slots import Ambiguous, Found, Setting
@@ -26,7 +26,7 @@ def is_offer(situation: Situation) -> bool:
     return len(clarifying.offered(situation)) == 1
 
 
-def clarified(message: Message) -> list[Command]:
+def clarified(message: Utterance) -> list[Command]:
     situation, language, text = message.situation, message.language, message.text
     offered = [command for _, command in clarifying.offered(situation)]
     if not offered or any(clause.is_question for clause in message.clauses):
@@ -46,7 +46,7 @@ def clarified(message: Message) -> list[Command]:
             return [_with_more(message, picked)]
 
 
-def _yes_or_no(message: Message, offered: Command) -> list[Command]:
+def _yes_or_no(message: Utterance, offered: Command) -> list[Command]:
     """To the offer of a flow or of a person. Neither writes, so no consent is at stake."""
     language, text, first = message.language, message.text, message.clauses[:1]
     if answers.refuses(language, [text]):
@@ -61,14 +61,14 @@ def _yes_or_no(message: Message, offered: Command) -> list[Command]:
     return [_with_more(message, offered)] if is_yes or consent.is_plain_yes(language, text) else []
 
 
-def _with_more(message: Message, picked: Command) -> Command:
+def _with_more(message: Utterance, picked: Command) -> Command:
     if not isinstance(picked, Start):
         return picked
     more = values.found(values.read_opening(message.situation, picked.flow, message.text))
     return replace(picked, values=picked.values | more)
 
 
-def _nearest_flow(message: Message, offered: Sequence[Command]) -> Command | None:
+def _nearest_flow(message: Utterance, offered: Sequence[Command]) -> Command | None:
     flows = {command.flow: command for command in offered if isinstance(command, Start)}
     ranked = message.intents.rank(message.text) if flows else []
     is_near = ranked and ranked[0].confidence >= thresholds.OUTSIDE_FLOWS

@@ -3,22 +3,22 @@
 from handrail.english import thresholds
 from handrail.english.dialogue import changes
 from handrail.english.dialogue.clauses import ASKING, Clause, Label
-from handrail.english.dialogue.message import Message
+from handrail.english.dialogue.utterance import Utterance
 from handrail.slots import Found
 from handrail.understanding.words import blank, leftover, words
 
 _NO_QUESTIONS = (Label.AGREEMENT, Label.CHANGE, Label.COMPLAINT, Label.AGAIN)
 
 
-def has_answer(message: Message, text: str) -> bool:
+def has_answer(message: Utterance, text: str) -> bool:
     return message.situation.look_up(text.strip()).quotation is not None
 
 
-def find(message: Message) -> list[Clause]:
+def find(message: Utterance) -> list[Clause]:
     return [clause for clause in message.clauses if _is_real(message, clause)]
 
 
-def _is_real(message: Message, clause: Clause) -> bool:
+def _is_real(message: Utterance, clause: Clause) -> bool:
     language, text = message.language, clause.text
     if not (clause.is_asked or clause.is_question) or clause.is_small_talk:
         return False
@@ -38,7 +38,7 @@ def _is_real(message: Message, clause: Clause) -> bool:
     return chance >= thresholds.ASKS or has_answer(message, text)
 
 
-def _is_the_free_text(message: Message, clause: Clause) -> bool:
+def _is_the_free_text(message: Utterance, clause: Clause) -> bool:
     """ "Is there anything in Rome?" gives the city, and "How to Be Single" the film."""
     situation, text = message.situation, clause.text.strip()
     asking = str(situation.snapshot.asking)
@@ -53,7 +53,7 @@ def _is_the_free_text(message: Message, clause: Clause) -> bool:
     return not clause.is_question and (said[0].isupper() or clause.label is not Label.PROPOSAL)
 
 
-def _restates_the_request(message: Message, clause: Clause) -> bool:
+def _restates_the_request(message: Utterance, clause: Clause) -> bool:
     """Asked which account, "how much is in my savings?" picks one."""
     situation = message.situation
     slots = [each.slot for each in message.values_in(clause) if isinstance(each, Found)]

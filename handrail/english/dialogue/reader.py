@@ -19,7 +19,7 @@ from handrail.english.dialogue import (
     starts,
 )
 from handrail.english.dialogue.clauses import Clause, Label
-from handrail.english.dialogue.message import Message, Taken
+from handrail.english.dialogue.utterance import Taken, Utterance
 from handrail.machine.commands import (
     Act,
     Clarify,
@@ -66,7 +66,7 @@ class EmbeddedReader:
                 return self._beside_a_yes(situation, text, yes)
             if commands := self._pasted(situation, text):
                 return Understanding(commands)
-            return _read(Message.of(situation, self.intents, abridged(text)))
+            return _read(Utterance.of(situation, self.intents, abridged(text)))
         except RetrievalError as error:
             log.warning("%s", error)
             return Understanding([SmallTalk("encoder_unavailable")])
@@ -74,10 +74,10 @@ class EmbeddedReader:
     def _beside_a_yes(self, situation: Situation, text: str, yes: Assent) -> Understanding:
         edges = [0, *(edge for span in yes.asides for edge in span), len(text)]
         rest = blank(text, zip(edges[::2], edges[1::2], strict=True))
-        read = _read(Message.of(situation, self.intents, rest)).commands if yes.asides else []
+        read = _read(Utterance.of(situation, self.intents, rest)).commands if yes.asides else []
         commands = [command for command in read if isinstance(command, Question | Start)]
         if yes.requests and not any(isinstance(command, Start) for command in commands):
-            return _read(Message.of(situation, self.intents, text))
+            return _read(Utterance.of(situation, self.intents, text))
         return Understanding([Act.AFFIRM, *commands])
 
     def _pasted(self, situation: Situation, text: str) -> list[Command]:
@@ -87,7 +87,7 @@ class EmbeddedReader:
         if not (match and prose) or situation.asks_for_words:
             return []
         asking, passage = match["request"], text[match.start("text") :]
-        found = requests.find(Message.of(situation, self.intents, asking))
+        found = requests.find(Utterance.of(situation, self.intents, asking))
         is_pasted = found and found[0].is_sure and len(words(match["text"])) >= _FEWEST_PASTED
         for flow in found[0].flows[:1] if is_pasted else ():
             for slot in (slot for slot in blueprint.askable(flow) if slot in prose):
@@ -107,7 +107,7 @@ def abridged(text: str) -> str:
     return f"{text[:head].rpartition(' ')[0]} ; {text[tail:].partition(' ')[2]}"
 
 
-def _read(message: Message) -> Understanding:
+def _read(message: Utterance) -> Understanding:
     situation = message.situation
     if commands := picks.clarified(message) or _exit(message) or entries.edits(message):
         return Understanding(commands)
@@ -132,7 +132,7 @@ def _read(message: Message) -> Understanding:
     return Understanding(_completed(message, rest, commands, asked, near), stated)
 
 
-def _exit(message: Message) -> list[Command]:
+def _exit(message: Utterance) -> list[Command]:
     node = message.situation.node
     if not (node and node.pauses_for == "talk"):
         return []
@@ -142,7 +142,7 @@ def _exit(message: Message) -> list[Command]:
     return [*(c for c in given.commands if isinstance(c, SetSlot)), TakeExit(event, message.text)]
 
 
-def _settled(rest: Message, commands: Sequence[Command]) -> list[Command]:
+def _settled(rest: Utterance, commands: Sequence[Command]) -> list[Command]:
     """Drops a move that the rest of the message overtakes."""
     situation, language, dropped = rest.situation, rest.language, list[Command]()
     if situation.snapshot.asking in (getattr(c, "slot", None) or "" for c in commands):
@@ -161,15 +161,15 @@ def _settled(rest: Message, commands: Sequence[Command]) -> list[Command]:
     return [c for n, c in enumerate(commands) if c not in dropped and c not in commands[:n]]
 
 
-def _talk(message: Message, asked: Sequence[Clause], commands: Sequence[Command]) -> list[Command]:
+def _talk(message: Utterance, asked: Sequence[Clause], commands: Sequence[Command]) -> list[Command]:
     if asked or commands:
         return [Talk(" ".join(clause.text.strip() for clause in asked))] if asked else []
     return [repairs.small_talk(message.language, message.text) or Talk(message.text)]
 
 
 def _completed(
-    message: Message,
-    rest: Message,
+    message: Utterance,
+    rest: Utterance,
     found: Sequence[Command],
     asked: Sequence[Clause],
     near: Command | None,

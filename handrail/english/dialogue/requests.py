@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from handrail.english import thresholds
 from handrail.english.dialogue import changes, fits, questions
 from handrail.english.dialogue.clauses import Clause, Label, body
-from handrail.english.dialogue.message import Message
+from handrail.english.dialogue.utterance import Utterance
+from handrail.english.tokens import stem
 from handrail.slots import Span
-from handrail.slots.tokens import stem
 from handrail.understanding import values
 from handrail.understanding.intents import Match
 from handrail.understanding.words import blank, leftover, words
@@ -27,7 +27,7 @@ class Request:
     is_sure: bool = True
 
 
-def find(message: Message) -> list[Request]:
+def find(message: Utterance) -> list[Request]:
     situation = message.situation
     said = [clause for clause in message.clauses if _says_something(message, clause)]
     if not (said and situation.blueprint.startable):
@@ -41,7 +41,7 @@ def find(message: Message) -> list[Request]:
     return found if situation.active or len(found) > 1 else _as_a_whole(message, said)
 
 
-def _says_something(message: Message, clause: Clause) -> bool:
+def _says_something(message: Utterance, clause: Clause) -> bool:
     """ "Thanks" and "my account is 12345678" ask for no flow, however like banking they sound."""
     situation, language, text = message.situation, message.language, clause.text
     if clause.is_listed and clause.is_small_talk:
@@ -59,7 +59,7 @@ def _says_something(message: Message, clause: Clause) -> bool:
     return not (is_all and (readings or not rest))
 
 
-def _with_values(message: Message, match: Match, text: str) -> float:
+def _with_values(message: Utterance, match: Match, text: str) -> float:
     """Values for a flow's slots are a sign that it is meant."""
     situation = message.situation
     found = values.found(values.read_opening(situation, match.flow, text))
@@ -68,7 +68,7 @@ def _with_values(message: Message, match: Match, text: str) -> float:
     return match.confidence + thresholds.PER_VALUE * min(count, 2)
 
 
-def _alone(message: Message, clause: Clause) -> Request | None:
+def _alone(message: Utterance, clause: Clause) -> Request | None:
     """A clause that is a request by itself: one of several, or one in the middle of a flow."""
     situation, text = message.situation, clause.text.strip()
     is_wish = clause.chance(*_WISHES) >= thresholds.LIKELY
@@ -100,7 +100,7 @@ def _alone(message: Message, clause: Clause) -> Request | None:
     return Request(_rivals(message, ranked), clause.span)
 
 
-def _names_its_deed(message: Message, flow: str, text: str) -> bool:
+def _names_its_deed(message: Utterance, flow: str, text: str) -> bool:
     """Asked which order to track, "cancel the lamp order" is no answer."""
     situation = message.situation
     verb, mine = (words(situation.wording.flow(str(each)))[0] for each in (flow, situation.flow))
@@ -108,7 +108,7 @@ def _names_its_deed(message: Message, flow: str, text: str) -> bool:
     return is_shared and verb != mine and leftover(message.language, text)[:1] == [verb]
 
 
-def _as_a_whole(message: Message, said: Sequence[Clause]) -> list[Request]:
+def _as_a_whole(message: Utterance, said: Sequence[Clause]) -> list[Request]:
     """Outside a flow, a story and the request that it leads up to are judged together."""
     kept = [c for c in said if not _is_for_the_manuals(message, c, _confidence(message, c))]
     # What is refused says what is not wanted, unless nothing else is said.
@@ -140,16 +140,16 @@ def _as_a_whole(message: Message, said: Sequence[Clause]) -> list[Request]:
     return [Request([best.flow], span, is_sure=False)] if is_near and wanted else []
 
 
-def _confidence(message: Message, clause: Clause) -> float:
+def _confidence(message: Utterance, clause: Clause) -> float:
     return message.intents.rank(clause.text.strip())[0].confidence
 
 
-def _has_few_flows(message: Message) -> bool:
+def _has_few_flows(message: Utterance) -> bool:
     """Among many flows one is always near, and asking each time would be a nuisance."""
     return len(message.situation.blueprint.startable) <= thresholds.FEW_FLOWS
 
 
-def _is_for_the_manuals(message: Message, clause: Clause, confidence: float) -> bool:
+def _is_for_the_manuals(message: Utterance, clause: Clause, confidence: float) -> bool:
     """Whether the words ask about a flow's subject, and not for the flow."""
     is_general = clause.chance(Label.QUESTION) >= thresholds.LIKELY
     if not is_general or confidence >= thresholds.CERTAIN:
@@ -157,7 +157,7 @@ def _is_for_the_manuals(message: Message, clause: Clause, confidence: float) -> 
     return questions.has_answer(message, clause.text)
 
 
-def _is_opposite(message: Message, flow: str, clause: Clause) -> bool:
+def _is_opposite(message: Utterance, flow: str, clause: Clause) -> bool:
     """To an encoder, "cancel my order" and "I don't want to order" are much like an order."""
     language, own = message.language, message.situation.blueprint.definition.flows[flow]
     about = " . ".join([flow.replace("_", " "), own.description or "", *own.examples])
@@ -170,7 +170,7 @@ def _is_opposite(message: Message, flow: str, clause: Clause) -> bool:
     return not language.has(about, "reversing", "negations")
 
 
-def _in_its_own_words(message: Message, wishes: Sequence[Clause]) -> Request | None:
+def _in_its_own_words(message: Utterance, wishes: Sequence[Clause]) -> Request | None:
     """ "Book it" is too short for an encoder, but only one flow may have all its words."""
     situation, language = message.situation, message.language
     for clause in wishes if _has_few_flows(message) else ():
@@ -187,7 +187,7 @@ def _in_its_own_words(message: Message, wishes: Sequence[Clause]) -> Request | N
     return None
 
 
-def _rivals(message: Message, ranked: Sequence[Match]) -> list[str]:
+def _rivals(message: Utterance, ranked: Sequence[Match]) -> list[str]:
     """The best flow, and the next if it fits just as well."""
     best, count = ranked[0], len(message.situation.blueprint.startable)
     if len(ranked) < 2 or ranked[1].confidence < thresholds.OUTSIDE_FLOWS:
@@ -199,7 +199,7 @@ def _rivals(message: Message, ranked: Sequence[Match]) -> list[str]:
     return [match.flow for match in ranked[:2] if best.score - match.score < margin]
 
 
-def _distinct(message: Message, found: Sequence[Request]) -> list[Request]:
+def _distinct(message: Utterance, found: Sequence[Request]) -> list[Request]:
     """One flow is asked for twice only where each mention gives it a value of its own."""
 
     def slots(request: Request) -> set[str]:
@@ -218,7 +218,7 @@ def _distinct(message: Message, found: Sequence[Request]) -> list[Request]:
     return kept
 
 
-def is_new(message: Message, request: Request, current: str | None) -> bool:
+def is_new(message: Utterance, request: Request, current: str | None) -> bool:
     """Talk about the flow under way, or about one of its values, starts nothing."""
     situation, flow, text = message.situation, request.flows[0], message.text[slice(*request.span)]
     is_change = situation.active and bool(changes.named(message, text))

@@ -6,17 +6,17 @@ from dataclasses import replace
 from handrail.english import thresholds
 from handrail.english.dialogue import changes, entries, fits, questions, requests
 from handrail.english.dialogue.clauses import Clause, Label
-from handrail.english.dialogue.message import Message, Taken
 from handrail.english.dialogue.requests import Request
+from handrail.english.dialogue.utterance import Taken, Utterance
+from handrail.english.tokens import singular
 from handrail.machine.commands import Act, Command, Start
 from handrail.slots import Span
 from handrail.slots.readings import overlap
-from handrail.slots.tokens import singular
 from handrail.understanding import clarifying, repairs, values
 from handrail.understanding.words import blank, leftover, words
 
 
-def find(message: Message, moves: Sequence[Command]) -> tuple[Taken, Command | None]:
+def find(message: Utterance, moves: Sequence[Command]) -> tuple[Taken, Command | None]:
     """The flows that start, and the question to put about one that only may be meant."""
     situation, language = message.situation, message.language
     if changes.corrects_a_waiting_flow(message):
@@ -49,7 +49,7 @@ def find(message: Message, moves: Sequence[Command]) -> tuple[Taken, Command | N
     return Taken(commands, spans), None
 
 
-def _stands_apart(message: Message, request: Request, clause: Clause) -> bool:
+def _stands_apart(message: Utterance, request: Request, clause: Clause) -> bool:
     """A side question, or a wish for something else: "…and order me a pizza"."""
     situation, flow, text = message.situation, request.flows[0], clause.text.strip()
     is_core = overlap(clause.span, request.span)
@@ -69,7 +69,7 @@ def _stands_apart(message: Message, request: Request, clause: Clause) -> bool:
 
 
 def _commands(
-    message: Message, request: Request, said: str, lead: str, another: bool
+    message: Utterance, request: Request, said: str, lead: str, another: bool
 ) -> list[Command]:
     situation, choices, others = message.situation, [], list[Command]()
     for flow in request.flows:
@@ -86,7 +86,7 @@ def _commands(
     return [clarifying.ask(situation, sentence, choices, None)]
 
 
-def _again(message: Message) -> list[Command]:
+def _again(message: Utterance) -> list[Command]:
     """ "Same again, but for Saturday"."""
     situation = message.situation
     if not any(clause.chance(Label.AGAIN) >= thresholds.LIKELY for clause in message.clauses):
@@ -103,7 +103,7 @@ def _again(message: Message) -> list[Command]:
     return values.again(situation, readings, message.whole)
 
 
-def _follow_up(message: Message) -> list[Command]:
+def _follow_up(message: Utterance) -> list[Command]:
     """After "where is my backpack?", "and the lamp?" asks the same of another of their things."""
     situation, language, flow = message.situation, message.language, message.situation.last_flow
     opening = language.pattern("following_up").match(message.text.strip())

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from handrail.english.dialogue import clauses
 from handrail.english.dialogue.clauses import Clause, Label
+from handrail.english.values.parsers import Parsers
 from handrail.language import Language
 from handrail.machine.commands import Command
-from handrail.slots import Reading, Slots, Span
+from handrail.slots import Reading, Span
 from handrail.slots.readings import overlap
 from handrail.understanding import focus
 from handrail.understanding.intents import Intents
@@ -23,7 +24,7 @@ class Taken:
 
 
 @dataclass(frozen=True)
-class Message:
+class Utterance:
     situation: Situation
     intents: Intents
     whole: str
@@ -36,7 +37,7 @@ class Message:
     _read: dict[tuple[str, tuple[str, ...]], list[Reading]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, situation: Situation, intents: Intents, text: str) -> "Message":
+    def of(cls, situation: Situation, intents: Intents, text: str) -> "Utterance":
         known = _flow_words(situation)
         found = clauses.split(situation.language, text, known)
         return cls(situation, intents, text, text, found, known)
@@ -46,10 +47,10 @@ class Message:
         return self.situation.language
 
     @property
-    def slots(self) -> Slots:
+    def slots(self) -> Parsers:
         return self.situation.blueprint.slots
 
-    def without(self, spans: Iterable[Span]) -> "Message":
+    def without(self, spans: Iterable[Span]) -> "Utterance":
         text = blank(self.text, spans)
         left = [clause for clause in self.clauses if words(text[slice(*clause.span)])]
         return replace(self, text=text, clauses=left)
