@@ -27,7 +27,7 @@ CERTAIN = 1.3
 PER_VALUE = 0.12
 
 BETWEEN_FLOWS, BETWEEN_LIKE_FLOWS, AMONG_MANY = 0.12, 0.25, 0.05
-"""The lead in `Match.score` under which the customer is asked which flow. The last is shared out."""
+"""The lead in `Match.score` under which the agent asks which flow. The last is shared out."""
 STORY_YIELDS = 0.2
 """How much worse than the whole message a plain request in it may fit, and still decide."""
 FEW_FLOWS = 30

@@ -32,7 +32,9 @@ def wished(message: Utterance) -> Command | None:
     if slots := named(message, message.text) or faulted:
         return None if slots[0] == situation.snapshot.asking else ClearSlot(slots[0])
     # "That's wrong" answers a confirmation.
-    is_answer = situation.confirming and not language.has(text, "change")
+    is_answer = situation.confirming and not language.has(
+        language.pattern("no").sub("", text), "change"
+    )
     return which(message) if text and not is_answer else None
 
 

@@ -4,15 +4,23 @@ Ten short examples do not say that "the sleeves are too short" wants an exchange
 common needs knows that, and a flow has a need where one of its own examples is classified so.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+import retrieval
 from handrail.english import thresholds
 from handrail.english.learned import classifier
 from handrail.understanding.intents import Intents, Match
+from handrail.understanding.words import words
 
 _COMPARED = 12
+_PARTICULAR = re.compile(r"\S{1,64}@\S+|(?<!\S)(?![$£€])\S{0,12}\d{4}\S*")
+_LONG_WORD = re.compile(r"\b[a-z]{5,20}\b")
 
 
 @lru_cache(maxsize=32)
@@ -28,8 +36,29 @@ def _needs(intents: Intents) -> Mapping[str, frozenset[str]]:
     }
 
 
-def rank(intents: Intents, text: str) -> list[Match]:
+@lru_cache(maxsize=32)
+def _vocabulary(intents: Intents) -> Sequence[str]:
+    own = (word for examples in intents.examples.values() for word in words(" ".join(examples)))
+    return sorted({*own, *filter(str.isalpha, classifier("needs").of_feature)})
+
+
+def _gist(intents: Intents, text: str) -> str:
+    """Without codes and addresses, which drown a short request, and with its typos mended."""
+
+    def mended(word: re.Match[str]) -> str:
+        if retrieval.default_encoder().knows(word[0]):
+            return word[0]
+        near = process.extractOne(
+            word[0], _vocabulary(intents), scorer=OSA.distance, score_cutoff=1
+        )
+        return near[0] if near else word[0]
+
+    return " ".join(_LONG_WORD.sub(mended, _PARTICULAR.sub(" ", text)).split()) or text
+
+
+def rank(intents: Intents, text: str) -> Sequence[Match]:
     """Best first."""
+    text = _gist(intents, text)
     if not (matches := intents.rank(text, _COMPARED)):
         return []
     needs, (odds,) = _needs(intents), classifier("needs").odds([text])

@@ -80,12 +80,14 @@ def _asks_for_more(message: Utterance, clause: Clause) -> bool:
 
 def offer_of_a_person(message: Utterance) -> Command | None:
     """For a complaint that no flow has taken."""
+    situation = message.situation
     chances = [clause.chance(Label.COMPLAINT) for clause in message.clauses]
-    least = thresholds.SURE if message.situation.active else thresholds.LIKELY
+    least = thresholds.SURE if situation.active else thresholds.LIKELY
     if not message.language.is_english or max(chances, default=0) < least:
         return None
-    choice = message.situation.wording.sentence("a_person"), Act.PERSON
-    return clarifying.ask(message.situation, "offer_person", [choice], None)
+    choice = situation.wording.sentence("a_person"), Act.PERSON
+    # The question behind the offer stays open, so that a PIN typed next is still known for one.
+    return clarifying.ask(situation, "offer_person", [choice], situation.snapshot.asking)
 
 
 def meaning(message: Utterance, near: Command | None) -> list[Command]:

@@ -100,7 +100,7 @@ def _about_waiting(message: Utterance, clause: Clause) -> Act | None:
 
 
 def _is_meant(message: Utterance, clause: Clause, act: Act) -> bool:
-    situation, language, said = message.situation, message.language, clause.text
+    situation, said = message.situation, clause.text
     if act is Act.PERSON:
         return not names_a_slot(message, said)
     if not clause.is_listed and not (situation.active or act is Act.RECAP):

@@ -126,7 +126,7 @@ def _read(message: Utterance) -> Understanding:
         commands += answers.refusal(rest, is_alone=not commands)
     if situation.in_open_state:
         # What is said here may be wanted by another flow, even where this one has taken it.
-        stated = " ".join(clause.text for clause in rest.clauses)
+        stated = " ".join(clause.text for clause in message.clauses if clause not in asked)
         return Understanding([*commands, *_talk(message, asked, commands)], stated)
     stated = "" if situation.active else " ".join(clause.text for clause in rest.clauses)
     return Understanding(_completed(message, rest, commands, asked, near), stated)
@@ -161,7 +161,9 @@ def _settled(rest: Utterance, commands: Sequence[Command]) -> list[Command]:
     return [c for n, c in enumerate(commands) if c not in dropped and c not in commands[:n]]
 
 
-def _talk(message: Utterance, asked: Sequence[Clause], commands: Sequence[Command]) -> list[Command]:
+def _talk(
+    message: Utterance, asked: Sequence[Clause], commands: Sequence[Command]
+) -> list[Command]:
     if asked or commands:
         return [Talk(" ".join(clause.text.strip() for clause in asked))] if asked else []
     return [repairs.small_talk(message.language, message.text) or Talk(message.text)]
