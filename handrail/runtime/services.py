@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 from zoneinfo import ZoneInfo
@@ -15,9 +15,11 @@ import retrieval
 from handrail import settings
 from handrail.definition.blueprint import Blueprint
 from handrail.english.dialogue import clauses
-from handrail.language import Language, in_words
+from handrail.errors import InputError, suggest
+from handrail.language import Language, in_words, packs
 from handrail.machine.snapshot import Snapshot
-from handrail.runtime import ledger, results, telemetry
+from handrail.runtime import callbacks, ledger, results, telemetry
+from handrail.runtime.incoming import Incoming
 from handrail.runtime.notebook import Notebook, Said
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Trigger, Turn
@@ -36,6 +38,7 @@ from retrieval import RetrievalError
 if TYPE_CHECKING:
     from langchain_core.retrievers import BaseRetriever
 
+    from handrail.runtime.webhook import Webhook
     from retrieval import Index, Recollection
 
 Output = TypeVar("Output", bound=BaseModel)
@@ -59,6 +62,7 @@ class Services:
     remembers: bool
     execute: Executor = execution.execute
     """Replaced in tests of an agent, where outcomes are forced."""
+    webhook: "Webhook | None" = None
 
     def now(self) -> datetime:
         """In the agent's zone. A clock without a zone is taken to be in it."""
@@ -97,8 +101,26 @@ class Services:
             }
         )
 
+    def language(self, code: str) -> str:
+        spoken = self.blueprint.definition.spoken
+        if (found := packs.among(code, spoken)) is None:
+            raise InputError(f"This agent does not speak {code!r}. {suggest(code, spoken)}")
+        return found
+
+    def trigger(self, message: Incoming) -> Trigger:
+        return Trigger(
+            text=message.text or "",
+            pressed=() if message.choice is None else message.pressed,
+            language=message.language and self.language(message.language),
+            history=message.history,
+            seen=message.seen,
+            spoken=message.spoken,
+            message_id=message.message_id,
+            request=message.message_id and f"message {message.message_id}",
+        )
+
     def turn(self, record: Record, trigger: Trigger, *, hosted: bool = False) -> Turn:
-        scene = Scene(self.blueprint, self.now(), record.user)
+        scene = Scene(self.blueprint, self.now(), record.user, spoken=trigger.spoken)
         return Turn(trigger, scene, record, self.now, self.execute, hosted=hosted)
 
     def situation(self, turn: Turn, thread: Thread, snapshot: Snapshot | None = None) -> Situation:
@@ -127,6 +149,7 @@ class Services:
             turn.lookups,
             self.model.context if self.model else 0,
             thread.is_language_given,
+            partial(callbacks.retriever_run, turn),
             thread.last_flow,
         )
 
@@ -146,10 +169,14 @@ class Services:
     def consult(self, turn: Turn, purpose: str, prompt: Prompt, schema: type[Output]) -> Output:
         assert self.model is not None
         turn.output.model_calls += 1
-        started = turn.elapsed
+        started, exchange = turn.elapsed, self.model.exchange()
         try:
-            with telemetry.measure("model", purpose=purpose, status="ok"):
-                output, tokens = self.model.ask(prompt, schema)
+            with (
+                callbacks.model_run(purpose, prompt, exchange),
+                telemetry.measure("model", purpose=purpose, status="ok"),
+                telemetry.chat(exchange),
+            ):
+                output, tokens = self.model.ask(prompt, schema, exchange)
         except ModelError as error:
             turn.model_failed = True
             log.warning("%s. This turn uses embedded mode.", public_cause(error))
@@ -170,6 +197,8 @@ class Services:
         return output
 
     def close(self) -> None:
+        if self.webhook:
+            self.webhook.close()
         for server in self.blueprint.servers.values():
             server.close()
         for name in ("manuals", "memory"):
