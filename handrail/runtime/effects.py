@@ -83,6 +83,7 @@ def _apply(
             for text in (text for text in thread.said if text not in said_again):
                 turn.say(text)
         case Answer(question):
+            thread.last_flow = None
             situation = services.situation(turn, thread, turn.heard)
             consult = partial(services.consult, turn) if services.may_consult(turn) else None
             answered = answers.answer(situation, question, turn.message or question, consult)
@@ -90,7 +91,8 @@ def _apply(
                 offers_help = not turn.state and not answered.nearest
                 turn.say(wording.sentence("no_answer_idle" if offers_help else "no_answer"))
                 turn.say(answered.nearest)
-        case Decision(code, reason, state):
+        case Decision(code, reason, state, subject):
+            thread.last_flow = subject if code == "started" else thread.last_flow
             turn.log(ledger.Decided(state, code, reason))
         case Note(state, text, view):
             turn.log(ledger.Decided(state, "note", scene.fill(text, view)))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from handrail.english.dialogue import entries
 from handrail.machine.commands import Act, SetSlot
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase
@@ -26,7 +27,6 @@ from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Trigger, Turn
 from handrail.slots import MASK
-from handrail.understanding.stages import entries
 
 
 def load(turn: Turn, saved: str | None) -> Thread:

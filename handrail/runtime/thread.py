@@ -45,6 +45,8 @@ class Thread:
     """A digest of what the caller last said was seen, and how often it has said so again."""
     offer: tuple[str, str] = ("", "")
     """A digest of the question that has choices, and what their ids begin with."""
+    last_flow: str | None = None
+    """The one that was started last, unless a question has been answered since."""
     reread: list[str] = field(default_factory=list)
     """Choices, by run, that the opening request has been searched for."""
     secrets_asked: list[str] = field(default_factory=list)

@@ -49,6 +49,8 @@ class Situation:
     """Of a prompt, in tokens."""
     is_language_given: bool = False
     watch: Watch = lambda question, scope, look_up: look_up()
+    last_flow: str | None = None
+    """The one that was started last, unless a question has been answered since."""
 
     @property
     def blueprint(self) -> Blueprint:

@@ -1,0 +1,76 @@
+"""How well a text fits each flow: by the flow's own examples, and by the need that they show.
+
+Ten short examples do not say that "the sleeves are too short" wants an exchange. The classifier of
+common needs knows that, and a flow has a need where one of its own examples is classified so.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+import retrieval
+from handrail.english import thresholds
+from handrail.english.learned import classifier
+from handrail.understanding.intents import Intents, Match
+from handrail.understanding.words import words
+
+_COMPARED = 12
+_PARTICULAR = re.compile(r"\S{1,64}@\S+|(?<!\S)(?![$£€])\S{0,12}\d{4}\S*")
+_LONG_WORD = re.compile(r"\b[a-z]{5,20}\b")
+
+
+@lru_cache(maxsize=32)
+def _needs(intents: Intents) -> Mapping[str, frozenset[str]]:
+    return {
+        flow: frozenset(
+            need
+            for odds in classifier("needs").odds(examples)
+            for need, chance in odds.items()
+            if chance >= thresholds.HAS_NEED and need != "other"
+        )
+        for flow, examples in intents.examples.items()
+    }
+
+
+@lru_cache(maxsize=32)
+def _vocabulary(intents: Intents) -> Sequence[str]:
+    own = (word for examples in intents.examples.values() for word in words(" ".join(examples)))
+    return sorted({*own, *filter(str.isalpha, classifier("needs").of_feature)})
+
+
+def _gist(intents: Intents, text: str) -> str:
+    """Without codes and addresses, which drown a short request, and with its typos mended."""
+
+    def mended(word: re.Match[str]) -> str:
+        if retrieval.default_encoder().knows(word[0]):
+            return word[0]
+        near = process.extractOne(
+            word[0], _vocabulary(intents), scorer=OSA.distance, score_cutoff=1
+        )
+        return near[0] if near else word[0]
+
+    return " ".join(_LONG_WORD.sub(mended, _PARTICULAR.sub(" ", text)).split()) or text
+
+
+def rank(intents: Intents, text: str) -> Sequence[Match]:
+    """Best first."""
+    text = _gist(intents, text)
+    if not (matches := intents.rank(text, _COMPARED)):
+        return []
+    needs, (odds,) = _needs(intents), classifier("needs").odds([text])
+    # Customers mostly come for what the agent is for.
+    served = frozenset[str]().union(*needs.values())
+    odds = {need: c * (thresholds.SERVED if need in served else 1) for need, c in odds.items()}
+    total, found = sum(odds.values()), []
+    # Among many flows several share each need, and their own examples are the better guide.
+    weight = min(1.0, thresholds.FEW_FLOWS / len(needs)) ** 2
+    for match in matches:
+        share = weight * sum(odds[need] for need in needs[match.flow]) / total
+        score = match.score + thresholds.NEED_RANKS * share
+        confidence = match.confidence + thresholds.NEED_ASSURES * share
+        found.append(replace(match, score=score, confidence=confidence))
+    return sorted(found, key=lambda match: -match.score)
