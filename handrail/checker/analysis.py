@@ -149,7 +149,9 @@ class Analysis:
             blueprint, setting = self.blueprint, self.blueprint.slots.today()
             body, slots = blueprint.definition.flows[flow], blueprint.askable(flow)
             texts = filter(None, [*body.examples, body.description])
-            plain = (text for text in texts if not blueprint.slots.read(text, slots, setting))
+            plain = (
+                text for text in texts if not blueprint.slots.read(text, slots, setting, False)
+            )
             self._openings[flow] = next(plain, body.examples[0])
         return self._openings[flow]
 

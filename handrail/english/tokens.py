@@ -67,7 +67,7 @@ _SHORTHAND = {
         "march": "marhc mrach",
         "april": "apirl aprl",
         "next": "nxt",
-        "people": "ppl",
+        "people": "ppl peeps",
         "through": "thru",
         "until": "til till untill",
     }.items()
@@ -127,7 +127,10 @@ def _below_hundred(words: list[str], at: int) -> tuple[int, int] | None:
 
 def _spelled(words: list[str], at: int) -> tuple[int, int] | None:
     """Like `_below_hundred`, for a whole number such as "two thousand and five"."""
-    if words[at] in SCALES and words[at - 1] in ("half", "quarter"):
+    is_couple = "couple" in (words[at - 2], words[at - 1]) and words[at - 1] in ("couple", "of")
+    if words[at] in SCALES and (
+        is_couple or words[at - 1] in ("half", "quarter", "few", "several")
+    ):
         return None
     if words[at] == "a" and words[at + 1] in SCALES and words[at - 1] not in ("half", "of"):
         group, end = 1, at + 1

@@ -81,7 +81,7 @@ def _personal(situation: Situation, text: str) -> list[str]:
     among = list(dict.fromkeys([*situation.among, *personal]))
     forms = [
         text[slice(*reading.span)]
-        for reading in blueprint.slots.read(text, among, situation.setting)
+        for reading in blueprint.slots.read(text, among, situation.setting, warily=False)
         if set(reading.slots if isinstance(reading, Unplaced) else [reading.slot]) & {*personal}
     ]
     # What was not understood as the value may still be the value.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import date
 from difflib import get_close_matches
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
 
@@ -11,6 +11,10 @@ from handrail.errors import DefinitionError
 from handrail.language.translated import Text
 
 MAX_ENTRIES = 100
+About = Literal[
+    "start", "end", "past", "future", "birth", "people", "children", "given_name", "family_name",
+    "person", "place", "thing", "prose", "consent",
+]  # fmt: skip
 
 
 class SlotError(DefinitionError):
@@ -56,6 +60,9 @@ class Slot(BaseModel):
     description: Text | None = Field(default=None, description="What the value means.")
     label: Text | None = Field(default=None, description="What to call the slot in sentences.")
     cues: list[str] = Field(default=[], description="Extra words that announce the value.")
+    about: list[About] | About = Field(
+        default=[], description="What the value is, where the slot's name does not show it."
+    )
     secret: bool = Field(default=False, description="Lives for one turn and is never stored.")
     personal: bool = Field(default=False, description="Masked in exports and logs.")
     optional: bool = Field(default=False, description="The customer may leave it empty.")

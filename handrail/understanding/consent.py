@@ -120,7 +120,7 @@ def _mentions(situation: Situation, text: str) -> tuple[list[Span], list[Span]]:
     types = {slot: situation.blueprint.definition.slots[slot].type for slot in among}
     restated: dict[str, Span] = {}
     others: list[Span] = []
-    for reading in situation.blueprint.slots.read(text, among, setting) if among else ():
+    for reading in situation.blueprint.slots.read(text, among, setting, False) if among else ():
         if isinstance(reading, Found) and reading.value == held[reading.slot]:
             if reading.value is False or is_plain_yes(
                 situation.language, text[slice(*reading.span)]

@@ -3,22 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from handrail.english import thresholds
 from handrail.english.values.corrections import is_change_from, is_negated, is_repair
 from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.roles import rivals_of, role_of, role_said
 from handrail.slots.readings import Span
-
-# What each kind of evidence adds to a mention's own fit.
-_ANNOUNCED = 3.0  # "the amount is"
-_REPLACES = 2.5  # the slot's old value was ruled out in the same message
-_ROLE = 2.0  # "from", "until"
-_NEAR = 1.5  # for each of up to two cues nearby
-_ASKED = 1.3
-_EMPTY = _WANTED = _IN_ORDER = 0.3
-_RESTATED = 0.2
-_FIRST_OF_PAIR = 0.1
-_INVALID = -1.0
 
 _MOST_MENTIONS = 24  # of one slot; a message with more is no answer, and would be slow
 
@@ -47,6 +37,8 @@ def candidates(context: Context) -> tuple[list[Candidate], list[Candidate]]:
     for kind, mentions in found.items():
         held = context.setting.values.get(kind.name)
         standing, withdrawn = _sift(context, kind, mentions)
+        if not standing and context.is_wary and context.setting.asking == kind.name:
+            standing = list(filter(None, [kind.all_but(context, withdrawn)]))
         old = [m for m in withdrawn if held is not None and (m.whole or kind.is_same(m, held))]
         rejected += [Candidate(kind, mention, mention.fit) for mention in old]
         scorer = _Scorer(context, kind, standing, edges, replaces=bool(old))
@@ -86,7 +78,9 @@ def _sift(
             standing.append(replace(mention, fit=max(mention.fit, withdrawn[-1].fit)))
         else:
             standing.append(mention)
-    return standing, withdrawn
+    # In "not 18 people, 8", the 8 counts what the 18 did.
+    fit = max((mention.fit for mention in withdrawn), default=0) * (len(standing) == 1)
+    return [replace(mention, fit=max(mention.fit, fit)) for mention in standing], withdrawn
 
 
 def _supersedes(context: Context, kind: Finder, earlier: Mention, later: Mention) -> bool:
@@ -134,10 +128,14 @@ class _Scorer:
         return self._has_rival or not (self._role and said and self._role is not said)
 
     def score(self, mention: Mention) -> float:
-        score = mention.fit + _ANNOUNCED * self._announced(mention) + _REPLACES * self._replaces
+        score = (
+            mention.fit
+            + thresholds.ANNOUNCED * self._announced(mention)
+            + thresholds.REPLACES * self._replaces
+        )
         score += self._surroundings(mention) + self._standing(mention)
         if all(self._kind.problem(value, self._setting) for value in mention.values):
-            score += _INVALID
+            score += thresholds.INVALID
         return score
 
     def _announced(self, mention: Mention) -> float:
@@ -149,7 +147,7 @@ class _Scorer:
         """What tells this slot from another of its type."""
         message, score = self._message, 0.0
         if self._role and (said := role_said(message, mention.span)):
-            score += _ROLE if self._role is said else -_ROLE
+            score += thresholds.ROLE if self._role is said else -thresholds.ROLE
         if not (self._has_rival and mention.fit):
             return score
         first, end = message.indexes(mention.span)
@@ -159,9 +157,11 @@ class _Scorer:
         )
         near = {k: k.cues.nearness(message, mention.span, floor, ceiling) for k in self._rivals}
         # A word that all the rivals share tells nothing about which is meant.
-        score += _NEAR * min(near[self._kind] - min(near.values()), 2)
+        score += thresholds.NEAR * min(near[self._kind] - min(near.values()), 2)
         if self._role and len(self._firm) > 1:
-            score += _IN_ORDER * (mention is self._firm[0 if self._role is Role.START else -1])
+            score += thresholds.IN_ORDER * (
+                mention is self._firm[0 if self._role is Role.START else -1]
+            )
         return score
 
     def _standing(self, mention: Mention) -> float:
@@ -170,15 +170,21 @@ class _Scorer:
         if self._held is None:
             is_first = self._has_rival and self._role is Role.START
             score = (
-                _EMPTY + _WANTED * (self._kind.name in setting.wanted) + _FIRST_OF_PAIR * is_first
+                thresholds.EMPTY
+                + thresholds.DUE * (self._kind.name in setting.wanted)
+                + thresholds.FIRST_OF_PAIR * is_first
             )
         else:
-            score = _RESTATED * (self._held in mention.values)
+            score = thresholds.RESTATED * (self._held in mention.values)
         if self._is_asked:
-            return score + _ASKED
+            return score + thresholds.ASKED
         if setting.asking and not mention.fit and self._is_correcting(mention, plainly=True):
             # "Actually, 8" may as well correct the last answer as give the next.
-            score += _ASKED + _EMPTY + _WANTED * (setting.asking in setting.wanted)
+            score += (
+                thresholds.ASKED
+                + thresholds.EMPTY
+                + thresholds.DUE * (setting.asking in setting.wanted)
+            )
         return score
 
     def _is_correcting(self, mention: Mention, plainly: bool = False) -> bool:

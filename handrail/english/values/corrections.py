@@ -1,5 +1,9 @@
 """The words with which customers take a value back."""
 
+import re
+
+from rapidfuzz.distance import OSA
+
 from handrail.english.tokens import word_set
 from handrail.english.values.message import Message
 from handrail.slots.readings import Span
@@ -8,6 +12,13 @@ from handrail.slots.readings import Span
 _BRIDGES = word_set(
     "on at for the a an my our to from in it be any of want need do make use send come say said "
     "mean meant under"
+)
+
+_PIECE = re.compile(r"\.[a-z]+|\w+", re.IGNORECASE)
+_SLIP = re.compile(
+    r"[\s,.]*(?:\b(?:no,? )?(?:wait|sorry|oops|i meant?)\b[\s,]*(?:it['’]?s )?\*?|\*)"
+    r"(?P<new>\.?\w{2,})(?:,? not (?P<old>\.?\w{2,}))?[.!]?\s*$",
+    re.IGNORECASE,
 )
 
 
@@ -40,3 +51,21 @@ def is_change_from(message: Message, old: Span, new: Span) -> bool:
     gap = message.between(old, new)
     clause = message.clause_before(message.indexes(old)[0])
     return 0 < len(gap) <= 2 and "to" in gap and message.lexicon["changes"].within(clause)
+
+
+def is_correction(message: Message) -> bool:
+    is_marked = {"no", "nope", "not", "instead", "wrong", "meant"}.intersection(message.words)
+    return bool(is_marked) or message.has("repairs") or message.has("changes")
+
+
+def without_slip(text: str) -> str:
+    """Puts right a slip that the message's end corrects: "…0154, no wait, 0145". Spans stay."""
+    slip = _SLIP.search(text, max(0, len(text) - 80))
+    if slip is None:
+        return text
+    said, new = text[: slip.start()], slip["new"]
+    olds = [slip["old"]] if slip["old"] else _PIECE.findall(said)
+    olds = [old for old in olds if len(old) == len(new) and said.count(old) == 1]
+    if not slip["old"]:
+        olds = [old for old in olds if len(old) > 3 and 0 < OSA.distance(old, new) < 2]
+    return said.replace(olds[0], new).ljust(len(text)) if len(olds) == 1 else text

@@ -3,6 +3,7 @@
 import re
 from enum import Enum
 
+from handrail.english.thresholds import DESCRIBED, OWN, SYNONYM
 from handrail.english.tokens import words_of
 from handrail.english.values.lexicon import Lexicon, terms_of
 from handrail.english.values.message import Message
@@ -10,14 +11,22 @@ from handrail.language import in_words
 from handrail.slots.definition import Slot
 from handrail.slots.readings import Span
 
-# How surely a word means the slot.
-OWN = 1.0  # from its name, label or cues
-SYNONYM = 0.8
-DESCRIBED = 0.5  # from its description or question
-
 _COUNTED = re.compile(r"\b(?:how many|number of) (\w+)", re.IGNORECASE)
 # These name the kind of a value, never what it is about.
 _GENERIC = frozenset(terms_of(words_of("number num count total type kind many much id new flag")))
+
+_DECLARED = {
+    "past": "past birth",
+    "births": "birth",
+    "persons": "person",
+    "places": "place",
+    "venues": "",
+    "things": "thing",
+    "prose": "prose",
+    "given_names": "given_name",
+    "family_names": "family_name",
+}
+"""For each word list from which a slot's meaning is guessed, what `about` says in its place."""
 
 
 class Role(Enum):
@@ -30,6 +39,7 @@ class Role(Enum):
 class Cues:
     def __init__(self, name: str, slot: Slot, lexicon: Lexicon, nouns: str = "") -> None:
         self._lexicon = lexicon
+        self.declared = {slot.about} if isinstance(slot.about, str) else {*slot.about}
         self.title = words_of(f"{in_words(name)} , {slot.label or ''}")
         self.prose = words_of(f"{slot.description or ''} , {slot.ask or ''}")
         self.head = self._content(words_of(in_words(name)))
@@ -38,6 +48,7 @@ class Cues:
         self._prepositions = {cue.lower() for cue in slot.cues if lexicon.is_plain(cue.lower())}
         counted = _COUNTED.findall(f"{slot.description} {slot.ask}")
         near = {*self._content(words_of(" ".join(counted))), *terms_of(nouns.split())}
+        near |= {*terms_of(sorted(self.declared & {"people", "children"}))}
         self._weights: dict[str, float] = {}
         for terms, weight in ((self._content(self.prose), DESCRIBED), (near, 0.9), (self.own, OWN)):
             for term in terms:
@@ -60,6 +71,8 @@ class Cues:
         ]
 
     def _role(self) -> Role | None:
+        if self.declared:
+            return next((role for role in Role if role.value in self.declared), None)
         # In a sentence, "to" and "from" are mere grammar.
         prose = tuple(word for word in self.prose if word not in ("to", "from"))
         for words in (self.title, prose):
@@ -75,9 +88,18 @@ class Cues:
         """Whether customers could use this word for the slot."""
         return self.weight(terms_of([word])[0]) >= SYNONYM
 
-    def is_about(self, phrases: str) -> bool:
-        """Whether the slot's name or label has a phrase of this word list."""
-        return self._lexicon[phrases].within(self.title)
+    def is_about(self, phrases: str, in_prose: bool = False) -> bool:
+        """Whether the slot's name or label has a phrase of this word list, unless `about` says.
+
+        With `in_prose`, its question and description count too.
+        """
+        if self.declared and phrases in _DECLARED:
+            return not self.declared.isdisjoint(_DECLARED[phrases].split())
+        return self._lexicon[phrases].within(self.title + self.prose * in_prose)
+
+    @property
+    def is_of_people(self) -> bool:
+        return self.is_about("persons") or ("who" in self.prose and not self.declared)
 
     def announcing(self, message: Message, at: int) -> float:
         """How strongly the words before a token name the slot: "my account number is"."""

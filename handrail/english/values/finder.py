@@ -34,6 +34,7 @@ class Mention:
     problem: str | None = None
     whole: bool = False  # it already takes account of any "not" and "instead of"
     unsure: bool = False  # even a single value is to be asked about
+    is_relative: bool = False  # it was worked out from another value
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Context:
     setting: Setting
     among: Sequence["Finder"]
     is_request: bool = False  # the message came before any options were shown
+    is_wary: bool = False  # the words around a mention must be accounted for
 
 
 class Finder(SlotType):
@@ -56,6 +58,20 @@ class Finder(SlotType):
     @cached_property
     def cues(self) -> Cues:
         return Cues(self.name, self.slot, self.lexicon, self.nouns)
+
+    @cached_property
+    def is_entity(self) -> bool:
+        """Whether the slot holds the name of a place or thing."""
+        return False
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether the slot holds the customer's own account of something."""
+        return False
+
+    def all_but(self, context: Context, refused: Sequence[Mention]) -> Mention | None:
+        """What is left to ask about, where an answer only rules values out."""
+        return None
 
     @abstractmethod
     def find(self, context: Context) -> Iterable[Mention]:

@@ -8,7 +8,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from handrail.english.values.cues import SYNONYM
+from handrail.english.thresholds import SYNONYM
+from handrail.english.values.corrections import without_slip
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.finders import FINDERS
 from handrail.english.values.lexicon import lexicon_of
@@ -49,12 +50,22 @@ class Parsers(Slots[Finder]):
             return Invalid(slot, kind.not_a_value(setting))
         return self._settle(kind, mention, setting)
 
-    def read(self, text: str, among: Sequence[str], setting: Setting) -> list[Reading]:
-        """All the values in a message, in the order in which they stand."""
+    def read(
+        self, text: str, among: Sequence[str], setting: Setting, warily: bool = True
+    ) -> list[Reading]:
+        """All the values in a message, in the order in which they stand.
+
+        Unless `warily`, rules alone decide, and a value that is only mentioned may be found too.
+        """
         kinds = [self._kinds[name] for name in among if not self._kinds[name].slot.secret]
         # What is left of a secret is no answer to anything.
-        message = Message(text.replace(MASK, ";".ljust(len(MASK))), self._lexicon)
-        readings = place(Context(message, setting, kinds), partial(self._settle, setting=setting))
+        said = text.replace(MASK, ";".ljust(len(MASK)))
+        if warily and not (setting.asking and self._kinds[setting.asking].is_prose):
+            said = without_slip(said)
+        message = Message(said, self._lexicon)
+        readings = place(
+            Context(message, setting, kinds, is_wary=warily), partial(self._settle, setting=setting)
+        )
         return [self._with_masks(reading, message, text) for reading in readings]
 
     def _with_masks(self, reading: Reading, message: Message, text: str) -> Reading:
@@ -179,8 +190,7 @@ class Parsers(Slots[Finder]):
     def has_meanings(self, slot: str) -> bool:
         """Whether a choice is among things that have other names, and not among people."""
         kind = self._kinds[slot]
-        is_of_people = kind.cues.is_about("persons") or "who" in kind.cues.prose
-        return not (is_of_people or kind.slot.many)
+        return not (kind.cues.is_of_people or kind.slot.many)
 
     def is_risky(self, slot: str) -> bool:
         """Whether a near miss would be costly: an investment account is no savings account."""
@@ -191,12 +201,7 @@ class Parsers(Slots[Finder]):
     def is_prose(self, slot: str) -> bool:
         """Whether a slot holds a passage of the customer's own, kept whole."""
         kind = self._kinds[slot]
-        return (
-            kind.slot.type == "text"
-            and isinstance(kind, TextFinder)
-            and kind.is_prose
-            and not kind.slot.secret
-        )
+        return kind.slot.type == "text" and kind.is_prose and not kind.slot.secret
 
     def named(self, text: str, among: Sequence[str]) -> list[str]:
         """The slots that a text refers to, best first."""

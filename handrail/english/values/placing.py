@@ -1,14 +1,12 @@
 """Gives each mention to at most one slot, and each slot at most one reading."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
+from handrail.english.thresholds import CLOSE, TIE
+from handrail.english.values.accounting import accounted
 from handrail.english.values.candidates import Candidate, candidates
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.slots.readings import Found, Reading, Rejected, Unplaced, inside, overlap
-
-_TIE = 0.05
-_CLOSE = 0.6  # a second value that scores this near the first is as likely meant
 
 Settle = Callable[[Finder, Mention], Reading]
 
@@ -21,11 +19,15 @@ def place(context: Context, settle: Settle) -> list[Reading]:
     chosen, readings = _choose(offered, settle)
     taken = [one.span for one in chosen] + [reading.span for reading in readings]
     spare = [one for one in offered if not any(overlap(one.span, span) for span in taken)]
-    readings += [settle(one.kind, _with_doubts(one, spare)) for one in chosen]
+    for one in chosen:
+        others = [span for span in taken if span != one.span]
+        mention = accounted(context, one.kind, _contenders(context, one, spare), others)
+        readings += [settle(one.kind, mention)] if mention else []
+    heard = [one for one in chosen if one.mention.fit]
     for one in rejected:
         if not any(one.kind.name in _slots(r) or overlap(one.span, r.span) for r in readings):
             readings.append(Rejected(one.kind.name, one.span))
-    readings = _with_remainder(context, readings, rejected, settle)
+    readings = _with_remainder(context, readings, [*rejected, *heard], settle)
     return sorted(readings, key=lambda reading: reading.span)
 
 
@@ -64,38 +66,45 @@ def _swallows(outer: Candidate, inner: Candidate) -> bool:
 
 def _tied(best: Candidate, pool: list[Candidate]) -> list[Candidate]:
     """The slots that fit a span equally, unless there is a value for each, which go in order."""
-    tied = [one for one in pool if overlap(one.span, best.span) and best.score - one.score < _TIE]
+    tied = [one for one in pool if overlap(one.span, best.span) and best.score - one.score < TIE]
     tied = list({one.kind: one for one in reversed(tied)}.values())[::-1]
     kinds = {one.kind for one in tied}
     spans = {
         one.span
         for one in pool
-        if one.kind in kinds and one.mention.fit and abs(best.score - one.score) < _CLOSE
+        if one.kind in kinds and one.mention.fit and abs(best.score - one.score) < CLOSE
     }
     return [best] if len(spans) >= len(tied) else tied
 
 
-def _with_doubts(chosen: Candidate, spare: list[Candidate]) -> Mention:
-    """Adds the other values that were offered for a slot just as clearly and went nowhere."""
-    values = list(chosen.mention.values)
+def _contenders(context: Context, chosen: Candidate, spare: list[Candidate]) -> list[Mention]:
+    """With the other mentions of its slot that went nowhere."""
+    found = [chosen.mention]
     for one in spare:
-        is_close = one.kind is chosen.kind and chosen.score - one.score < _CLOSE
-        if values and is_close and not any(value in values for value in one.mention.values):
-            values += one.mention.values
-    return replace(chosen.mention, values=tuple(values))
+        is_close = chosen.score - one.score < CLOSE or (
+            chosen.mention.fit < Fit.NAMED and context.is_wary
+        )
+        is_apart = not any(overlap(one.span, mention.span) for mention in found)
+        if one.kind is chosen.kind and is_close and is_apart:
+            found.append(one.mention)
+    return found
 
 
 def _with_remainder(
-    context: Context, readings: list[Reading], rejected: list[Candidate], settle: Settle
+    context: Context, readings: list[Reading], passed: list[Candidate], settle: Settle
 ) -> list[Reading]:
     """Gives an asked slot with no shape of its own what the others left."""
     asked = next((kind for kind in context.among if kind.name == context.setting.asking), None)
     if asked is None or any(asked.name in _slots(reading) for reading in readings):
         return readings
-    taken = [reading.span for reading in readings] + [one.span for one in rejected]
+    taken = [reading.span for reading in readings] + [one.span for one in passed]
+    if any(one.kind is asked and one.mention.fit for one in passed) and context.is_wary:
+        return readings
     if not (mention := asked.remainder(context, taken)):
         return readings
     kept = [reading for reading in readings if not overlap(reading.span, mention.span)]
     if not mention.values and len(kept) < len(readings):
         return readings
-    return [*kept, settle(asked, mention)]
+    if asked.slot.type == "name" or asked.is_entity:
+        mention = accounted(context, asked, [mention], [reading.span for reading in kept])
+    return [*kept, settle(asked, mention)] if mention else readings

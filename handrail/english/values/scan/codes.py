@@ -1,9 +1,36 @@
 """Stretches of letters and digits that could be a code. Ranges are token indexes."""
 
+from handrail.english.tokens import word_set
 from handrail.english.values.message import Message
+from handrail.slots.readings import Span
 
 _JOINERS = frozenset("-./_#")
+_ALPHABET = word_set(
+    "alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike "
+    "november oscar papa quebec romeo sierra tango uniform victor whiskey xray yankee zulu"
+)
 DASHES = ("-", "dash", "hyphen")
+
+
+def spelled_out(message: Message) -> tuple[Span, str] | None:
+    """A code in a spelling alphabet: "delta romeo five eight", "B as in boy, 4"."""
+    rows: list[list[tuple[int, int, str]]] = [[]]
+    at, words = 0, message.words
+    while at < len(words):
+        word, end = words[at], at + 1
+        if len(word) == 1 and word.isalpha() and words[end : end + 2] == ("as", "in"):
+            end += 3
+        elif len(word) == 1 and word.isalpha() and message.word(end) in ("for", "like"):
+            end += 2 * message.word(end + 1).startswith(word)
+        if word in _ALPHABET or word.isdecimal() or (len(word) == 1 and word.isalpha()):
+            rows[-1].append((at, min(end, len(words)), word if word.isdecimal() else word[0]))
+        elif word not in (",", "-", "."):
+            rows.append([])
+        at = end
+    for row in rows:
+        if any(end - first > 1 or words[first] in _ALPHABET for first, end, _ in row) and row[2:]:
+            return message.cover(row[0][0], row[-1][1]), "".join(part for _, _, part in row)
+    return None
 
 
 def chunks(message: Message) -> list[range]:

@@ -13,6 +13,7 @@ from handrail.slots.types.date import add_months
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _OFFSETS = {"today": 0, "tonight": 0, "now": 0, "tomorrow": 1, "yesterday": -1, "last night": -1}
+_OFFSETS = {"night before last": -2, **_OFFSETS}
 _HOLIDAYS = {"christmas eve": (12, 24), "christmas": (12, 25), "new years eve": (12, 31)}
 _HOLIDAYS |= {"new years day": (1, 1), "valentines": (2, 14), "halloween": (10, 31)}
 _HOLIDAYS |= {"boxing day": (12, 26), "independence day": (7, 4), "st patricks": (3, 17)}
@@ -137,7 +138,7 @@ def _weekday(match: re.Match[str], calendar: Calendar) -> list[date]:
     if parts.get("step"):
         return [this_week + timedelta(weeks=_STEPS[match["step"]])]
     if parts.get("later"):
-        return [this_week + timedelta(weeks=2)]
+        return [this_week + timedelta(weeks=2 if "next" in match["later"] else -2)]
     if which in ("next", "following") and not calendar.after:
         return [this_week + timedelta(weeks=1)]
     if which in ("last", "past", "previous") or (calendar.past and not calendar.after):
@@ -147,6 +148,21 @@ def _weekday(match: re.Match[str], calendar: Calendar) -> list[date]:
     ahead = (weekday - start.weekday()) % 7 or (0 if which == "this" else 7)
     coming = start + timedelta(ahead)
     return [max(coming, this_week + timedelta(weeks=1)) if which == "next" else coming]
+
+
+def _nth_weekday(match: re.Match[str], calendar: Calendar) -> list[date]:
+    weekday, this = _WEEKDAYS.index(match["weekday"][:3]), calendar.today.replace(day=1)
+    months = [add_months(this, step) for step in range(-12, 13)]
+    if match["month"]:
+        months = [month for month in months if MONTHS[month.month - 1] == match["month"][:3]]
+    elif match["step"]:
+        months = [add_months(this, _STEPS[match["step"]])]
+    place = slice(-1, None) if match["place"] == "last" else slice(int(match["place"][0]) - 1, None)
+    found: list[date] = []
+    for month in months:
+        days = (day for n in range(1, 32) for day in _dates(month.year, month.month, n))
+        found += [day for day in days if day.weekday() == weekday][place][:1]
+    return found if match["step"] else calendar.nearest(found)
 
 
 def _shifted(start: date, match: re.Match[str]) -> date:
@@ -183,6 +199,7 @@ _ALONE = r"(?<![\d$€£][-/.,:])(?<![$€£])"
 # Earlier forms win where two overlap.
 _THE_DAY = rf"(?:the\ )?{_ALONE}{_DAY}"
 _IS_ORDINAL = r"(?=\d\d?(?:st|nd|rd|th)\b)"
+_LATER = r"(?P<later>after\ next|before\ last)"
 _WHICH = r"(?:this\ )?(?P<which>this|next|last|past|previous|(?:up)?coming|following)"
 _FORMS: list[tuple[str, _Resolver]] = [
     # "2026-03-06"
@@ -192,6 +209,12 @@ _FORMS: list[tuple[str, _Resolver]] = [
         rf"{_ON_WEEKDAY}{_ALONE}(?P<one>\d\d?)(?P<mark>\ ?[-/.]\ ?|\ (?=\d\d?\ (?:19|20)\d\d))"
         r"(?P<two>\d\d?)(?P=mark)(?P<year>(?:19|20)?\d\d)(?!\d|[-/.]\d)",
         _numeric,
+    ),
+    # "the first Monday in April"
+    (
+        rf"(?:the\ )?(?P<place>[1-5](?:st|nd|rd|th)|last)\ {_WEEKDAY}\ (?:in|of)\ "
+        rf"(?:{MONTH}|(?:the\ )?(?:{_STEP}\ )?month)",
+        _nth_weekday,
     ),
     # "the 6th of March", "March 6th", "6 March", "March 6"
     (rf"{_ON_WEEKDAY}(?:the\ )?{_DAY}(?:\ day)?\ of\ {MONTH}{_YEAR}", _named_month),
@@ -212,11 +235,13 @@ _FORMS: list[tuple[str, _Resolver]] = [
     # "Friday in two weeks", "in 3 days", "a week ago"
     (rf"{_WEEKDAY},?\ (?:in\ )?(?=\w+\ week){_UNIT}(?:\ from\ (?:now|today))?\b", _relative),
     (rf"(?:in|after)\ {_UNIT}(?:\ time|\ from\ (?:now|today))?\b", _relative),
-    (rf"{_UNIT}\ (?:(?P<back>ago|back)|from\ now)\b", _relative),
+    (rf"{_UNIT}\ (?:(?P<back>ago|back)(?:\ today)?|from\ now)\b", _relative),
     # "Friday next week"
+    (rf"{_WEEKDAY},?\ (?:of\ |in\ )?(?:the\ )?week\ {_LATER}\b", _weekday),
+    (rf"(?:the\ )?week\ {_LATER},?\ (?:on\ )?{_WEEKDAY}", _weekday),
     (rf"{_WEEKDAY},?\ (?:of\ |in\ )?(?:the\ )?{_STEP}\ week\b", _weekday),
     (rf"{_STEP}\ weeks?,?\ (?:on\ |-\ )?{_WEEKDAY}", _weekday),
-    (rf"(?:the\ )?{_WEEKDAY}\ (?P<later>after\ next)\b", _weekday),
+    (rf"(?:the\ )?{_WEEKDAY}\ {_LATER}\b", _weekday),
     # "the 6th", "Friday 13"
     (rf"{_ON_WEEKDAY}(?:the\ )?{_IS_ORDINAL}{_DAY}(?:\ of\ the\ month)?", _day_of_month),
     (rf"{_WEEKDAY}\ (?:the\ )?(?=1[3-9]|[23]\d){_DAY}(?![a-z]|\ \d)", _day_of_month),

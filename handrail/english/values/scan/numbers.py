@@ -15,18 +15,20 @@ _FIGURES = r"""
   | \d{1,3} (?: \.\d{3} ){1,5} (?: ,\d{1,2} )?              # 1.200,50
   | \d{1,3} (?: \ 000 ){1,4}                                # 12 000
   | \d{1,18} (?: \.\d{1,9} | ,\d{1,2} | \ point (?:\ \d{1,3}){1,6} )?
-  | (?<![\w.]) \.\d{1,9}
+  | (?<![\w.]) \.\d{1,9} | (?<!the\ ) (?<!this\ ) (?<!that\ ) \bpoint\ \d{1,3}
 """
 _PARTS = {"half": 2, "quarter": 4, "third": 3, "fourth": 4, "fifth": 5, "eighth": 8, "tenth": 10}
 _PART = "|".join(_PARTS)
 _NUMBER = re.compile(
     rf"""
-    (?P<minus> (?<![\w-]) (?<!\d\ ) -(?=[$€£]?\d) [$€£]? | \b(?:minus|negative)\  )?
+    (?P<minus> (?<![\w-]) (?<!\d\ ) -(?=[$€£]?\d) [$€£]?
+      | (?:(?<![\w%]\ )\bminus|(?<=is\ )minus|\bnegative)\ [$€£]? )?
     (?<!\d) (?<!\d[.,:/])
     (?: (?P<shares> \d\d?\ | \ba\ | \b(?=half\ an?\ |\w+\ million) ) (?P<part> {_PART} ) s? \b
         (?: (?:\ of)? (?:\ a)? (?=\ (?:dozen|thousand|million|billion)) )?
       | (?P<figures> {_FIGURES} ) (?! \d | [.,:/]\d | (?:st|nd|rd|th)\b )
-        (?: \ and\ (?P<more_shares> a|\d )\ (?P<more_part> {_PART} ) s? \b )?
+        (?: \ and\ (?P<more_shares> a|\d )\ (?P<more_part> {_PART} ) s? \b
+          | \ (?P<above> [1-7] ) / (?P<below> [2348] ) (?![\d/]) )?
       | \b (?P<pair> (?:a\ )?couple(?:\ of)? | a\ pair\ of ) \b
       | \b a (?= \ dozen | \ grand\b(?!\ \w) )
     )
@@ -109,7 +111,7 @@ def _has_decimal_comma(locale: str) -> bool:
 
 
 def _decimal(figures: str, locale: str) -> Decimal:
-    figures = figures.replace(" point", ".").replace(" ", "")
+    figures = figures.replace("point", ".").replace(" ", "")
     *groups, last = re.split("[.,]", figures)
     if not groups:
         return Decimal(last)
@@ -134,6 +136,7 @@ def numerals(message: Message, locale: str) -> list[Numeral]:
         if match["figures"]:
             value = _decimal(match["figures"], locale)
             value += _fraction(match["more_shares"], match["more_part"])
+            value += round(Decimal(match["above"] or 0) / int(match["below"] or 1), 9)
         else:
             value = _fraction(match["shares"], match["part"]) or Decimal(2 if match["pair"] else 1)
         value *= _MULTIPLES.get(match["multiple"], 1)
@@ -149,7 +152,7 @@ def sums(message: Message, locale: str) -> list[Sum]:
         if first < done:
             continue
         # The sign of "-$5" stands inside the numeral.
-        value, currencies = numeral.value, _CURRENCIES.get(word(first + 1), ())
+        value, currencies = numeral.value, _CURRENCIES.get(word(first + 1), ()) * (end - first > 2)
         if first > done and word(first - 1) in _PREFIXES:
             first -= 1
             currencies = _CURRENCIES[word(first)]
@@ -230,7 +233,10 @@ def _next_group(message: Message, at: int, joints: set[int]) -> int | None:
     if not word(at + 2).isdecimal():
         return None
     # A comma or full stop with a space ends a number, unless digits are being read out singly.
-    is_tight = message.is_glued(at + 2) or len(word(at)) == len(word(at + 2)) == 1
+    is_spoken = message.tokens[at].spelled and message.tokens[at + 2].spelled
+    is_spoken = is_spoken and all(len({*word(each)}) == 1 for each in (at, at + 2))
+    is_tight = message.is_glued(at + 2) or is_spoken or len(word(at)) == len(word(at + 2)) == 1
     joins = word(at + 1) in ("-", "(", ")", "_", "dash", "hyphen")
+    joins = joins or (word(at + 1) == "/" and len(word(at)) == len(word(at + 2)) == 3)
     is_invisible = not word(at + 1).isprintable()
     return at + 2 if joins or is_invisible or (word(at + 1) in ".," and is_tight) else None

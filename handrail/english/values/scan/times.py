@@ -15,7 +15,7 @@ NOON = 12 * 60
 
 _PART = r"morning|afternoon|evening|night|tonight"
 _HOUR = r"(?P<hour>\d\d?|noon|midday|midnight)(?!\d|st|nd|rd|th)"
-_OCLOCK = r"""(?P<oclock>\ ?(?:o\ ?['"]?\ ?clock|hours|hrs|h)\b|\ sharp\b|\ ?-?ish\b)?"""
+_OCLOCK = r"""(?P<oclock>\ ?(?:o\ ?['"]?\ ?clock|hours|hrs?|h)\b|\ sharp\b|\ ?-?ish\b)?"""
 _LEAD = rf"(?:(?P<lead>{_PART})(?:,?\ (?:at|around|about|by))?\ )?"
 _TAIL = (
     r"(?:\ ?(?P<half>[ap])(?:\.?\ ?m\b(?:\.(?=\ [a-z]|,))?|(?<=\d[ap])\b))?"
@@ -36,7 +36,8 @@ _FORMS = [
     rf"{_LEAD}{_ALONE}{_HOUR}{_OCLOCK}{_TAIL}{_END}",
 ]
 _FROM_NOW = re.compile(
-    r"\b(in )?(?:(?P<half>half an hour)|(?P<hours>\d\d?|an) hours?(?: and (?P<more>a half))?"
+    r"\b(in (?:about |around |like )?)?"
+    r"(?:(?P<half>half an hour)|(?P<hours>\d\d?|an) hours?(?: and (?P<more>a half))?"
     r"|(?P<minutes>\d{1,3}) min(?:ute)?s?)\b(?(1)|(?P<ago> ago\b| from now\b))"
 )
 _NAMED = {"noon": 12, "midday": 12, "midnight": 0}
@@ -87,6 +88,8 @@ def _is_sure(message: Message, match: re.Match[str]) -> bool:
         return bool(
             not offset.isdecimal() or parts["unit"] or parts["way"] == "past" or parts["part"]
         )
+    if parts["part"] in ("noon", "midnight") and parts["hour"] != "12":
+        return False  # "for 2 at noon"
     # "2 night stay" and "Friday night 4 people" name no hour.
     if match[0] == f"{parts['hour']} night":
         return message.word_before(span) == "at"
@@ -99,14 +102,16 @@ def _is_sure(message: Message, match: re.Match[str]) -> bool:
 
 
 def _is_military(parts: dict[str, str | None]) -> bool:
-    return (parts["oclock"] or "").strip() in ("h", "hrs", "hours")
+    return (parts["oclock"] or "").strip() in ("h", "hr", "hrs", "hours")
 
 
 def _minute(message: Message, match: re.Match[str]) -> int | None:
     """The minutes to add to the hour, or None where the words are no time after all."""
     parts = match.groupdict()
     if _is_military(parts) and not parts.get("minute"):
-        is_clock = parts["oclock"] == "h" and parts["hour"].isdecimal() and int(parts["hour"]) > 12
+        is_clock = (
+            parts["oclock"] in ("h", "hr") and parts["hour"].isdecimal() and int(parts["hour"]) > 12
+        )
         return 0 if is_clock else None  # "2 hours"
     if not (offset := parts.get("offset")):
         return int((parts.get("minute") or "0").replace(" ", ""))
@@ -134,7 +139,7 @@ def _own_span(message: Message, match: re.Match[str]) -> Span:
 
 def _clock(message: Message, match: re.Match[str]) -> Clock | None:
     minute, sure = _minute(message, match), _is_sure(message, match)
-    if minute is None or (match["lead"] and not sure):
+    if minute is None or (not sure and (match["lead"] or match["part"] in _NAMED)):
         return None
     hour = _NAMED[match["hour"]] if match["hour"] in _NAMED else int(match["hour"])
     is_real = abs(minute) < 60 and not (hour == 24 and minute > 0)

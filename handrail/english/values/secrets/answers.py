@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from handrail.english.thresholds import SYNONYM
 from handrail.english.values.corrections import is_negated
-from handrail.english.values.cues import SYNONYM
 from handrail.english.values.finder import Context, Finder
 from handrail.english.values.placing import place
 from handrail.english.values.scan.claims import is_pronoun

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from handrail.english.tokens import words_of
+from handrail.english.values.corrections import is_correction
 from handrail.english.values.finder import Context, Finder, Fit, Mention
+from handrail.english.values.message import Message
 from handrail.english.values.scan.addresses import POSTCODE, AddressReader, Written
 from handrail.english.values.types.amendments import Amendments, Change, spelled, without_denied
 from handrail.english.values.types.phrases import without_lead_in
-from handrail.english.values.types.picking import is_correction
 from handrail.slots.readings import Setting
 from handrail.slots.types.address import (
     Address,
@@ -34,6 +35,8 @@ class AddressFinder(Finder, Address):
         written = self._reader.all(without_denied(message.text))
         for each in written:
             parts = self._onto(known, each.parts, setting)
+            if len(written) == 1 and is_asked:
+                parts = self._with_the_rest(message, each, parts)
             is_clear = not missing(parts) or len(each.parts) > 1 or bool(known and is_meant)
             yield Mention(each.span, (stored(parts),), Fit.CLEAR if is_clear else Fit.BARE)
         if written:
@@ -54,6 +57,12 @@ class AddressFinder(Finder, Address):
             if held and spelled(unit)[:1] == spelled(held)[:1]:
                 parts["unit"] = " ".join([held.split()[0], *unit.split()[1:]])
             yield Mention(span, (stored(parts),), whole=True)
+
+    def _with_the_rest(self, message: Message, written: Written, parts: Parts) -> Parts:
+        """Adds the parts that are named further on: "…, no wait, the zip is 30030"."""
+        after = message.text[written.span[1] :].replace("'s ", " is ")
+        changes = Amendments(self._reader, self.lexicon).changes(after, parts)
+        return parts | {part: text for _, part, text in changes if text}
 
     def _is_aside(self, context: Context, change: Change, known: Parts) -> bool:
         """ "Can I book room 12" gives the address no unit."""

@@ -1,13 +1,18 @@
 """Finds a value of the type `boolean`."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
+from handrail.english.learned import classifier
+from handrail.english.thresholds import POLAR
 from handrail.english.tokens import words_of
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.lexicon import terms_of
 from handrail.english.values.message import Message
 from handrail.slots.types.boolean import Boolean
+from retrieval import RetrievalError
 
 
 class BooleanFinder(Finder, Boolean):
@@ -23,16 +28,41 @@ class BooleanFinder(Finder, Boolean):
         # Consent is never inferred from a passing word.
         stated = None if self._is_consent else self._statement(context, is_asked)
         if stated and (not answers or message.word_after(answers[0].span).isalpha()):
-            yield stated
+            yield self._unless_contradicted(context, stated)
         elif len({mention.values for mention in [*answers, stated] if mention}) == 1:
             rest = message.words[message.indexes(answers[0].span)[1] :]
             is_qualified = self._is_denied(rest) or self._has_reservation(message)
             if not (self._is_consent and is_qualified and answers[0].values == (True,)):
-                yield answers[0]
+                yield self._unless_contradicted(context, answers[0])
+        elif is_asked and not (answers or self._is_consent) and (meant := self._meant(context)):
+            yield meant
+
+    def _meant(self, context: Context) -> Mention | None:
+        """An answer in other words: "I'll pass", "can't hurt"."""
+        message = context.message
+        # What is said of the subject itself is for `_statement` to read, or to leave.
+        if not (context.is_wary and message.words) or self._place_named(context, True) is not None:
+            return None
+        with suppress(RetrievalError):
+            odds = classifier("polarity").odds([message.text.strip()])[0]
+            if (best := max(odds, key=odds.__getitem__)) != "unsure" and odds[best] >= POLAR:
+                return Mention(
+                    message.cover(0, len(message.words)), (best == "yes",), Fit.BARE, whole=True
+                )
+        return None
+
+    def _unless_contradicted(self, context: Context, answer: Mention) -> Mention:
+        """ "No dogs, just a cat" opens with a no that is none."""
+        message = context.message
+        end = message.indexes(answer.span)[1]
+        is_of_a_thing = message.words[end - 1] == "no" and message.is_content(end)
+        is_of_a_thing = is_of_a_thing or message.word_before(answer.span) == "no"
+        has_turn = {"but", "just", "only", "except", "unless"}.intersection(message.words[end:])
+        return replace(answer, unsure=bool(is_of_a_thing and has_turn))
 
     @cached_property
     def _is_consent(self) -> bool:
-        return self.lexicon["consents"].within(self.cues.title + self.cues.prose)
+        return "consent" in self.cues.declared or self.cues.is_about("consents", in_prose=True)
 
     def _has_reservation(self, message: Message) -> bool:
         """What would spoil the yes to a confirmation, or anything that is about something else."""

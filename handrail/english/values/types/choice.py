@@ -1,15 +1,17 @@
 """Finds a value of the type `choice`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from handrail.english.values.corrections import is_negated
+from handrail.english.values.accounting import wanted_of
+from handrail.english.values.corrections import is_correction, is_negated
 from handrail.english.values.finder import Context, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.scan.claims import claims
 from handrail.english.values.types.listed import Hit, ListedFinder, hits_in
 from handrail.english.values.types.measures import measured
-from handrail.english.values.types.picking import described, is_correction
+from handrail.english.values.types.picking import described
 from handrail.english.values.types.ranking import Rank, measures
 from handrail.slots.readings import Span, overlap
 from handrail.slots.types import offers
@@ -23,11 +25,11 @@ _POSITION = re.compile(
     r"|(?:option|number|choice) ?(?P<number>\d\d?))\b"
 )
 _NUMBER = re.compile(r"(?P<marked>(?:number|option|choice|no\.|nr\.?|#) ?)?\b(?P<number>\d\d?)\b")
-_BUT = re.compile(r"\b(?:but|except|excluding|besides|apart from|aside from|other than)\b")
+_BUT = re.compile(r"\b(?:but|minus|except|excluding|besides|apart from|aside from|other than)\b")
 _FAR_EXCEPTION = re.compile(
     r"\b(?:both|all|everything)\b(?:.{2,}\bbut|.*\b(?:excluding|besides|apart from|aside from))\b"
 )
-_ALL = re.compile(r"\b(?:both|all|everything|every 1)\b")
+_ALL = re.compile(r"\b(?:both|all|everything|every 1|every day|the works|the lot|the rest)\b")
 _ALL_OF = re.compile(
     r"\b(?:both|all)(?: of)?(?: my| the| our)? (?P<noun>\w+)(?:,? please)?[ .!?]*$"
 )
@@ -43,6 +45,13 @@ class ChoiceFinder(ListedFinder, Choice):
         # A description knows "all but" and "except". It would take other exceptions for the pick.
         is_unsafe = picked and self.slot.many and _FAR_EXCEPTION.search(context.message.plain)
         yield from self._by_label(context) if picked is None or is_unsafe else picked
+
+    def all_but(self, context: Context, refused: Sequence[Mention]) -> Mention | None:
+        gone = [value for mention in refused if not mention.whole for value in mention.values]
+        left = tuple(e.value for e in self.offered(context.setting) if e.value not in gone)
+        if self.slot.many or not (gone and left) or len(left) > offers.MOST_LISTED:
+            return None
+        return Mention((refused[0].span[0], refused[-1].span[1]), left, whole=True, unsure=True)
 
     def _trimmed(self, context: Context) -> list[Mention]:
         """ "Only the lamp" cuts a list down. So does "keep the lamp", of things to part with."""
@@ -149,7 +158,7 @@ class ChoiceFinder(ListedFinder, Choice):
         is_shared = len(hit.entries) == len(self.catalogue(setting).entries) > 1
         if is_shared and (self.cues.means(message.words[first]) or not message.is_only(hit.span)):
             return None  # "airlines" says nothing about which
-        if self.cues.is_about("persons") or "who" in self.cues.prose:
+        if self.cues.is_of_people:
             if self._is_stranger(context, first - 1) or self._is_stranger(context, end):
                 return None
             return Fit.LIKELY if hit.exact else Fit.BARE
@@ -162,8 +171,7 @@ class ChoiceFinder(ListedFinder, Choice):
         message, setting = context.message, context.setting
         has_fields = self.catalogue(setting).has_records
         is_record = not self.fixed or (has_fields and self.name in setting.values)
-        is_person = self.cues.is_about("persons") or "who" in self.cues.prose
-        if setting.asking == self.name or is_person or not is_record:
+        if setting.asking == self.name or self.cues.is_of_people or not is_record:
             return False
         if re.search(r"\d{4}", message.said(hit.span)) and not claims(message, hit.span, setting):
             return False  # an order's number
@@ -266,7 +274,7 @@ class ChoiceFinder(ListedFinder, Choice):
         """The option's place from 1, or 0 where the words are about something else."""
         first, end = message.indexes(message.span(match))
         if not (match["noun"] or match["number"]):
-            if message.word(first - 1) in ("a", "on", "at") or message.word(end) == "of":
+            if message.word(first - 1) in ("a", "1", "on", "at") or message.word(end) == "of":
                 return 0
             if message.is_content(end) and not self.cues.weight(message.terms[end]):
                 return 0
@@ -298,7 +306,19 @@ class ChoiceFinder(ListedFinder, Choice):
             or (but and mention.span[1] > message.span(but)[1])
             or (message.word_before(mention.span) in ("no", "without") and mention is not found[0])
         ]
-        added = [mention for mention in found if mention not in dropped]
+        open_ones = [mention for mention in found if mention not in dropped]
+        wanted, refused, is_sure = wanted_of(context, self, [m.span for m in found])
+        added = [mention for mention in open_ones if mention.span in wanted]
+        is_sure = is_sure or not open_ones
+        if everything and everything[0] == "the rest":
+            added, refused, is_sure = [], [mention.span for mention in found], False
+        dropped += [mention for mention in open_ones if mention.span in refused]
+        # "Ham, olives, no, lose the olives"
+        added = [
+            m for m in added if not any(m.span < d.span and m.values == d.values for d in dropped)
+        ]
+        added += self._between(context, added, entries)
+        is_sure = is_sure and not (context.is_wary and self._lists_more(context, spans, everything))
         chosen: list[Json] = []
         if everything and not added and (everything[0] != "both" or len(entries) == 2):
             chosen = [entry.value for entry in entries]
@@ -311,6 +331,47 @@ class ChoiceFinder(ListedFinder, Choice):
         lists = [[*chosen, value] for value in unclear.values] if unclear else [chosen]
         span = min(start for start, _ in spans), max(end for _, end in spans)
         if lists[0]:
-            yield Mention(span, tuple(list(dict.fromkeys(one)) for one in lists), whole=True)
-        elif held:
+            yield Mention(
+                span,
+                tuple(list(dict.fromkeys(one)) for one in lists),
+                whole=True,
+                unsure=not is_sure,
+            )
+        elif held and dropped:
             yield Mention(span, (), whole=True)
+        elif is_asked and (left := [m.values[0] for m in found if m not in dropped]):
+            yield Mention(span, (list(dict.fromkeys(left)),), whole=True, unsure=True)
+
+    def _between(
+        self, context: Context, ends: list[Mention], entries: list[Entry]
+    ) -> list[Mention]:
+        """The options inside "Tuesday through Friday"."""
+        values, inner = [entry.value for entry in entries], list[Mention]()
+        for left, right in pairwise(ends):
+            gap = context.message.between(left.span, right.span)
+            is_range = gap == ("through",) or (
+                gap in (("to",), ("-",)) and not is_correction(context.message)
+            )
+            if is_range and left.values[0] in values and right.values[0] in values:
+                first, last = (values.index(each.values[0]) for each in (left, right))
+                inner += [Mention(right.span, (value,)) for value in values[first + 1 : last]]
+        return inner
+
+    def _lists_more(
+        self, context: Context, spans: list[Span], everything: re.Match[str] | None
+    ) -> bool:
+        """Whether a word that is no option stands among them, or narrows an "all"."""
+        message = context.message
+        covered = {at for span in spans for at in range(*message.indexes(span))}
+        for span in spans if context.setting.asking == self.name else ():
+            at = message.indexes(span)[1]
+            is_all = everything is not None and span == message.span(everything)
+            is_listed = message.word(at) in ("and", "n", "&", "plus", "+")
+            at += is_listed
+            at += message.word(at) in ("the", "a", "some")
+            is_noun = message.is_content(at) and not self.cues.weight(message.terms[at])
+            is_known = at in covered or message.word(at) in self.lexicon["turning"]
+            is_closed = is_all or not message.word(at + 1).isalpha()
+            if (is_listed or is_all) and is_noun and is_closed and not is_known:
+                return True
+        return False

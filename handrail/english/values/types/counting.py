@@ -1,23 +1,31 @@
 """Decides whether a number in a message counts what a slot counts."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 
-from handrail.english.tokens import word_set
-from handrail.english.values.cues import DESCRIBED, SYNONYM
+from handrail.english.thresholds import DESCRIBED, SYNONYM
+from handrail.english.tokens import singular, word_set
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.message import Message
+from handrail.english.values.scan.arithmetic import FACTOR_OF_IT, factor, results
 from handrail.english.values.scan.claims import claims
+from handrail.english.values.scan.groups import sort_of
 from handrail.english.values.scan.numbers import Numeral, numerals, runs
-from handrail.slots.readings import Span
+from handrail.slots.readings import Span, overlap
+from handrail.slots.types.number import to_decimal
 
 _OWNERS = word_set("my our his her their your those these")
 _MORE, _FEWER = word_set("more extra additional"), word_set("less fewer")
-_COMPANIONS = word_set(
-    "wife husband partner spouse friend girlfriend boyfriend colleague son daughter mother father "
-    "mom mum dad sister brother"
-)
+_NUMERIC = ("integer", "number", "money", "items")
 _DAYS = {"week": 7, "fortnight": 14}
+_TIMES = {"none": 0, "once": 1, "twice": 2}
+_IN_UNITS = {
+    ("week", "days"): Decimal(7),
+    ("minute", "hour"): 1 / Decimal(60),
+    ("min", "hour"): 1 / Decimal(60),
+    ("hour", "minute"): Decimal(60),
+}
 
 
 def unit_after(message: Message, span: Span) -> range:
@@ -49,27 +57,47 @@ def fit_of(kind: Finder, context: Context, span: Span) -> float | None:
     message, cues = context.message, kind.cues
     first, end = message.indexes(span)
     before = message.word(first - 1)
+    if (message.word(end) == "x" and message.word(end + 1).isdecimal()) or (
+        before == "x" and message.word(first - 2).isdecimal()
+    ):
+        return None  # a size
     if message.word(end) == "%":
         return Fit.NAMED if cues.means("percent") else None
     if before in ("at", "@") or (before.isalpha() and before != "x" and message.is_glued(first)):
         return None
     unit = unit_after(message, span)
+    if message.words[first : first + 2] == ("1", "of") and before not in ("just", "only", "for"):
+        return None  # "one of us smokes"
     if before in _OWNERS:
         # "With our two kids" counts them, while "my 2 kids love it" is chat.
         is_listed = message.word(first - 2) in ("with", "and", "for", "bring", "bringing", "plus")
         fit = _fit_by_unit(kind, context, unit) if unit else None
         return fit if fit and (is_listed or context.setting.asking == kind.name) else None
-    if unit:
+    is_heads = cues.means("people") and before in ("for", "of", "all", "are", "be")
+    if unit and not (is_heads and _is_no_noun(context, unit)):
         return _fit_by_unit(kind, context, unit)
     if before in message.lexicon["numbered"] and not cues.announcing(message, first):
         return None
-    if cues.means("people"):
-        lead = message.clause_before(first, limit=2)
-        if lead == ("well", "be"):
-            return Fit.LIKELY
-        if before in ("for", "were") or lead in (("we", "are"), ("family", "of"), ("will", "be")):
-            return Fit.LIKELY if lead != ("will", "be") or "we" in message.words else Fit.BARE
+    if cues.means("people") and _may_be_heads(kind, context, first, end):
+        return Fit.LIKELY
     return Fit.BARE
+
+
+def _may_be_heads(kind: Finder, context: Context, first: int, end: int) -> bool:
+    """Where people are all that a flow counts, a small number with no unit is likely theirs."""
+    message, setting = context.message, context.setting
+    before, lead = message.word(first - 1), message.clause_before(first, limit=3)
+    if before in ("for", "were") or lead[-2:] in (("we", "are"), ("well", "be")):
+        return True
+    if lead == ("we", "will", "be") or (before == "of" and lead[-2:-1] != ("the",)):
+        return True
+    counters = [other for other in context.among if other.slot.type in _NUMERIC]
+    asked = next((other for other in context.among if other.name == setting.asking), None)
+    is_small = end - first == 1 and len(message.words[first]) < 3
+    is_free = kind.name not in setting.values and before not in ("on", "by", "from", "in")
+    is_free = is_free and (message.words[first] != "1" or before in ("just", "only"))
+    is_anothers = asked and (asked.shapeless or asked.slot.type in ("date", "time", "choice"))
+    return context.is_wary and counters == [kind] and is_small and is_free and not is_anothers
 
 
 def _fit_by_unit(kind: Finder, context: Context, unit: range) -> float | None:
@@ -82,18 +110,34 @@ def _fit_by_unit(kind: Finder, context: Context, unit: range) -> float | None:
         if weight >= SYNONYM:
             # In "2 bed rooms" the first word decides, and in "4 star hotel" too.
             return Fit.NAMED + weight - 0.5 * (at - unit.start)
+        if kind.cues.means("people") and (sort := sort_of(message, at)):
+            is_apart = sort == "children" and any(o.cues.means("children") for o in counters)
+            return None if is_apart else Fit.CLEAR if sort == "heads" else Fit.LIKELY
         best = max(other.cues.weight(term) for other in counters)
         if is_asked and weight == best >= DESCRIBED:
             return Fit.LIKELY
         if best >= SYNONYM or term in lexicon.synonyms or message.words[at] in lexicon["units"]:
             return None
-    nouns = [message.words[at] for at in unit]
-    is_things = nouns[0].endswith("s") and not any(noun in lexicon["humans"] for noun in nouns)
+    is_things = message.words[unit[0]].endswith("s") or message.words[unit[0]] == "table"
     if is_things and kind.cues.means("people"):
         return None
     # An unknown noun may be what was asked for, unless it makes the number part of a name.
     is_name = message.is_proper(unit.start) or message.is_glued(unit.start)
     return Fit.BARE if is_asked and not is_name else None
+
+
+def _is_no_noun(context: Context, unit: range) -> bool:
+    """As in "for 4 available": a number above one counts a plural, or else nothing."""
+    message = context.message
+    word, term = message.words[unit[0]], message.terms[unit[0]]
+    is_known = term in message.lexicon.synonyms or word in message.lexicon["units"] or word == "us"
+    is_plural = any(
+        message.words[at].endswith("s") and "door" not in message.words[at] for at in unit
+    )
+    is_one = message.word(unit.start - 1) == "1" and word not in ("outside", "inside")
+    return not (
+        is_known or is_plural or is_one or message.is_proper(unit[0]) or sort_of(message, unit[0])
+    )
 
 
 def free_numerals(context: Context) -> Iterator[Numeral]:
@@ -122,11 +166,11 @@ def implied_counts(kind: Finder, context: Context) -> Iterator[Mention]:
         if text in ("no", "without") and cues.weight(message.term(at + 1)) >= SYNONYM:
             if not kind.slot.min:
                 yield Mention(message.cover(at, at + 2), (0,))
-        elif text == "none" and is_asked:
-            yield Mention(message.cover(at, at + 1), (0,), Fit.BARE)
-        elif text == "a" and word(at + 1) in _DAYS and cues.means("days"):
-            if is_asked or word(at - 1) == "for":
-                yield Mention(message.cover(at, at + 2), (_DAYS[word(at + 1)],))
+        elif text in _DAYS and cues.means("days") and "a" in (word(at - 1), word(at - 2)):
+            if (is_asked or word(at - 2) == "for") and word(at + 1) not in ("and", "ago", "from"):
+                yield Mention(message.cover(at - 1, at + 1), (_DAYS[text],))
+        elif text in _TIMES and is_asked:
+            yield Mention(message.cover(at, at + 1), (_TIMES[text],), Fit.BARE)
         elif text in ("a", "an", "single") or (is_asked and text in ("the", "my", "double")):
             span = message.cover(at, at + 1)
             nouns = [
@@ -145,73 +189,51 @@ def implied_counts(kind: Finder, context: Context) -> Iterator[Mention]:
                 yield Mention(span, (1,), Fit.BARE if is_asked else Fit.LIKELY)
 
 
-def listed_children(kind: Finder, context: Context) -> Mention | None:
-    """The size of "our son and daughter", where every child is named singly."""
-    message = context.message
-    if not kind.cues.means("children") or context.setting.asking != kind.name:
-        return None
-    nouns = [at for at, term in enumerate(message.terms) if kind.cues.weight(term) >= SYNONYM]
-    is_counted = any(
-        message.word(at - 1).isdecimal() or message.word(at - 1) == "no" for at in nouns
-    )
-    if not nouns or is_counted or any(message.words[at].endswith(("s", "ren")) for at in nouns):
-        return None
-    return Mention(message.cover(nouns[0], nouns[-1] + 1), (len(nouns),), Fit.LIKELY)
+def reckoned(kind: Finder, context: Context, mentions: list[Mention]) -> list[Mention]:
+    """Puts the result of any arithmetic in place of its parts, and applies "two more"."""
+    message, setting, held = context.message, context.setting, context.setting.values.get(kind.name)
+    worked: list[tuple[Span, Decimal, float]] = []
+    for result in message.scan(results, setting.locale):
+        parts = [mention for mention in mentions if overlap(mention.span, result.span)]
+        is_own = all(part.values for part in parts)
+        if parts and is_own and not claims(message, result.span, setting) & {"date", "time"}:
+            edges = [edge for part in parts for edge in (*part.span, *result.span)]
+            worked.append(((min(edges), max(edges)), result.value, max(part.fit for part in parts)))
+    for mention in mentions if held is not None and not worked else ():
+        if (sign := change_sign(message, mention.span)) and mention.values and not mention.whole:
+            value = to_decimal(held) + sign * to_decimal(mention.values[0])
+            worked.append((mention.span, value, max(mention.fit, Fit.LIKELY)))
+    if held is not None and not mentions and (match := FACTOR_OF_IT.search(message.plain)):
+        worked.append((message.span(match), to_decimal(held) * factor(match), Fit.LIKELY))
+    for span, value, fit in worked:
+        mentions = [mention for mention in mentions if not overlap(mention.span, span)]
+        with suppress(ValueError):
+            values = (kind.canonical(str(value), setting),)
+            span = message.cover(*_with_its_sign(message, span))
+            mentions.append(Mention(span, values, fit, is_relative=True))
+    return sorted(mentions, key=lambda mention: mention.span)
 
 
-def listed_party(kind: Finder, context: Context) -> Mention | None:
-    """The size of "my wife and I", or of "just me"."""
+def _with_its_sign(message: Message, span: Span) -> tuple[int, int]:
+    first, end = message.indexes(span)
+    is_led = message.word(first - 1) in ("add", "another", "remove")
+    return first - is_led, end + (message.word(end) in _MORE | _FEWER)
+
+
+def converted(kind: Finder, context: Context, numeral: Numeral) -> Mention | None:
+    """ "Two weeks" of nights, and "90 minutes" of hours."""
     message = context.message
-    if not kind.cues.means("people"):
+    first, end = message.indexes(numeral.span)
+    unit = singular(message.word(end))
+    if (
+        context.setting.asking != kind.name
+        or kind.cues.means(unit)
+        or message.word(first - 1) == "in"
+    ):
         return None
-    word = message.word
-    speakers = [at for at, text in enumerate(message.words) if text in ("me", "myself", "i")]
-    has_children = any(other.cues.means("children") for other in context.among)
-    for at in speakers:
-        first, end, count = _listed_with(message, at)
-        is_mixed = has_children and any(
-            other.cues.weight(term) >= SYNONYM
-            for other in context.among
-            if other.cues.means("children")
-            for term in message.terms[first:end]
-        )
-        if count > 1 and not is_mixed:
-            return Mention(message.cover(first, end), (count,), Fit.LIKELY)
-    for at, text in enumerate(message.words):
-        # "I'm coming with my dad"
-        if text != "with":
-            continue
-        is_joined = speakers or {"im", "ill"}.intersection(message.clause_before(at))
-        is_last = not word(at + 3).isalnum() or word(at + 3) in ("on", "at", "for", "in")
-        is_companion = word(at + 1) == "my" and word(at + 2) in _COMPANIONS and word(at + 3) != ","
-        if is_joined and is_companion and is_last and not has_children:
-            return Mention(message.cover(at, at + 3), (2,), Fit.BARE)
-    for at in speakers:
-        first = at - 1 if word(at - 1) in ("for", "by") else at
-        if word(at) == "i" or word(at + 1) in ("and", "plus", "with"):
-            continue
-        if word(first - 1) in ("just", "only") or word(at + 1) == "only":
-            return Mention(message.cover(at, at + 1), (1,), Fit.LIKELY)
-        if word(at) == "myself" or len(message.words) <= 2:
-            return Mention(message.cover(at, at + 1), (1,), Fit.BARE)
-    if "alone" in message.words:
-        at = message.words.index("alone")
-        return Mention(message.cover(at, at + 1), (1,), Fit.BARE)
+    for (said, own), size in _IN_UNITS.items():
+        if unit == said and kind.cues.means(own):
+            with suppress(ValueError):
+                value = kind.canonical(str(round(numeral.value * size, 2)), context.setting)
+                return Mention(message.cover(first, end + 1), (value,), Fit.LIKELY)
     return None
-
-
-def _listed_with(message: Message, speaker: int) -> tuple[int, int, int]:
-    """Where a list of the speaker and their companions starts and ends, and how many it has."""
-    word, first, end, count = message.word, speaker, speaker + 1, 1
-    while word(end) in ("and", "plus", ",", "+", "&", "with"):
-        at = end + 2 if word(end + 1) in ("my", "a", "our") else end + 1
-        if word(at) in _COMPANIONS:
-            end, count = at + 1, count + 1
-        elif word(end) != "," and word(at).isdecimal() and len(word(at)) < 3:
-            noun = at + 2 if word(at + 1) in ("other", "more") else at + 1
-            end, count = noun + message.is_content(noun), count + int(word(at))
-        else:
-            break
-    while word(first - 1) in ("and", ",") and word(first - 2) in _COMPANIONS:
-        first, count = first - 2 - (word(first - 3) == "my"), count + 1
-    return first, end, count

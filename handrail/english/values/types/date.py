@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.scan.claims import claims
 from handrail.english.values.scan.dates import Calendar, Day, days
+from handrail.english.values.scan.shifts import with_shifts
 from handrail.english.values.types.counting import unit_after
 from handrail.slots.readings import Setting
 from handrail.slots.types.date import Date, add_months, date_order
@@ -22,7 +24,15 @@ class DateFinder(Finder, Date):
     nouns = "date day"
     question = "when"
 
-    def find(self, context: Context) -> Iterator[Mention]:
+    def find(self, context: Context) -> list[Mention]:
+        return with_shifts(context, self.name, list(self._days(context)), self._moved)
+
+    def _moved(self, value: Json, by: timedelta) -> Json:
+        with suppress(OverflowError):
+            return None if by.seconds else (self.python(value) + by).isoformat()
+        return None
+
+    def _days(self, context: Context) -> Iterator[Mention]:
         message, setting = context.message, context.setting
         calendar = Calendar(setting.now.date(), date_order(setting.locale), self.is_past(setting))
         found = message.scan(days, calendar)
@@ -77,7 +87,7 @@ class DateFinder(Finder, Date):
         is_ahead = is_ahead or (
             self.lexicon["intending"].within(self.cues.prose) and not self.cues.is_about("past")
         )
-        return not is_ahead and self.lexicon["past"].within(self.cues.title + self.cues.prose)
+        return not is_ahead and self.cues.is_about("past", in_prose=True)
 
     def _is_range(self, message: Message, first: Day, second: Day) -> bool:
         gap = message.between(first.span, second.span)

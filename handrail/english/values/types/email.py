@@ -23,8 +23,19 @@ class EmailFinder(Finder, Email):
         typed = [(match.span(), match[0]) for match in EMAIL.finditer(message.text)]
         found = typed or self._spoken(message)
         for span, address in found[:10]:
+            # Nothing shows whether the "jo" of "jo reed at example dot com" belongs to it.
+            first = message.indexes(span)[0]
+            is_open = (
+                not typed
+                and message.is_content(first - 1)
+                and not self.cues.weight(message.term(first - 1))
+            )
+            forms = [message.word(first - 1) + joint + address for joint in ("", ".")] * is_open
             try:
-                yield Mention(span, (self.canonical(address.lstrip("'."), context.setting),))
+                values = (
+                    self.canonical(form.lstrip("'."), context.setting) for form in (*forms, address)
+                )
+                yield Mention(span, tuple(values))
             except ValueError:
                 yield self.refusal(span, "invalid_email", Fit.LIKELY)
         if not found and (attempt := _ATTEMPT.search(message.text)):

@@ -15,6 +15,7 @@ from handrail.english.values.types.phrases import (
 
 NEARBY = ("in", "near", "around")
 _JOINING = ("and", "of", "the", "for")
+_REMARKING = (",", "for", "but", "because", "so", "i", "im", "we", "its", "lol")
 _MOST_WORDS, _MOST_SMALL_WORDS = 7, 3
 
 
@@ -75,7 +76,10 @@ def entity(context: Context, kind: Finder, stretches: list[Stretch]) -> Stretch 
         or (not message.is_capital(at) and any(map(message.is_capital, range(first, end))))
         for at in small
     )
-    if len(stretches) == 1 and (is_title or is_pair):
+    # "Bank of America unfortunately"
+    has_tail = message.is_proper(first) and end - first > 3 and not message.is_capital(end - 1)
+    has_tail = has_tail and message.words[end - 1].isalpha()
+    if len(stretches) == 1 and (is_title or is_pair) and not has_tail:
         return first, end
     if found := [name for stretch in stretches for name in names(context, kind, *stretch)]:
         return max(found, key=lambda name: _prominence(kind, message, *name))
@@ -120,8 +124,18 @@ def _content(kind: Finder, message: Message, stretches: Sequence[Stretch]) -> St
             if not kind.cues.weight(message.terms[at]) and not _is_asked_for(message, at)
         ]
         if inner and inner[-1] - inner[0] < _MOST_WORDS:
-            return inner[0], inner[-1] + 1
+            # What follows a word of grammar is a remark: "boise for a work thing".
+            stops = (at for at in range(inner[0], inner[-1]) if message.words[at] in _REMARKING)
+            stop = next(stops, end)
+            return inner[0], max(at for at in inner if at < stop or at == inner[0]) + 1
     return None
+
+
+def is_ragged(message: Message, first: int, end: int) -> bool:
+    """Whether nothing shows where a name starts and ends: no capital, among other words."""
+    rest = [at for at in range(len(message.words)) if not first <= at < end]
+    is_vague = message.word(first - 1) in ("somewhere", "anywhere", "something", "anything")
+    return is_vague or (not message.is_capital(first) and sum(map(message.is_content, rest)) > 2)
 
 
 def _is_asked_for(message: Message, at: int) -> bool:

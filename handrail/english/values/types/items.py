@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, pairwise, product
 
+from handrail.english.values.accounting import wanted_of
 from handrail.english.values.corrections import is_change_from, is_negated
 from handrail.english.values.finder import Context, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.types.counting import change_sign, free_numerals, unit_after
 from handrail.english.values.types.lines import MEASURES, Line, lines_of
 from handrail.english.values.types.listed import ListedFinder
+from handrail.slots.readings import overlap
 from handrail.slots.types.items import Items
 from handrail.slots.values import Json
 
@@ -32,6 +34,9 @@ class ItemsFinder(ListedFinder, Items):
         lines = lines_of(context, self.catalogue(setting))
         if not lines:
             yield from self._new_quantity(context, held)
+            return
+        lines, is_sure = self._meant(context, lines, held)
+        if not lines:
             return
         if not message.has("additions"):
             # Of several entries that fit, the one in the basket is meant.
@@ -66,7 +71,27 @@ class ItemsFinder(ListedFinder, Items):
             yield self.refusal(span, "invalid_no_quantity", Fit.LIKELY if held else fit, item=item)
         elif any(baskets) or held:
             values: list[Json] = [dict(one) for one in baskets if one and not isinstance(one, str)]
-            yield Mention(span, tuple(values), Fit.NAMED, whole=True)
+            yield Mention(span, tuple(values), Fit.NAMED, whole=True, unsure=not is_sure)
+
+    def _meant(self, context: Context, lines: list[Line], held: _Basket) -> tuple[list[Line], bool]:
+        """Leaves out what is only mentioned. A number that no line has taken is a doubt."""
+        message = context.message
+        if not context.is_wary or held:
+            return lines, True
+        wanted, _, is_sure = wanted_of(context, self, [line.span for line in lines])
+        named = [line.values for line in lines]
+        # One that is named twice is being corrected, which the rules see to.
+        kept = [line for line in lines if line.span in wanted or named.count(line.values) > 1]
+        is_left = any(
+            not any(overlap(numeral.span, line.span) for line in lines)
+            and all(message.words[at] in MEASURES for at in unit_after(message, numeral.span))
+            for numeral in free_numerals(context)
+        )
+        is_shared = any(message.word_after(line.span) in ("each", "per") for line in lines)
+        is_alone = context.setting.asking == self.name and len(context.among) == 1
+        return kept, is_sure and not (
+            is_shared or (is_left and is_alone) or len(set(named)) < len(named)
+        )
 
     def _dropped(self, message: Message, lines: list[Line]) -> list[Line]:
         """The lines that the customer takes off, or swaps for another."""

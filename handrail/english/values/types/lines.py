@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from handrail.english.thresholds import SYNONYM
 from handrail.english.tokens import word_set
-from handrail.english.values.cues import SYNONYM
 from handrail.english.values.finder import Context
 from handrail.english.values.message import Message
 from handrail.english.values.scan.numbers import Numeral

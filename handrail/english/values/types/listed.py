@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from handrail.english.tokens import is_typo, singular
+from handrail.english.tokens import is_typo, singular, word_set
 from handrail.english.values.finder import Finder
 from handrail.english.values.lexicon import Lexicon
 from handrail.english.values.message import Message
 from handrail.slots.readings import Span
 from handrail.slots.types.catalogue import Catalogue, Listed, key_of
 from handrail.slots.types.records import Entry
+
+_DAYS = word_set("mon tue wed thu thur fri sat sun")
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,10 @@ class _Index:
         known = self._vocabulary.get(word[:1], set())
         if word in known or not word.isalpha() or self._lexicon.is_plain(word):
             return word
+        if word in _DAYS and (
+            day := next((d for d in known if d.startswith(word) and d.endswith("day")), "")
+        ):
+            return day
         close = [other for other in known if is_typo(word, other)]
         # A changed last letter makes another name more often than a slip: Alice, Alicia.
         close = [c for c in close if len(c) > 6 or c[-1] == word[-1] or set(word) <= set(c)]

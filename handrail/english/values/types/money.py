@@ -7,7 +7,7 @@ from decimal import Decimal
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.scan.numbers import Numeral, runs, sums
-from handrail.english.values.types.counting import fit_of, free_numerals
+from handrail.english.values.types.counting import fit_of, free_numerals, reckoned
 from handrail.slots.readings import Setting, Span
 from handrail.slots.types.money import Money
 
@@ -40,7 +40,7 @@ class MoneyFinder(Finder, Money):
                 if message.is_only((run.span[0], (tail or run).span[1])):
                     span = run.span[0], (tail or run).span[1]
                     found = [self._mention(span, both, tail.fit if tail else Fit.BARE, setting)]
-        yield from sorted(found, key=lambda mention: mention.span)
+        yield from reckoned(self, context, found)
 
     def _is_paid(self, message: Message, numeral: Numeral) -> bool:
         """Whether a number is the object of a verb of paying: "send Bob 20"."""

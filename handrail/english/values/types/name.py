@@ -6,10 +6,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from handrail.english.tokens import word_set
+from handrail.english.values.corrections import is_correction
 from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.scan.claims import claims
+from handrail.english.values.scan.groups import sort_of
+from handrail.english.values.types.persons import persons
 from handrail.english.values.types.phrases import (
     Stretch,
     answers,
@@ -17,24 +20,40 @@ from handrail.english.values.types.phrases import (
     phrase_end,
     proper_names,
     trim,
+    without_lead_in,
 )
 from handrail.english.values.types.text import TextFinder
 from handrail.slots.readings import Setting, Span
 from handrail.slots.types.name import Name, is_written_like_a_name
 
 _ALSO_NAMES = word_set("will may can do an he so my you go good best love hope")
-_GIVEN, _FAMILY = word_set("1st given forename"), word_set("last family surname")
-_RELATIONS = word_set("friend brother sister son daughter wife husband mother father landlord")
+_GIVEN, _FAMILY = "given_names", "family_names"
+_PARTS = word_set("1st given forename last family surname")
+_MOST_BARE = 3
 # Word lists whose phrases open a reply or a request, and so no name.
 _OPENERS = ("yes", "no", "hedges", "changes", "removals", "paying", "verbs")
 # After "I'm", such a word describes the speaker.
 _PREDICATE = re.compile(r".{4,}(?:ing|ed|ly|ful|ous|ble|ian|ish|ese|can)")
 
 
-def _part(kind: Finder) -> frozenset[str] | None:
+def _part(kind: Finder) -> str | None:
     """Whether a slot holds only the given or the family name."""
-    parts = [part for part in (_GIVEN, _FAMILY) if part.intersection(kind.cues.title)]
+    parts = [part for part in (_GIVEN, _FAMILY) if kind.cues.is_about(part)]
     return parts[0] if len(parts) == 1 and isinstance(kind, NameFinder) else None
+
+
+def _in_full(message: Message, found: Sequence[Mention]) -> list[Mention]:
+    """Makes one name of "first name Ann, last name Lee", or of "Ann, last name Lee"."""
+    joined = list(found[:1])
+    for mention in found[1:]:
+        gap, last = message.between(joined[-1].span, mention.span), joined[-1]
+        is_family = {"last", "family", "surname"}.intersection(gap) and len(gap) <= 6
+        if is_family and last.values and mention.values and " " not in str(last.values[0]):
+            name = f"{last.values[0]} {mention.values[0]}"
+            joined[-1] = Mention((last.span[0], mention.span[1]), (name,), Fit.CLEAR)
+        else:
+            joined.append(mention)
+    return joined
 
 
 class NameFinder(TextFinder, Name):
@@ -49,7 +68,7 @@ class NameFinder(TextFinder, Name):
         found, message = list(super().find(context)), context.message
         parts = {_part(kind): kind.name for kind in context.among}
         if not _part(self) or not parts.keys() >= {_GIVEN, _FAMILY}:
-            yield from found
+            yield from found if _part(self) else _in_full(message, found)
             return
         # A full name, even in answer to the question for the first, fills both slots.
         if not found and context.setting.asking == parts[_GIVEN]:
@@ -64,12 +83,37 @@ class NameFinder(TextFinder, Name):
             (start, end), text = mention.span, message.said(mention.span)
             lead = message.clause_before(message.indexes(mention.span)[0], limit=3)
             given, _, family = text.partition(" ")
-            if (_GIVEN | _FAMILY).intersection(lead) or (not family and _part(self) is _GIVEN):
+            if _PARTS.intersection(lead) or (not family and _part(self) is _GIVEN):
                 yield mention
             elif _part(self) is _GIVEN:
                 yield Mention((start, start + len(given)), (given,), mention.fit)
             elif family := family.strip():
                 yield Mention((end - len(family), end), (family,), mention.fit)
+
+    def _contenders(self, context: Context, found: Sequence[Mention]) -> Iterator[Mention]:
+        """Names that nothing introduces. Unasked, it takes a whole name or a sign of one."""
+        message, setting = context.message, context.setting
+        is_asked, is_held = setting.asking == self.name, self.name in setting.values
+        others = [kind for kind in context.among if kind.shapeless and kind is not self]
+        plain = self.remainder(context, []) if is_asked and not found else None
+        if plain and (message.is_only(plain.span) or len(message.words) <= _MOST_BARE):
+            return
+        is_signed = message.has("naming") or (is_held and is_correction(message))
+        is_anothers = any(
+            k.name == setting.asking or (_part(k) is None and k.name not in setting.values)
+            for k in others
+        )
+        if not is_asked and (is_anothers or (is_held and not is_signed)):
+            return
+        for first, end in persons(context, in_any_case=is_asked):
+            is_placed = message.word(first - 1) in ("in", "at", "from", "near", "to", "with", "on")
+            is_clear = (end - first > 1 or is_signed) and not (is_placed and not is_held)
+            if message.word(first - 1) in ("my", "the", "a") and not message.is_proper(first):
+                continue  # "pay my bill"
+            if is_asked or (is_clear and not self.names_another(context, first)):
+                yield from filter(
+                    None, [self.mention(context, first, end, Fit.LIKELY * (not is_asked))]
+                )
 
     def introduced(self, context: Context, at: int) -> float | None:
         message = context.message
@@ -77,8 +121,10 @@ class NameFinder(TextFinder, Name):
         is_proper = message.is_proper(at)
         if not (message.is_content(at) or (word in _ALSO_NAMES and is_proper)) or word == "name":
             return None
+        if sort_of(message, at) and message.word(at - 1) in ("my", "our", "his", "her"):
+            return None
         if self.cues.role is Role.END:
-            is_speaker = "my" in message.clause_before(at, limit=3) and before not in _RELATIONS
+            is_speaker = "my" in message.clause_before(at, limit=3) and not sort_of(message, at - 1)
             return (
                 None if is_speaker else super().introduced(context, at) or self._paid(context, at)
             )
@@ -111,12 +157,14 @@ class NameFinder(TextFinder, Name):
         """The name in "send Raj 20" or "pay 20 to raj"."""
         message = context.message
         before, is_proper = message.word(at - 1), message.is_proper(at)
-        if message.words[at] in _RELATIONS or is_cue(context, at):
+        if sort_of(message, at) or is_cue(context, at):
             return None
         if claims(message, message.cover(at, at + 1), context.setting):
             return None
         is_object = is_proper and (
-            before in self.lexicon["paying"] or before in (*_RELATIONS, "to")
+            before in self.lexicon["paying"]
+            or before == "to"
+            or sort_of(message, at - 1) == "companions"
         )
         follows_sum = (
             before == "to"
@@ -133,7 +181,8 @@ class NameFinder(TextFinder, Name):
         first, end = trim(
             message, first, end - self.lexicon["afterthoughts"].ending(message.words, end)
         )
-        if first >= end or not self._is_name(message, first, end):
+        is_relative = message.word(first) in ("my", "our") and sort_of(message, first + 1)
+        if first >= end or is_relative or not self._is_name(message, first, end):
             return None
         start, stop = message.cover(first, end)
         text = re.sub(r"\s?['’]s$", "", message.text[start:stop])
@@ -179,8 +228,9 @@ class NameFinder(TextFinder, Name):
     def remainder(self, context: Context, taken: Sequence[Span]) -> Mention | None:
         message = context.message
         for first, end in answers(context, self, taken):
-            if message.word(first) == "my" and message.word(first + 1) in _RELATIONS:
-                first += 2
+            if message.word(first) == "my" and sort_of(message, first + 1):
+                first += 2 + (message.word(first + 2) == "name")
+                first = without_lead_in(message, first, end)
             is_described = message.word(first - 1) in ("im", "am") and not message.is_capital(first)
             described = message.words[first : first + 1 + (message.word(first) == "so")]
             if first >= end or (is_described and _PREDICATE.fullmatch(described[-1])):
@@ -198,7 +248,7 @@ class NameFinder(TextFinder, Name):
         is_inner = message.is_glued(stop + 1) and message.is_content(stop + 1)  # "ann@example"
         is_set_off = not after.isalpha() and not is_inner
         # "Lee, Ann" is a whole name, but "Ann. Still waiting here" is not.
-        if end - first <= 3 or not is_set_off:
+        if (end - first <= 3 and message.is_content(first)) or not is_set_off:
             yield (first, end), Fit.BARE
         # One word before "my" or "I" is more often a verb: "pay my bill".
         is_long = stop - first > 1

@@ -1,12 +1,13 @@
 """Finds a value of the type `pattern`."""
 
+import re
 from collections.abc import Iterator
 
 from handrail.english.tokens import stem
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.scan.claims import claims
-from handrail.english.values.scan.codes import DASHES, chunks, has_digit, rows_of
+from handrail.english.values.scan.codes import DASHES, chunks, has_digit, rows_of, spelled_out
 from handrail.english.values.types.counting import unit_after
 from handrail.slots.readings import Span
 from handrail.slots.types.pattern import LONGEST, Pattern
@@ -34,6 +35,10 @@ class PatternFinder(Finder, Pattern):
         if is_password and self._pattern.fullmatch(typed):
             yield Mention(message.cover(0, len(message.words)), (typed,), whole=True)
             return
+        code = spelled_out(message) if context.setting.asking == self.name else None
+        if code and (value := self._fitted(code[1])):
+            yield Mention(code[0], (value,))
+            return
         found = [m for row in message.scan(rows_of) if (m := self._in_row(context, row))]
         if not any(mention.values for mention in found):
             found = list(self._words(context)) or found
@@ -52,6 +57,7 @@ class PatternFinder(Finder, Pattern):
         sizes = {len("".join(message.words[row[at].start : row[at].stop])) for at in numeric}
         if len(numeric) == len(sizes) == 2 and min(sizes) > 3:
             tries += [(row[at].start, row[at].stop) for at in numeric]
+        tries += [(first - 1, end) for first, end in tries if message.word(first - 1) in ("@", "#")]
         for first, end in tries:
             if value := self._value(message, first, end):
                 return self._mention(context, message.cover(first, end), value)
@@ -67,6 +73,8 @@ class PatternFinder(Finder, Pattern):
         claimed, typed = claims(message, span, setting) - {"digits"}, message.said(span)
         if claimed & {"money", "email", "address", "pronoun"}:
             return None
+        if value != typed and re.fullmatch(r"[\d,]+\.\d\d", typed):
+            return None  # an amount
         # What reads as a date or time is a code only as the answer, and not with its slashes gone.
         has_prefix = bool(self._prefix) and typed.upper().startswith(self._prefix.upper())
         is_meant = setting.asking == self.name or has_prefix
@@ -96,6 +104,11 @@ class PatternFinder(Finder, Pattern):
             if not message.is_content(chunk.start) or self.cues.weight(message.terms[chunk.start]):
                 continue
             span = message.cover(chunk.start, chunk.stop)
+            if message.word(chunk.start - 1) in ("@", "#") and message.is_glued(chunk.start):
+                signed = message.cover(chunk.start - 1, chunk.stop)
+                if self._pattern.fullmatch(message.said(signed)):
+                    yield Mention(signed, (message.said(signed),), Fit.LIKELY)
+                    continue
             is_announced = self.cues.announcing(message, chunk.start) and not message.is_content(
                 chunk.stop
             )

@@ -31,4 +31,8 @@ class PhoneFinder(Finder, Phone):
             fit = Fit.CLEAR if has_plus else Fit.LIKELY if is_full else Fit.BARE
             # Ten digits after "account" or "order" are something else.
             is_other = self.lexicon["numbered"].within(message.clause_before(first, limit=3))
-            yield Mention(span, (number,), Fit.BARE if is_other and not has_plus else fit)
+            # A number with no area code may have it elsewhere in the message.
+            is_part = not is_full and any(len(other.digits) == 3 for other in message.scan(runs))
+            yield Mention(
+                span, (number,), Fit.BARE if is_other and not has_plus else fit, unsure=is_part
+            )

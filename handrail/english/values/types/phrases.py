@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from handrail.english.thresholds import SYNONYM
 from handrail.english.tokens import word_set
-from handrail.english.values.cues import SYNONYM
 from handrail.english.values.finder import Context, Finder
 from handrail.english.values.message import Message
 from handrail.english.values.scan.claims import claims, starts_address

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from handrail.english.values.corrections import is_correction
 from handrail.english.values.finder import Context, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.types.descriptions import Description, Part
@@ -17,11 +18,6 @@ _GOAL = re.compile(
     r"(?:, (?:in )?(?!(?:the|my|our|order|from)\b)\w+(?: \w+)?(?=\s*(?:[,.;!?]|and\b|$)))*",
     re.IGNORECASE,
 )
-
-
-def is_correction(message: Message) -> bool:
-    is_marked = {"no", "nope", "not", "instead", "wrong", "meant"}.intersection(message.words)
-    return bool(is_marked) or message.has("repairs") or message.has("changes")
 
 
 def described(kind: ListedFinder, context: Context) -> list[Mention] | None:

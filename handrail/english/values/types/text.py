@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
+from handrail.english.thresholds import OWN
 from handrail.english.tokens import words_of
 from handrail.english.values.corrections import is_negated
-from handrail.english.values.cues import OWN, Role
+from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.scan.claims import claims
 from handrail.english.values.scan.dates import MONTH
+from handrail.english.values.scan.groups import sort_of
 from handrail.english.values.types import entities
 from handrail.english.values.types.phrases import (
     answers,
@@ -20,7 +23,7 @@ from handrail.english.values.types.phrases import (
     without_lead_in,
 )
 from handrail.language import in_words
-from handrail.slots.readings import Span
+from handrail.slots.readings import Span, overlap
 from handrail.slots.types.text import Text
 from handrail.slots.values import Json
 
@@ -34,16 +37,19 @@ class TextFinder(Finder, Text):
 
     @cached_property
     def is_prose(self) -> bool:
-        """Whether the slot holds the customer's own account of something."""
-        return self.cues.is_about("prose") and not self._is_entity
+        return self.cues.is_about("prose") and not self.is_entity
 
     @cached_property
-    def _is_entity(self) -> bool:
-        """Whether the slot holds the name of a place or thing."""
+    def is_entity(self) -> bool:
         name = words_of(in_words(self.name))
         # The last noun decides: `product_feedback` is feedback, and no product.
         ends_in_prose = self.lexicon["prose"].ending(name, len(name))
-        return not ends_in_prose and any(map(self.cues.is_about, ("places", "venues", "things")))
+        is_named = any(map(self.cues.is_about, ("places", "venues", "things")))
+        if self.cues.declared:
+            return is_named
+        is_asked_so = words_of(self.slot.ask or "")[:1] in (("who",), ("which",))
+        is_asked_so = is_asked_so and self.slot.type == "text" and not self.cues.is_about("prose")
+        return not ends_in_prose and (is_named or is_asked_so)
 
     def find(self, context: Context) -> Iterator[Mention]:
         message = context.message
@@ -59,7 +65,32 @@ class TextFinder(Finder, Text):
                 if first < end and (mention := self.mention(context, first, end, fit)):
                     found.append(mention)
                     after = end
-        yield from found or [*self._replacement(context)] or self._substitute(context)
+        found = found or [*self._replacement(context)] or [*self._substitute(context)]
+        for other in self._contenders(context, found) if context.is_wary else ():
+            if not any(overlap(other.span, mention.span) for mention in found):
+                found.append(other)
+        yield from sorted(found, key=lambda mention: mention.span)
+
+    def _contenders(self, context: Context, found: Sequence[Mention]) -> Iterator[Mention]:
+        """Where an answer has several proper names, each of which could be the one."""
+        message = context.message
+        if (
+            not self.is_entity
+            or context.setting.asking != self.name
+            or entities.title(context, self)
+        ):
+            return
+        if "address" in self.cues.own or any(o.shapeless for o in context.among if o is not self):
+            return
+        names = [
+            (first, end)
+            for first, end in entities.names(context, self, 0, len(message.words))
+            if not claims(message, message.cover(first, first + 1), context.setting)
+            if not re.fullmatch(MONTH, message.words[first])
+            if end - first > 1 or first or not message.is_content(end)
+        ]
+        if len(names) > (0 if found else 1):
+            yield from filter(None, (self.mention(context, *name, Fit.BARE) for name in names))
 
     def starts_at(self, context: Context, at: int) -> bool:
         before = context.message.word(at - 1)
@@ -71,7 +102,7 @@ class TextFinder(Finder, Text):
     def _substitute(self, context: Context) -> Iterator[Mention]:
         """The name in "change it to Basil", which does not say of what."""
         message, setting = context.message, context.setting
-        if setting.asking or self.name not in setting.values or not self._is_entity:
+        if setting.asking or self.name not in setting.values or not self.is_entity:
             return
         for first, end in entities.names(context, self, 0, len(message.words)):
             is_offered = self.lexicon["substitutions"].ending(message.words, first)
@@ -184,12 +215,17 @@ class TextFinder(Finder, Text):
         )
         if noun is None:
             return False
+        is_in_parts = self.slot.type != "name" or any(
+            other.cues.is_about("given_names") or other.cues.is_about("family_names")
+            for other in context.among
+        )
         owners = [
             index
             for index in (noun - 1, *range(noun + 1, at))
             if not message.word(index - 1).isdecimal()
             if message.is_content(index) or message.word(index) in ("1st", "last")
-            if message.words[index] not in ("full", "legal")
+            if message.words[index] not in ("full", "legal") and not sort_of(message, index)
+            if is_in_parts or message.words[index] not in ("1st", "last", "family")
         ]
         if owners:
             return not any(self.cues.weight(message.terms[index]) for index in owners)
@@ -207,10 +243,10 @@ class TextFinder(Finder, Text):
         message = context.message
         if message.is_just("evasions") or (self.is_prose and message.is_just("yes")):
             return None
-        if self._is_entity and not taken and (title := entities.title(context, self)):
+        if self.is_entity and not taken and (title := entities.title(context, self)):
             return self.mention(context, *title, Fit.BARE)
         stretches = answers(context, self, taken)
-        if self._is_entity and all(
+        if self.is_entity and all(
             w in self.lexicon["courtesies"] for w in message.words if w.isalnum()
         ):
             return None
@@ -224,11 +260,14 @@ class TextFinder(Finder, Text):
             return None
         is_correction = bool(taken) and (message.has("repairs") or message.has("changes"))
         if (self.is_prose and (size > 2 or (taken and not is_correction))) or (
-            size >= _LONG and not self._is_entity
+            size >= _LONG and not self.is_entity
         ):
             return self.mention(context, 0, len(message.words), Fit.NAMED)
-        stretch = entities.entity(context, self, stretches) if self._is_entity else stretches[0]
-        return self.mention(context, *stretch, Fit.BARE) if stretch else None
+        stretch = entities.entity(context, self, stretches) if self.is_entity else stretches[0]
+        mention = self.mention(context, *stretch, Fit.BARE) if stretch else None
+        if mention and stretch and self.is_entity and context.is_wary and self.slot.type == "text":
+            return replace(mention, unsure=entities.is_ragged(message, *stretch))
+        return mention
 
     def _tells_something(self, message: Message, first: int, end: int) -> bool:
         idle = (self.lexicon[name] for name in ("repairs", "approvals", "faults"))

@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime, timedelta
 
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.scan.claims import claims
+from handrail.english.values.scan.shifts import with_shifts
 from handrail.english.values.scan.times import NOON, Clock, clocks
+from handrail.english.values.scan.zones import zone_after
 from handrail.english.values.types.counting import unit_after
-from handrail.slots.types.time import Time, clock_text, minutes_of
+from handrail.english.values.types.date import DateFinder
+from handrail.slots.types.time import DAY, Time, clock_text, minutes_of
 from handrail.slots.values import Json
 
 _PREPOSITIONS = ("at", "@", "around", "by")
@@ -18,6 +23,11 @@ _JOINS = (("or",), ("to",), ("-",), ("and",), ("until",))
 
 def _nearest(candidates: list[int], target: int) -> list[int]:
     return [min(candidates, key=lambda minutes: abs(minutes - target))]
+
+
+def _moved(value: Json, by: timedelta) -> Json:
+    is_days = not by.seconds
+    return None if is_days else clock_text((minutes_of(value) + by // timedelta(minutes=1)) % DAY)
 
 
 def clock_fit(
@@ -38,6 +48,8 @@ def clock_fit(
         return None
     if before in kind.lexicon["numbered"] or (before.isalpha() and message.is_glued(first)):
         return None
+    if zone_after(message, clock.span):
+        return Fit.CLEAR
     if unit := unit_after(message, clock.span):
         # "At 7 downtown" is a time, unlike "at 7 dollars" or "at 300 Elm".
         noun = message.words[unit[0]]
@@ -57,7 +69,29 @@ class TimeFinder(Finder, Time):
     nouns = "time hour"
     question = "when"
 
-    def find(self, context: Context) -> Iterator[Mention]:
+    def find(self, context: Context) -> list[Mention]:
+        found = [self._at_home(context, mention) for mention in self._times(context)]
+        return with_shifts(context, self.name, found, _moved)
+
+    def _at_home(self, context: Context, mention: Mention) -> Mention:
+        """A time of another zone, as the agent's clock shows it on the day that the flow holds."""
+        setting = context.setting
+        if not (mention.values and (named := zone_after(context.message, mention.span))):
+            return mention
+        (zone, end), today = named, setting.now.date()
+        if zone is None:
+            return replace(mention, span=(mention.span[0], end), unsure=True)
+        dates = [kind for kind in context.among if isinstance(kind, DateFinder)]
+        said = [m.values[0] for kind in dates for m in kind.find(context) if m.fit and m.values]
+        held = [setting.values[kind.name] for kind in dates if kind.name in setting.values]
+        day = next((date.fromisoformat(str(value)) for value in (*said, *held)), today)
+        there = (datetime.combine(day, self.python(value), zone) for value in mention.values)
+        here = [moment.astimezone(setting.now.tzinfo) for moment in there]
+        values = tuple(f"{moment:%H:%M}" for moment in here)
+        is_another_day = any(moment.date() != day for moment in here)
+        return Mention((mention.span[0], end), values, Fit.CLEAR, unsure=is_another_day)
+
+    def _times(self, context: Context) -> Iterator[Mention]:
         message = context.message
         if meant := self._suggestions_meant(context):
             yield Mention(message.cover(0, len(message.words)), tuple(meant), whole=True)

@@ -1,0 +1,207 @@
+"""A mention is a value only where the words around it are understood. Otherwise it is asked about.
+
+What bounds, reckons with or amends a value is found by rule. Whether it is wanted, refused or only
+mentioned is judged by a classifier, unless the message has no other words that could matter.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from handrail.english import thresholds
+from handrail.english.learned import FOCUS, OTHER, classifier
+from handrail.english.thresholds import SYNONYM
+from handrail.english.values.corrections import is_correction
+from handrail.english.values.finder import Context, Finder, Fit, Mention
+from handrail.english.values.roles import rivals_of, role_of
+from handrail.english.values.scan.claims import claims
+from handrail.slots.readings import Span, overlap
+from retrieval import RetrievalError
+
+_REACH = 160  # characters on either side of a mention
+_ORDERED = ("integer", "number", "money", "date", "time")
+_SPELLED = ("name", "email", "phone", "pattern", "address")
+
+
+@dataclass(frozen=True)
+class Stance:
+    """The probabilities that the customer wants a value, and that they rule it out."""
+
+    wanted: float = 1.0
+    refused: float = 0.0
+
+
+def _unexplained(context: Context, kind: Finder, spans: Sequence[Span]) -> list[int]:
+    """The words that are no value, no name of a slot and no mere grammar."""
+    message, lexicon = context.message, context.message.lexicon
+    covered = {at for span in spans for at in range(*message.indexes(span))}
+    return [
+        at
+        for at, word in enumerate(message.words)
+        if at not in covered and word.isalnum()
+        if word in lexicon["turning"] or not lexicon.is_plain(word)
+        if not kind.cues.weight(message.terms[at])
+        if all(other.cues.weight(message.terms[at]) < SYNONYM for other in context.among)
+    ]
+
+
+def stances(
+    context: Context, kind: Finder, spans: Sequence[Span], others: Sequence[Span] = ()
+) -> list[Stance]:
+    """For one slot's mentions. `others` are the values of other slots."""
+    # Asked what is wrong or what is to go, a customer complains of the very thing that they mean.
+    is_inverse = kind.lexicon["grievances"].within(kind.cues.title + kind.cues.prose)
+    is_inverse = is_inverse and kind.slot.type in ("choice", "items")
+    is_plain = not context.is_wary or not _unexplained(context, kind, [*spans, *others])
+    is_inverse = is_inverse or kind.slot.type == "boolean" or kind.is_prose
+    if is_plain or is_inverse or len(rivals_of(context, kind)) > 1:
+        return [Stance()] * len(spans)
+    texts = [_masked(context.message.text, span, spans) for span in spans]
+    try:
+        return [Stance(p["wanted"], p["refused"]) for p in classifier("mentions").odds(texts)]
+    except RetrievalError:
+        return [Stance(thresholds.PASSING)] * len(spans)
+
+
+def _masked(text: str, focus: Span, spans: Sequence[Span]) -> str:
+    start, end, said = max(0, focus[0] - _REACH), focus[1] + _REACH, text[slice(*focus)]
+    for span in sorted(spans, reverse=True):
+        if span == focus or (start <= span[0] and span[1] <= end and not overlap(span, focus)):
+            mark = FOCUS if span == focus else OTHER
+            text, end = (
+                text[: span[0]] + mark + text[span[1] :],
+                end + len(mark) + span[0] - span[1],
+            )
+    # "No 8 people" lacks a comma.
+    is_counted = said[:1].isdecimal() and text[: focus[0]].strip().casefold() == "no"
+    return " ".join(text[start:end].split()).replace(" ", ", ", is_counted)
+
+
+def accounted(
+    context: Context, kind: Finder, mentions: Sequence[Mention], others: Sequence[Span]
+) -> Mention | None:
+    """What a slot gets of its mentions, the likeliest first. None where none is meant for it."""
+    first = mentions[0]
+    mentions = [mention for mention in mentions if mention.values]
+    if not first.values:
+        return first
+    if not context.is_wary:
+        return _together(mentions, first.unsure)
+    if first.whole:
+        return replace(first, unsure=first.unsure or _is_amended(context, kind, first, others))
+    spans = [mention.span for mention in mentions]
+    judged = list(zip(mentions, stances(context, kind, spans, others), strict=True))
+    # A mention that says by itself whose it is, as "4 people" does, needs less from the rest.
+    odds = {m.span: s.wanted + thresholds.PER_FIT * min(m.fit, Fit.NAMED) for m, s in judged}
+    if len(mentions) == 1 and not _turns(context, first):
+        odds[first.span] += thresholds.UNOPPOSED
+    best = max(mentions, key=lambda mention: odds[mention.span])
+    is_asked = context.setting.asking == kind.name
+    if odds[best.span] < thresholds.PASSING:
+        left = [m for m, stance in judged if stance.refused < thresholds.REFUSED]
+        if is_asked and not left:
+            return kind.all_but(context, mentions)
+        return _together(left, unsure=True) if is_asked else None
+    rivals = [
+        mention
+        for mention in mentions
+        if not any(value in best.values for value in mention.values)
+        if odds[best.span] - odds[mention.span] < thresholds.AHEAD
+    ]
+    least = thresholds.WANTED if is_asked else thresholds.OFFERED
+    is_doubtful = odds[best.span] < least or _is_qualified(context, kind, best, [*spans, *others])
+    is_doubtful = is_doubtful or _is_amended(context, kind, best, [*spans, *others])
+    if _overwrites(context, kind, best, [*spans, *others]):
+        if others:
+            return None
+        is_doubtful = True
+    return _together([best, *rivals], unsure=is_doubtful or best.unsure)
+
+
+def _turns(context: Context, mention: Mention) -> bool:
+    """Whether a word outside the mention could turn it round."""
+    message = context.message
+    first, end = message.indexes(mention.span)
+    opening = message.word(0) in ("no", "nope") and first > 1
+    others = (*message.words[opening:first], *message.words[end:])
+    return any(word in message.lexicon["turning"] for word in others)
+
+
+def _together(mentions: Sequence[Mention], unsure: bool) -> Mention:
+    said = [value for m in sorted(mentions, key=lambda m: m.span) for value in m.values]
+    values = tuple(value for at, value in enumerate(said) if value not in said[:at])
+    return replace(mentions[0], values=values, unsure=unsure)
+
+
+def _overwrites(context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]) -> bool:
+    """Asked for the nights, "back on Monday, so four" does not move the day of arrival."""
+    message, setting = context.message, context.setting
+    held = setting.values.get(kind.name)
+    if held is None or held in mention.values or setting.asking in (None, kind.name):
+        return False
+    is_named = any(kind.cues.weight(term) >= SYNONYM for term in message.terms)
+    is_meant = is_named or mention.is_relative or is_correction(message)
+    return not is_meant and bool(_unexplained(context, kind, spans))
+
+
+def _is_qualified(context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]) -> bool:
+    """Whether a bound or some arithmetic is left over: "after the 10th", "20 each"."""
+    message, lexicon = context.message, context.message.lexicon
+    if kind.slot.type not in _ORDERED:
+        return False
+    first, end = message.indexes(mention.span)
+    first -= message.word(first - 1) == "the"
+    own = kind.cues.title + kind.cues.prose
+    if size := lexicon["bounds"].ending(message.words, first):
+        is_its_own = {*message.words[first - size : first]} <= {*own}
+        is_an_end = role_of(context, kind) and message.words[first - 1] in ("until", "between")
+        if not (is_its_own or is_an_end):
+            return True
+    end += kind.cues.weight(message.term(end)) >= SYNONYM
+    if lexicon["open_ends"].starting(message.words, end) and message.words[end] not in own:
+        return True
+    name = "shifting" if kind.slot.type in ("date", "time") else "reckoning"
+    covered = {at for span in spans for at in range(*message.indexes(span))}
+    return context.setting.asking == kind.name and any(
+        lexicon[name].starting(message.words, at) and word not in own
+        for at, word in enumerate(message.words)
+        if at not in covered
+    )
+
+
+def _is_amended(context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]) -> bool:
+    """Whether a correction follows that nothing has read: "…sorry, the last letter is an E"."""
+    message, lexicon = context.message, context.message.lexicon
+    words, end = message.words, message.indexes(mention.span)[1]
+    marks = (
+        at
+        for at in range(end, len(words))
+        if lexicon["repairs"].starting(words, at) or words[at] == "*"
+    )
+    if (mark := next(marks, None)) is None:
+        return False
+    covered = {at for span in spans for at in range(*message.indexes(span))}
+    for at in range(mark + 1, min(mark + 8, len(words))):
+        if at in covered or words[at - 1] == "not":
+            continue
+        claimed = claims(message, message.cover(at, at + 1), context.setting)
+        is_figure = words[at][0].isdecimal() and not claimed - {"digits", kind.slot.type}
+        is_letter = len(words[at]) == 1 and message.is_content(at)
+        is_part = (
+            is_letter or message.is_proper(at) or (message.is_glued(at) and words[at].isalpha())
+        )
+        if is_figure or (is_part and kind.slot.type in _SPELLED):
+            return True
+    return False
+
+
+def wanted_of(
+    context: Context, kind: Finder, spans: Sequence[Span]
+) -> tuple[list[Span], list[Span], bool]:
+    """Of things that may all be taken: the wanted, the refused, and whether that is sure."""
+    judged = list(zip(spans, stances(context, kind, spans), strict=True))
+    wanted = [span for span, stance in judged if stance.wanted >= 0.5]
+    refused = [
+        s for s, stance in judged if s not in wanted and stance.refused >= thresholds.PASSING
+    ]
+    is_sure = all(abs(stance.wanted - 0.5) >= thresholds.CLEAR_OF_EVEN for _, stance in judged)
+    return wanted, refused, is_sure
