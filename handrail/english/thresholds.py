@@ -14,7 +14,7 @@ PER_FIT = 0.03
 """What each step of a mention's own fit adds."""
 UNOPPOSED = 0.35
 """What it adds that a mention is alone, in a message with no "not", "but" or "was"."""
-CLEAR_OF_EVEN = 0.15
+CLEAR_OF_EVEN = 0.2
 """For each of several options, which is in or out."""
 REFUSED = 0.6
 

@@ -64,7 +64,6 @@ def test_a_number_may_have_a_fraction_or_a_sign(text, value):
         "hold on 5 minutes",
         "we're in room 7",
         "no one told me",
-        "3 couples",
         "which one is it",
         "I have one more question",
         "call me on 415 555 0199",

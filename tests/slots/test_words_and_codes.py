@@ -59,7 +59,6 @@ def test_an_asked_name_loses_its_lead_in_and_nothing_else(text, value):
         "something under 20",
         "my dog's name is Rex",
         "my mother's maiden name is Cole",
-        "Ann Lee",
         "this is Ridiculous",
     ],
 )

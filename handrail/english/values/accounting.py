@@ -6,6 +6,7 @@ mentioned is judged by a classifier, unless the message has no other words that 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from handrail.english import thresholds
 from handrail.english.learned import FOCUS, OTHER, classifier
@@ -88,11 +89,11 @@ def accounted(
         return _together(mentions, first.unsure)
     if first.whole:
         return replace(first, unsure=first.unsure or _is_amended(context, kind, first, others))
-    spans = [mention.span for mention in mentions]
-    judged = list(zip(mentions, stances(context, kind, spans, others), strict=True))
+    spans = [*(mention.span for mention in mentions), *first.instead_of]
+    judged = list(zip(mentions, stances(context, kind, spans, others), strict=False))
     # A mention that says by itself whose it is, as "4 people" does, needs less from the rest.
     odds = {m.span: s.wanted + thresholds.PER_FIT * min(m.fit, Fit.NAMED) for m, s in judged}
-    if len(mentions) == 1 and not _turns(context, first):
+    if len(mentions) == 1 and (first.instead_of or not _turns(context, first)):
         odds[first.span] += thresholds.UNOPPOSED
     best = max(mentions, key=lambda mention: odds[mention.span])
     is_asked = context.setting.asking == kind.name
@@ -101,11 +102,19 @@ def accounted(
         if is_asked and not left:
             return kind.all_but(context, mentions)
         return _together(left, unsure=True) if is_asked else None
+    # What an answer opens with is passed over only where it is ruled out.
+    opening = [
+        mention.span
+        for mention, stance in judged
+        if not mention.span[0] and mention.fit >= best.fit and stance.refused < thresholds.PASSING
+    ]
     rivals = [
         mention
         for mention in mentions
         if not any(value in best.values for value in mention.values)
         if odds[best.span] - odds[mention.span] < thresholds.AHEAD
+        or _are_parts(context, kind, best, mention)
+        or (is_asked and mention.span in opening)
     ]
     least = thresholds.WANTED if is_asked else thresholds.OFFERED
     is_doubtful = odds[best.span] < least or _is_qualified(context, kind, best, [*spans, *others])
@@ -115,6 +124,13 @@ def accounted(
             return None
         is_doubtful = True
     return _together([best, *rivals], unsure=is_doubtful or best.unsure)
+
+
+def _are_parts(context: Context, kind: Finder, one: Mention, other: Mention) -> bool:
+    """Whether two amounts may be meant to add up: "15 upstairs and 10 in the garage"."""
+    gap = context.message.between(*sorted((one.span, other.span)))
+    is_amount = kind.slot.type in ("integer", "number", "money") and one.fit == other.fit
+    return is_amount and "and" in gap[-2:] and len(gap) < 6 and not _turns(context, one)
 
 
 def _turns(context: Context, mention: Mention) -> bool:
@@ -204,4 +220,8 @@ def wanted_of(
         s for s, stance in judged if s not in wanted and stance.refused >= thresholds.PASSING
     ]
     is_sure = all(abs(stance.wanted - 0.5) >= thresholds.CLEAR_OF_EVEN for _, stance in judged)
+    # "Only" cannot be true of two things that are told of apart.
+    gaps = [context.message.between(*pair) for pair in pairwise(wanted)]
+    is_apart = any(len(gap) > 2 and "and" not in gap for gap in gaps)
+    is_sure = is_sure and not (is_apart and {"just", "only"} & {*context.message.words})
     return wanted, refused, is_sure

@@ -80,7 +80,8 @@ def _sift(
             standing.append(mention)
     # In "not 18 people, 8", the 8 counts what the 18 did.
     fit = max((mention.fit for mention in withdrawn), default=0) * (len(standing) == 1)
-    return [replace(mention, fit=max(mention.fit, fit)) for mention in standing], withdrawn
+    gone = tuple(mention.span for mention in withdrawn)
+    return [replace(m, fit=max(m.fit, fit), instead_of=gone) for m in standing], withdrawn
 
 
 def _supersedes(context: Context, kind: Finder, earlier: Mention, later: Mention) -> bool:

@@ -29,6 +29,8 @@ def is_negated(message: Message, span: Span, removing: bool = False) -> bool:
     for at in range(first, max(0, first - 5), -1):
         if lexicon["negations"].ending(words, at):
             return message.word(at - 2) not in ("why", "if")  # "why not Friday" proposes it
+        if words[at - 1] == "but" and message.word(at - 3) == "any":
+            return True
         if removing and lexicon["removals"].ending(words, at):
             # "No olives" removes them, while "no 2 olives" lacks a comma.
             return words[at - 1] != "no" or not words[first][0].isdecimal()

@@ -34,6 +34,7 @@ class Mention:
     problem: str | None = None
     whole: bool = False  # it already takes account of any "not" and "instead of"
     unsure: bool = False  # even a single value is to be asked about
+    instead_of: tuple[Span, ...] = ()  # the slot's other mentions, which the message takes back
     is_relative: bool = False  # it was worked out from another value
 
 

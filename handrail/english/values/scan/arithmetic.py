@@ -14,6 +14,8 @@ FACTOR_OF_IT = re.compile(rf"\b{_FACTOR} (?:of )?(?:it|that)\b")
 _THEN = r"(?: the| an?| about)?(?: [$€£])?$"
 _ADDED = re.compile(rf"(?:\b(?:plus|another|add|adds|adding)|\+){_THEN}")
 _TAKEN = re.compile(rf"\b(?:minus|less|take off|take away){_THEN}")
+_RISEN = re.compile(rf"\b(?:gained|put on|added|up(?: by)?){_THEN}")
+_FALLEN = re.compile(rf"\b(?:lost|sold|used|paid|down(?: by)?){_THEN}")
 _SHARE = re.compile(rf"^(?:percent|%) of{_THEN}")
 _FARTHEST = 8  # tokens between two operands
 
@@ -29,10 +31,11 @@ def _joined(message: Message, left: Numeral, right: Numeral) -> Numeral | None:
     has_left = is_former and lexicon["leaving"].within(after)
     if len(words) > _FARTHEST or ("." in words and not has_left):
         return None
+    has_fallen = has_left or (is_former and _FALLEN.search(gap))
     is_more = after[:1] == ("more",) and "and" in words
-    if _ADDED.search(gap) or is_more:
+    if _ADDED.search(gap) or is_more or (is_former and _RISEN.search(gap)):
         value, end = left.value + right.value, end + is_more
-    elif _TAKEN.search(gap) or (has_left and left.value > right.value):
+    elif _TAKEN.search(gap) or (has_fallen and left.value > right.value):
         value = left.value - right.value
     elif _SHARE.search(gap):
         value = left.value * right.value / 100

@@ -19,12 +19,14 @@ _FIGURES = r"""
 """
 _PARTS = {"half": 2, "quarter": 4, "third": 3, "fourth": 4, "fifth": 5, "eighth": 8, "tenth": 10}
 _PART = "|".join(_PARTS)
+_UNIT = "hour|hr|day|week|month|year|mile|pound|kilo|foot|acre|ton"
 _NUMBER = re.compile(
     rf"""
     (?P<minus> (?<![\w-]) (?<!\d\ ) -(?=[$€£]?\d) [$€£]?
       | (?:(?<![\w%]\ )\bminus|(?<=is\ )minus|\bnegative)\ [$€£]? )?
     (?<!\d) (?<!\d[.,:/])
-    (?: (?P<shares> \d\d?\ | \ba\ | \b(?=half\ an?\ |\w+\ million) ) (?P<part> {_PART} ) s? \b
+    (?: (?: (?P<units> \d\d?\  ) | (?:\ban?\ )? ) \b (?P<unit> {_UNIT} ) s? \ and\ a\ half\b
+      | (?P<shares> \d\d?\ | \ba\ | \b(?=half\ (?:an?\ |dozen)|\w+\ million) ) (?P<part> {_PART} ) s? \b
         (?: (?:\ of)? (?:\ a)? (?=\ (?:dozen|thousand|million|billion)) )?
       | (?P<figures> {_FIGURES} ) (?! \d | [.,:/]\d | (?:st|nd|rd|th)\b )
         (?: \ and\ (?P<more_shares> a|\d )\ (?P<more_part> {_PART} ) s? \b
@@ -133,7 +135,9 @@ def _fraction(shares: str | None, part: str | None) -> Decimal:
 def numerals(message: Message, locale: str) -> list[Numeral]:
     found = []
     for match in _NUMBER.finditer(message.plain):
-        if match["figures"]:
+        if match["unit"]:
+            value = Decimal(match["units"] or 1) + Decimal("0.5")
+        elif match["figures"]:
             value = _decimal(match["figures"], locale)
             value += _fraction(match["more_shares"], match["more_part"])
             value += round(Decimal(match["above"] or 0) / int(match["below"] or 1), 9)

@@ -24,7 +24,7 @@ class BooleanFinder(Finder, Boolean):
         if self._is_consent and (withdrawal := self._withdrawal(context)):
             yield withdrawal
             return
-        answers = list(self._answers(message)) if is_asked else []
+        answers = self._standing(message, list(self._answers(message))) if is_asked else []
         # Consent is never inferred from a passing word.
         stated = None if self._is_consent else self._statement(context, is_asked)
         if stated and (not answers or message.word_after(answers[0].span).isalpha()):
@@ -36,6 +36,19 @@ class BooleanFinder(Finder, Boolean):
                 yield self._unless_contradicted(context, answers[0])
         elif is_asked and not (answers or self._is_consent) and (meant := self._meant(context)):
             yield meant
+
+    def _standing(self, message: Message, answers: list[Mention]) -> list[Mention]:
+        """Leaves out how "yeah no" and "no wait, yes" open, and the no of "yes, no GPS"."""
+        if len(answers) != 2 or self._is_consent:
+            return answers
+        first, last = answers
+        gap = tuple(word for word in message.between(first.span, last.span) if word.isalnum())
+        is_idiom = not gap and message.said(first.span).lower() == "yeah"
+        if is_idiom or (len(gap) < 3 and self.lexicon["repairs"].within(gap)):
+            return [last]
+        noun = message.indexes(last.span)[1]
+        is_of_another = message.is_content(noun) and not self.cues.weight(message.terms[noun])
+        return [first] if is_of_another and message.word(noun - 1) == "no" else answers
 
     def _meant(self, context: Context) -> Mention | None:
         """An answer in other words: "I'll pass", "can't hurt"."""
@@ -52,13 +65,17 @@ class BooleanFinder(Finder, Boolean):
         return None
 
     def _unless_contradicted(self, context: Context, answer: Mention) -> Mention:
-        """ "No dogs, just a cat" opens with a no that is none."""
+        """ "No dogs, just a cat" and "we have a dog, but he stays at home" are asked about."""
         message = context.message
         end = message.indexes(answer.span)[1]
         is_of_a_thing = message.words[end - 1] == "no" and message.is_content(end)
         is_of_a_thing = is_of_a_thing or message.word_before(answer.span) == "no"
-        has_turn = {"but", "just", "only", "except", "unless"}.intersection(message.words[end:])
-        return replace(answer, unsure=bool(is_of_a_thing and has_turn))
+        rest = message.words[end:]
+        is_turned = is_of_a_thing and {"but", "just", "only", "except", "unless"} & {*rest}
+        is_turned = is_turned or (answer.fit == Fit.LIKELY and {"but", "though", "tho"} & {*rest})
+        is_asked = context.setting.asking == self.name
+        is_taken_back = is_asked and rest[:1] != ("sorry",) and "wait" in rest[:2]
+        return replace(answer, unsure=bool(is_turned) or is_taken_back)
 
     @cached_property
     def _is_consent(self) -> bool:
@@ -95,7 +112,7 @@ class BooleanFinder(Finder, Boolean):
             yes, no = (self.lexicon[name].starting(words, at) for name in ("yes", "no"))
             end = at + max(yes, no, 1)
             before, after = message.word(at - 1), message.word(end)
-            opens = not before.isalnum() or before in courtesies
+            opens = not before.isalnum() or before in courtesies or before == "wait"
             closes = not after.isalnum() or after in courtesies
             if yes > no and after in ("not", "never"):
                 end += 1

@@ -144,7 +144,7 @@ class ChoiceFinder(ListedFinder, Choice):
             return None
         if not hit.complete and self._is_in_passing(context, hit):
             return None
-        if not any(map(message.is_content, range(first, end))):
+        if hit.exact and not any(map(message.is_content, range(first, end))):
             return self._fit_of_common_words(context, hit)
         is_verb = message.words[end - 1].endswith("ing") and before not in ("my", "from", "to")
         if is_verb and after in ("my", "the", "on", "if", "whether"):
@@ -218,6 +218,8 @@ class ChoiceFinder(ListedFinder, Choice):
         rest = re.findall(r"\w+|[:/$€£]", _NUMBER.sub(" ", message.plain))
         if not offers.is_numbered(self, entries) or not all(map(self.lexicon.is_plain, rest)):
             return []
+        if re.search(rf"\ball {len(entries)}\b", message.plain):
+            return []  # "all five" counts them
         for match in matches if self.slot.many or len(matches) == 1 else ():
             span, number = message.span(match), int(match["number"])
             if not match["marked"] and claims(message, span, context.setting):

@@ -18,6 +18,7 @@ from handrail.slots.types.number import to_decimal
 _OWNERS = word_set("my our his her their your those these")
 _MORE, _FEWER = word_set("more extra additional"), word_set("less fewer")
 _NUMERIC = ("integer", "number", "money", "items")
+_SHORT_UNITS = word_set("yo y yr yrs lb ft sqft mi ml oz cm")
 _DAYS = {"week": 7, "fortnight": 14}
 _TIMES = {"none": 0, "once": 1, "twice": 2}
 _IN_UNITS = {
@@ -72,7 +73,8 @@ def fit_of(kind: Finder, context: Context, span: Span) -> float | None:
         # "With our two kids" counts them, while "my 2 kids love it" is chat.
         is_listed = message.word(first - 2) in ("with", "and", "for", "bring", "bringing", "plus")
         fit = _fit_by_unit(kind, context, unit) if unit else None
-        return fit if fit and (is_listed or context.setting.asking == kind.name) else None
+        is_answer = context.setting.asking == kind.name and not cues.means("people")
+        return fit if fit and (is_listed or is_answer) else None
     is_heads = cues.means("people") and before in ("for", "of", "all", "are", "be")
     if unit and not (is_heads and _is_no_noun(context, unit)):
         return _fit_by_unit(kind, context, unit)
@@ -96,6 +98,7 @@ def _may_be_heads(kind: Finder, context: Context, first: int, end: int) -> bool:
     is_small = end - first == 1 and len(message.words[first]) < 3
     is_free = kind.name not in setting.values and before not in ("on", "by", "from", "in")
     is_free = is_free and (message.words[first] != "1" or before in ("just", "only"))
+    is_free = is_free and (asked is not None or len(message.words) > 1)
     is_anothers = asked and (asked.shapeless or asked.slot.type in ("date", "time", "choice"))
     return context.is_wary and counters == [kind] and is_small and is_free and not is_anothers
 
@@ -123,6 +126,7 @@ def _fit_by_unit(kind: Finder, context: Context, unit: range) -> float | None:
         return None
     # An unknown noun may be what was asked for, unless it makes the number part of a name.
     is_name = message.is_proper(unit.start) or message.is_glued(unit.start)
+    is_name = is_name and message.words[unit.start] not in _SHORT_UNITS
     return Fit.BARE if is_asked and not is_name else None
 
 

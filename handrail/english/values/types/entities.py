@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from handrail.english.values.corrections import is_repair
+from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder
 from handrail.english.values.message import Message
 from handrail.english.values.scan.claims import claims
@@ -62,7 +64,7 @@ def small_tail(context: Context, kind: Finder, first: int, end: int) -> int:
 def entity(context: Context, kind: Finder, stretches: list[Stretch]) -> Stretch | None:
     message, (first, end) = context.message, stretches[0]
     small = [at for at in range(first, end) if _is_sentence(message, at)]
-    if "address" in kind.cues.own:
+    if "address" in kind.cues.title:
         start = next((at for at in range(first, end) if at not in small), None)
         return None if start is None else (start, end)
     # "Best Buy" and "Bank of the West" hold small words, yet are no sentences.
@@ -78,7 +80,7 @@ def entity(context: Context, kind: Finder, stretches: list[Stretch]) -> Stretch 
     )
     # "Bank of America unfortunately"
     has_tail = message.is_proper(first) and end - first > 3 and not message.is_capital(end - 1)
-    has_tail = has_tail and message.words[end - 1].isalpha()
+    has_tail = has_tail and message.words[end - 1].endswith(("ly", "lol"))
     if len(stretches) == 1 and (is_title or is_pair) and not has_tail:
         return first, end
     if found := [name for stretch in stretches for name in names(context, kind, *stretch)]:
@@ -115,27 +117,57 @@ def _prominence(kind: Finder, message: Message, first: int, end: int) -> tuple[b
 
 
 def _content(kind: Finder, message: Message, stretches: Sequence[Stretch]) -> Stretch | None:
-    """With no capitals to go by: from the first word that says something to the last."""
-    for first, end in stretches:
-        inner = [
-            at
-            for at in range(first, end)
-            if message.words[at].isalnum() and not _is_sentence(message, at)
-            if not kind.cues.weight(message.terms[at]) and not _is_asked_for(message, at)
-        ]
-        if inner and inner[-1] - inner[0] < _MOST_WORDS:
-            # What follows a word of grammar is a remark: "boise for a work thing".
-            stops = (at for at in range(inner[0], inner[-1]) if message.words[at] in _REMARKING)
-            stop = next(stops, end)
-            return inner[0], max(at for at in inner if at < stop or at == inner[0]) + 1
-    return None
+    """With no capitals to go by: the row of words that is corrected to, led up to, or first."""
+    rows = [row for stretch in stretches for row in _rows(kind, message, *stretch)]
+    for earlier, row in zip(rows[-2:-1], rows[-1:], strict=False):
+        if is_repair(message, message.cover(*earlier), message.cover(*row)):
+            return row
+    return max(rows, key=lambda row: _is_led_up_to(kind, message, row[0]), default=None)
 
 
-def is_ragged(message: Message, first: int, end: int) -> bool:
-    """Whether nothing shows where a name starts and ends: no capital, among other words."""
-    rest = [at for at in range(len(message.words)) if not first <= at < end]
-    is_vague = message.word(first - 1) in ("somewhere", "anywhere", "something", "anything")
-    return is_vague or (not message.is_capital(first) and sum(map(message.is_content, rest)) > 2)
+def _rows(kind: Finder, message: Message, first: int, end: int) -> Iterator[Stretch]:
+    """Words that say something, with what joins them: "bank of america", "kansas city"."""
+    row: list[int] = []
+    for at in range(first, end):
+        if not message.words[at].isalnum() or _is_sentence(message, at):
+            continue
+        gap = range(row[-1] + 1, at) if row else ()
+        if not all(message.words[each] in (*_JOINING[:3], "&", "-", "'", ".") for each in gap):
+            yield row[0], row[-1] + 1
+            row = []
+        if row or not (kind.cues.weight(message.terms[at]) or _is_asked_for(message, at)):
+            row.append(at)
+    if row:
+        yield row[0], row[-1] + 1
+
+
+def _is_led_up_to(kind: Finder, message: Message, at: int) -> bool:
+    before = message.word(at - 1 - (message.word(at - 1) == "the"))
+    if not kind.cues.is_about("places"):
+        return before in ("for", "at", "with", "called", "named")
+    return before in {Role.START: ("from",), Role.END: ("to",)}.get(kind.cues.role, ("to", *NEARBY))
+
+
+def is_ragged(kind: Finder, message: Message, first: int, end: int) -> bool:
+    """Whether nothing shows that these words are the name, and all of it."""
+    if message.is_proper(first) and (first or message.is_proper(end - 1)):
+        return False
+    if {"somewhere", "anywhere", "something", "anything"} & {*message.clause_before(first, 2)}:
+        return True
+    is_described = message.word(first - 1) in ("a", "an") or message.word(first) in ("a", "an")
+    is_long = end - first > _MOST_SMALL_WORDS + 1 and not message.is_capital(first)
+    if is_long or (is_described and end - first > 2):
+        return True
+    if message.word(end) == "or" or any(
+        message.words[at] in message.lexicon["turning"] for at in range(first, end)
+    ):
+        return True
+    before = message.clause_before(first)
+    is_marked = _is_led_up_to(kind, message, first) or message.lexicon["repairs"].within(before)
+    others = [row for row in _rows(kind, message, 0, len(message.words)) if row[1] <= first]
+    if not (is_marked or message.word(end) in _REMARKING):
+        others += _rows(kind, message, end, len(message.words))
+    return bool(others) and not is_marked
 
 
 def _is_asked_for(message: Message, at: int) -> bool:

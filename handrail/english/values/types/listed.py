@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from handrail.english.tokens import is_typo, singular, word_set
+from handrail.english.tokens import is_typo, singular
 from handrail.english.values.finder import Finder
 from handrail.english.values.lexicon import Lexicon
 from handrail.english.values.message import Message
@@ -13,7 +13,22 @@ from handrail.slots.readings import Span
 from handrail.slots.types.catalogue import Catalogue, Listed, key_of
 from handrail.slots.types.records import Entry
 
-_DAYS = word_set("mon tue wed thu thur fri sat sun")
+_SHORT = {
+    short: word
+    for word, shorts in {
+        "monday": "mon",
+        "tuesday": "tue",
+        "wednesday": "wedn",
+        "thursday": "thu thur",
+        "friday": "fri",
+        "saturday": "sat",
+        "sunday": "sun",
+        "small": "sm",
+        "medium": "med md",
+        "large": "lg lrg",
+    }.items()
+    for short in shorts.split()
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +56,14 @@ def _is_inner_mark(message: Message, at: int) -> bool:
     return message.words[at] in ("-", "_", "'", "(", ")", "#", "/")
 
 
+def _plainly(message: Message, at: int) -> str:
+    word, after = singular(message.words[at]), message.word(at + 1)
+    is_verb = after in message.lexicon["fillers"] or after in ("be", "have", "just", "really")
+    if word == "wed" and message.said(message.cover(at, at + 1)).isalpha() and not is_verb:
+        return "wedn"  # and not "we'd"
+    return "and" if word == "&" else word
+
+
 class _Index:
     def __init__(self, catalogue: Catalogue, lexicon: Lexicon) -> None:
         self.entries, self._names, self._lexicon = catalogue.entries, catalogue.names, lexicon
@@ -57,10 +80,8 @@ class _Index:
         known = self._vocabulary.get(word[:1], set())
         if word in known or not word.isalpha() or self._lexicon.is_plain(word):
             return word
-        if word in _DAYS and (
-            day := next((d for d in known if d.startswith(word) and d.endswith("day")), "")
-        ):
-            return day
+        if word in _SHORT:
+            return _SHORT[word] if _SHORT[word] in known else word
         close = [other for other in known if is_typo(word, other)]
         # A changed last letter makes another name more often than a slip: Alice, Alicia.
         close = [c for c in close if len(c) > 6 or c[-1] == word[-1] or set(word) <= set(c)]
@@ -70,9 +91,7 @@ class _Index:
 
     def hits(self, message: Message) -> Iterator[Hit]:
         places = [at for at in range(len(message.words)) if not _is_inner_mark(message, at)]
-        typed = [
-            singular("and" if message.words[at] == "&" else message.words[at]) for at in places
-        ]
+        typed = [_plainly(message, at) for at in places]
         mended = {word: self._mend(word) for word in set(typed)}
         words, at = tuple(mended[word] for word in typed), 0
         while at < len(words):

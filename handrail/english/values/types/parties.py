@@ -28,7 +28,9 @@ def parties(kind: Finder, context: Context) -> Iterator[Mention]:
             is_open = any(member.count is None for member in group.members)
             unsure = is_open if is_for_children else group.is_partial
             if is_asked or not (is_for_children and unsure):
-                yield Mention(group.span, (size,), Fit.NAMED, unsure=unsure)
+                own = [member for member in group.members if member.sort in sorts]
+                span = message.cover(own[0].first, own[-1].end) if are_apart else group.span
+                yield Mention(span, (size,), Fit.NAMED, unsure=unsure)
         elif "couple" in message.said(group.span).lower() and not is_for_children:
             yield Mention(group.span, (size,), Fit.CLEAR)
         elif only.sort == "speaker" and _is_alone(message, only.first):

@@ -119,7 +119,7 @@ def phrase_end(context: Context, kind: Finder, first: int) -> int:
 
 def _ends(context: Context, kind: Finder, first: int, at: int) -> bool:
     message = context.message
-    word, is_address = message.words[at], "address" in kind.cues.own
+    word, is_address = message.words[at], "address" in kind.cues.title
     is_proper = message.is_proper(first) or message.is_proper(first + 1)
     if is_full_stop(message, at):
         return True

@@ -80,7 +80,8 @@ class TextFinder(Finder, Text):
             or entities.title(context, self)
         ):
             return
-        if "address" in self.cues.own or any(o.shapeless for o in context.among if o is not self):
+        others = [other for other in context.among if other is not self]
+        if "address" in self.cues.title or any(other.shapeless for other in others):
             return
         names = [
             (first, end)
@@ -266,7 +267,7 @@ class TextFinder(Finder, Text):
         stretch = entities.entity(context, self, stretches) if self.is_entity else stretches[0]
         mention = self.mention(context, *stretch, Fit.BARE) if stretch else None
         if mention and stretch and self.is_entity and context.is_wary and self.slot.type == "text":
-            return replace(mention, unsure=entities.is_ragged(message, *stretch))
+            return replace(mention, unsure=entities.is_ragged(self, message, *stretch))
         return mention
 
     def _tells_something(self, message: Message, first: int, end: int) -> bool:
