@@ -26,7 +26,8 @@ _NUMBER = re.compile(
       | (?:(?<![\w%]\ )\bminus|(?<=is\ )minus|\bnegative)\ [$€£]? )?
     (?<!\d) (?<!\d[.,:/])
     (?: (?: (?P<units> \d\d?\  ) | (?:\ban?\ )? ) \b (?P<unit> {_UNIT} ) s? \ and\ a\ half\b
-      | (?P<shares> \d\d?\ | \ba\ | \b(?=half\ (?:an?\ |dozen)|\w+\ million) ) (?P<part> {_PART} ) s? \b
+      | (?P<shares> \d\d?\ | \ba\ | \b(?=half\ (?:an?\ |dozen)|\w+\ million) )
+        (?P<part> {_PART} ) s? \b
         (?: (?:\ of)? (?:\ a)? (?=\ (?:dozen|thousand|million|billion)) )?
       | (?P<figures> {_FIGURES} ) (?! \d | [.,:/]\d | (?:st|nd|rd|th)\b )
         (?: \ and\ (?P<more_shares> a|\d )\ (?P<more_part> {_PART} ) s? \b

@@ -150,7 +150,8 @@ def _is_led_up_to(kind: Finder, message: Message, at: int) -> bool:
 
 def is_ragged(kind: Finder, message: Message, first: int, end: int) -> bool:
     """Whether nothing shows that these words are the name, and all of it."""
-    if message.is_proper(first) and (first or message.is_proper(end - 1)):
+    is_proper = message.is_proper(first) and (first or message.is_proper(end - 1))
+    if is_proper or "address" in kind.cues.title:
         return False
     if {"somewhere", "anywhere", "something", "anything"} & {*message.clause_before(first, 2)}:
         return True
