@@ -14,10 +14,14 @@ PER_FIT = 0.03
 """What each step of a mention's own fit adds."""
 UNOPPOSED = 0.35
 """What it adds that a mention is alone, in a message with no "not", "but" or "was"."""
+TOLD = 0.6
+"""How much of the odds that a lone answer is only told of still counts as wanted."""
 CLEAR_OF_EVEN = 0.2
 """For each of several options, which is in or out."""
 REFUSED = 0.6
 
+JUST_PASSED = 14
+"""Days for which a date with no year is not assumed to be next year's."""
 POLAR = 0.9
 """For an indirect reply to count as a yes or a no. Never for consent."""
 PERSON, WHOLE_NAME = 0.6, 0.8

@@ -6,20 +6,27 @@ mentioned is judged by a classifier, unless the message has no other words that 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from handrail.english import thresholds
 from handrail.english.learned import FOCUS, OTHER, classifier
 from handrail.english.thresholds import SYNONYM
 from handrail.english.values.corrections import is_correction
+from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder, Fit, Mention
-from handrail.english.values.roles import rivals_of, role_of
+from handrail.english.values.message import Message
+from handrail.english.values.roles import rivals_of
 from handrail.english.values.scan.claims import claims
 from handrail.slots.readings import Span, overlap
 from retrieval import RetrievalError
 
 _REACH = 160  # characters on either side of a mention
 _ORDERED = ("integer", "number", "money", "date", "time")
+_ENDS: dict[Role | None, tuple[str, ...]] = {
+    Role.START: ("after", "since", "between", "than"),
+    Role.END: ("until", "to", "before", "between", "than"),
+}
+_ASKING = ("how", "what", "whats", "why", "when", "which", "does")
 _SPELLED = ("name", "email", "phone", "pattern", "address")
 
 
@@ -93,10 +100,10 @@ def accounted(
     judged = list(zip(mentions, stances(context, kind, spans, others), strict=False))
     # A mention that says by itself whose it is, as "4 people" does, needs less from the rest.
     odds = {m.span: s.wanted + thresholds.PER_FIT * min(m.fit, Fit.NAMED) for m, s in judged}
-    if len(mentions) == 1 and (first.instead_of or not _turns(context, first)):
-        odds[first.span] += thresholds.UNOPPOSED
-    best = max(mentions, key=lambda mention: odds[mention.span])
     is_asked = context.setting.asking == kind.name
+    if all(mention.values == first.values for mention in mentions):
+        odds[first.span] += _credit(context, kind, *judged[0])
+    best = max(mentions, key=lambda mention: odds[mention.span])
     if odds[best.span] < thresholds.PASSING:
         left = [m for m, stance in judged if stance.refused < thresholds.REFUSED]
         if is_asked and not left:
@@ -133,12 +140,33 @@ def _are_parts(context: Context, kind: Finder, one: Mention, other: Mention) -> 
     return is_amount and "and" in gap[-2:] and len(gap) < 6 and not _turns(context, one)
 
 
-def _turns(context: Context, mention: Mention) -> bool:
-    """Whether a word outside the mention could turn it round."""
+def _credit(context: Context, kind: Finder, mention: Mention, stance: Stance) -> float:
+    """What it adds that a mention has no rival. The classifier does not know the question."""
+    message = context.message
+    is_answer = context.setting.asking == kind.name and mention.fit >= Fit.CLEAR
+    is_answer = is_answer and not message.has("hedges") and message.word(0) not in _ASKING
+    is_unopposed = mention.instead_of or _is_its_end(message, kind, mention)
+    is_unopposed = is_unopposed or not _turns(context, mention, nearby=is_answer)
+    told = 1 - stance.wanted - stance.refused
+    return thresholds.UNOPPOSED * bool(is_unopposed) + thresholds.TOLD * told * is_answer
+
+
+def _is_its_end(message: Message, kind: Finder, mention: Mention) -> bool:
+    """ "Until Friday" only bounds a day, but it is the very value of a last day."""
+    first = message.indexes(mention.span)[0]
+    before = message.word(first - 1 - (message.word(first - 1) == "the"))
+    return kind.slot.type in ("date", "time") and before in _ENDS.get(kind.cues.role, ())
+
+
+def _turns(context: Context, mention: Mention, nearby: bool = False) -> bool:
+    """Whether a word outside the mention could turn it round. `nearby`, only in its own clause."""
     message = context.message
     first, end = message.indexes(mention.span)
     opening = message.word(0) in ("no", "nope") and first > 1
     others = (*message.words[opening:first], *message.words[end:])
+    if nearby:
+        rest = takewhile(lambda word: word not in (",", ".", "but", "and"), message.words[end:])
+        others = (*message.clause_before(first, limit=first - opening), *rest)
     return any(word in message.lexicon["turning"] for word in others)
 
 
@@ -169,18 +197,19 @@ def _is_qualified(context: Context, kind: Finder, mention: Mention, spans: Seque
     own = kind.cues.title + kind.cues.prose
     if size := lexicon["bounds"].ending(message.words, first):
         is_its_own = {*message.words[first - size : first]} <= {*own}
-        is_an_end = role_of(context, kind) and message.words[first - 1] in ("until", "between")
-        if not (is_its_own or is_an_end):
+        if not (is_its_own or _is_its_end(message, kind, mention)):
             return True
     end += kind.cues.weight(message.term(end)) >= SYNONYM
     if lexicon["open_ends"].starting(message.words, end) and message.words[end] not in own:
+        return True
+    if message.word(end) == "or" and message.word(end + 1)[:1].isdecimal():
         return True
     name = "shifting" if kind.slot.type in ("date", "time") else "reckoning"
     covered = {at for span in spans for at in range(*message.indexes(span))}
     return context.setting.asking == kind.name and any(
         lexicon[name].starting(message.words, at) and word not in own
         for at, word in enumerate(message.words)
-        if at not in covered
+        if at not in covered and message.word(at + 1) not in ("today", "tonight")
     )
 
 

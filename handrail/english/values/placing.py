@@ -85,7 +85,8 @@ def _contenders(context: Context, chosen: Candidate, spare: list[Candidate]) -> 
             chosen.mention.fit < Fit.NAMED and context.is_wary
         )
         is_apart = not any(overlap(one.span, mention.span) for mention in found)
-        if one.kind is chosen.kind and is_close and is_apart:
+        is_pronoun = context.message.said(one.span).lower() == "one" and chosen.mention.fit
+        if one.kind is chosen.kind and is_close and is_apart and not is_pronoun:
             found.append(one.mention)
     return found
 

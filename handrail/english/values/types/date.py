@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 
+from handrail.english.thresholds import JUST_PASSED
 from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.message import Message
@@ -55,9 +56,17 @@ class DateFinder(Finder, Date):
             if day.dates and self._lacks_year(context, day, calendar):
                 yield self.refusal(day.span, "invalid_no_year", Fit.BARE)
             elif day.dates:
-                yield Mention(day.span, tuple(one.isoformat() for one in day.dates), fit)
+                dates = (*day.dates, *self._just_passed(message, day, calendar))
+                yield Mention(day.span, tuple(one.isoformat() for one in dates), fit)
             elif fit or setting.asking == self.name:
                 yield self.refusal(day.span, "invalid_date", fit)
+
+    def _just_passed(self, message: Message, day: Day, calendar: Calendar) -> list[date]:
+        """On the 15th, "March 13" is as likely two days ago as next year."""
+        if re.search(r"\d{4}|\d[/.-]\d+[/.-]\d|next|year|month|week", message.said(day.span)):
+            return []
+        before = (add_months(one, -12) for one in day.dates[:1])
+        return [one for one in before if 0 < (calendar.today - one).days <= JUST_PASSED]
 
     def _lacks_year(self, context: Context, day: Day, calendar: Calendar) -> bool:
         """A birthday with no year would be taken for that of a baby."""
