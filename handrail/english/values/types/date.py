@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
+from handrail.english.thresholds import JUST_PASSED
 from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.scan.claims import claims
 from handrail.english.values.scan.dates import Calendar, Day, days
+from handrail.english.values.scan.shifts import with_shifts
 from handrail.english.values.types.counting import unit_after
 from handrail.slots.readings import Setting
 from handrail.slots.types.date import Date, add_months, date_order
@@ -22,7 +25,15 @@ class DateFinder(Finder, Date):
     nouns = "date day"
     question = "when"
 
-    def find(self, context: Context) -> Iterator[Mention]:
+    def find(self, context: Context) -> list[Mention]:
+        return with_shifts(context, self.name, list(self._days(context)), self._moved)
+
+    def _moved(self, value: Json, by: timedelta) -> Json:
+        with suppress(OverflowError):
+            return None if by.seconds else (self.python(value) + by).isoformat()
+        return None
+
+    def _days(self, context: Context) -> Iterator[Mention]:
         message, setting = context.message, context.setting
         calendar = Calendar(setting.now.date(), date_order(setting.locale), self.is_past(setting))
         found = message.scan(days, calendar)
@@ -45,9 +56,17 @@ class DateFinder(Finder, Date):
             if day.dates and self._lacks_year(context, day, calendar):
                 yield self.refusal(day.span, "invalid_no_year", Fit.BARE)
             elif day.dates:
-                yield Mention(day.span, tuple(one.isoformat() for one in day.dates), fit)
+                dates = (*day.dates, *self._just_passed(message, day, calendar))
+                yield Mention(day.span, tuple(one.isoformat() for one in dates), fit)
             elif fit or setting.asking == self.name:
                 yield self.refusal(day.span, "invalid_date", fit)
+
+    def _just_passed(self, message: Message, day: Day, calendar: Calendar) -> list[date]:
+        """On the 15th, "March 13" is as likely two days ago as next year."""
+        if re.search(r"\d{4}|\d[/.-]\d+[/.-]\d|next|year|month|week", message.said(day.span)):
+            return []
+        before = (add_months(one, -12) for one in day.dates[:1])
+        return [one for one in before if 0 < (calendar.today - one).days <= JUST_PASSED]
 
     def _lacks_year(self, context: Context, day: Day, calendar: Calendar) -> bool:
         """A birthday with no year would be taken for that of a baby."""
@@ -77,7 +96,7 @@ class DateFinder(Finder, Date):
         is_ahead = is_ahead or (
             self.lexicon["intending"].within(self.cues.prose) and not self.cues.is_about("past")
         )
-        return not is_ahead and self.lexicon["past"].within(self.cues.title + self.cues.prose)
+        return not is_ahead and self.cues.is_about("past", in_prose=True)
 
     def _is_range(self, message: Message, first: Day, second: Day) -> bool:
         gap = message.between(first.span, second.span)

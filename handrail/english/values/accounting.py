@@ -1,0 +1,256 @@
+"""A mention is a value only where the words around it are understood. Otherwise it is asked about.
+
+What bounds, reckons with or amends a value is found by rule. Whether it is wanted, refused or only
+mentioned is judged by a classifier, unless the message has no other words that could matter.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
+
+from handrail.english import thresholds
+from handrail.english.learned import FOCUS, OTHER, classifier
+from handrail.english.thresholds import SYNONYM
+from handrail.english.values.corrections import is_correction
+from handrail.english.values.cues import Role
+from handrail.english.values.finder import Context, Finder, Fit, Mention
+from handrail.english.values.message import Message
+from handrail.english.values.roles import rivals_of
+from handrail.english.values.scan.claims import claims
+from handrail.slots.readings import Span, overlap
+from retrieval import RetrievalError
+
+_REACH = 160  # characters on either side of a mention
+_ORDERED = ("integer", "number", "money", "date", "time")
+_ENDS: dict[Role | None, tuple[str, ...]] = {
+    Role.START: ("after", "since", "between", "than"),
+    Role.END: ("until", "to", "before", "between", "than"),
+}
+_ASKING = ("how", "what", "whats", "why", "when", "which", "does")
+_SPELLED = ("name", "email", "phone", "pattern", "address")
+
+
+@dataclass(frozen=True)
+class Stance:
+    """The probabilities that the customer wants a value, and that they rule it out."""
+
+    wanted: float = 1.0
+    refused: float = 0.0
+
+
+def _unexplained(context: Context, kind: Finder, spans: Sequence[Span]) -> list[int]:
+    """The words that are no value, no name of a slot and no mere grammar."""
+    message, lexicon = context.message, context.message.lexicon
+    covered = {at for span in spans for at in range(*message.indexes(span))}
+    return [
+        at
+        for at, word in enumerate(message.words)
+        if at not in covered and word.isalnum()
+        if word in lexicon["turning"] or not lexicon.is_plain(word)
+        if not kind.cues.weight(message.terms[at])
+        if all(other.cues.weight(message.terms[at]) < SYNONYM for other in context.among)
+    ]
+
+
+def stances(
+    context: Context, kind: Finder, spans: Sequence[Span], others: Sequence[Span] = ()
+) -> list[Stance]:
+    """For one slot's mentions. `others` are the values of other slots."""
+    # Asked what is wrong or what is to go, a customer complains of the very thing that they mean.
+    is_inverse = kind.lexicon["grievances"].within(kind.cues.title + kind.cues.prose)
+    is_inverse = is_inverse and kind.slot.type in ("choice", "items")
+    is_plain = not context.is_wary or not _unexplained(context, kind, [*spans, *others])
+    is_inverse = is_inverse or kind.slot.type == "boolean" or kind.is_prose
+    if is_plain or is_inverse or len(rivals_of(context, kind)) > 1:
+        return [Stance()] * len(spans)
+    texts = [_masked(context.message.text, span, spans) for span in spans]
+    try:
+        return [Stance(p["wanted"], p["refused"]) for p in classifier("mentions").odds(texts)]
+    except RetrievalError:
+        return [Stance(thresholds.PASSING)] * len(spans)
+
+
+def _masked(text: str, focus: Span, spans: Sequence[Span]) -> str:
+    start, end, said = max(0, focus[0] - _REACH), focus[1] + _REACH, text[slice(*focus)]
+    for span in sorted(spans, reverse=True):
+        if span == focus or (start <= span[0] and span[1] <= end and not overlap(span, focus)):
+            mark = FOCUS if span == focus else OTHER
+            text, end = (
+                text[: span[0]] + mark + text[span[1] :],
+                end + len(mark) + span[0] - span[1],
+            )
+    # "No 8 people" lacks a comma.
+    is_counted = said[:1].isdecimal() and text[: focus[0]].strip().casefold() == "no"
+    return " ".join(text[start:end].split()).replace(" ", ", ", is_counted)
+
+
+def accounted(
+    context: Context, kind: Finder, mentions: Sequence[Mention], others: Sequence[Span]
+) -> Mention | None:
+    """What a slot gets of its mentions, the likeliest first. None where none is meant for it."""
+    first = mentions[0]
+    mentions = [mention for mention in mentions if mention.values]
+    if not first.values:
+        return first
+    if not context.is_wary:
+        return _together(mentions, first.unsure)
+    if first.whole:
+        return replace(first, unsure=first.unsure or _is_amended(context, kind, first, others))
+    spans = [*(mention.span for mention in mentions), *first.instead_of]
+    judged = list(zip(mentions, stances(context, kind, spans, others), strict=False))
+    # A mention that says by itself whose it is, as "4 people" does, needs less from the rest.
+    odds = {m.span: s.wanted + thresholds.PER_FIT * min(m.fit, Fit.NAMED) for m, s in judged}
+    is_asked = context.setting.asking == kind.name
+    if all(mention.values == first.values for mention in mentions):
+        odds[first.span] += _credit(context, kind, *judged[0])
+    best = max(mentions, key=lambda mention: odds[mention.span])
+    if odds[best.span] < thresholds.PASSING:
+        left = [m for m, stance in judged if stance.refused < thresholds.REFUSED]
+        if is_asked and not left:
+            return kind.all_but(context, mentions)
+        return _together(left, unsure=True) if is_asked else None
+    # What an answer opens with is passed over only where it is ruled out.
+    opening = [
+        mention.span
+        for mention, stance in judged
+        if not mention.span[0] and mention.fit >= best.fit and stance.refused < thresholds.PASSING
+    ]
+    rivals = [
+        mention
+        for mention in mentions
+        if not any(value in best.values for value in mention.values)
+        if odds[best.span] - odds[mention.span] < thresholds.AHEAD
+        or _are_parts(context, kind, best, mention)
+        or (is_asked and mention.span in opening)
+    ]
+    least = thresholds.WANTED if is_asked else thresholds.OFFERED
+    is_doubtful = odds[best.span] < least or _is_qualified(context, kind, best, [*spans, *others])
+    is_doubtful = is_doubtful or _is_amended(context, kind, best, [*spans, *others])
+    if _overwrites(context, kind, best, [*spans, *others]):
+        if others:
+            return None
+        is_doubtful = True
+    return _together([best, *rivals], unsure=is_doubtful or best.unsure)
+
+
+def _are_parts(context: Context, kind: Finder, one: Mention, other: Mention) -> bool:
+    """Whether two amounts may be meant to add up: "15 upstairs and 10 in the garage"."""
+    gap = context.message.between(*sorted((one.span, other.span)))
+    is_amount = kind.slot.type in ("integer", "number", "money") and one.fit == other.fit
+    return is_amount and "and" in gap[-2:] and len(gap) < 6 and not _turns(context, one)
+
+
+def _credit(context: Context, kind: Finder, mention: Mention, stance: Stance) -> float:
+    """What it adds that a mention has no rival. The classifier does not know the question."""
+    message = context.message
+    is_answer = context.setting.asking == kind.name and mention.fit >= Fit.CLEAR
+    is_answer = is_answer and not message.has("hedges") and message.word(0) not in _ASKING
+    is_unopposed = mention.instead_of or _is_its_end(message, kind, mention)
+    is_unopposed = is_unopposed or not _turns(context, mention, nearby=is_answer)
+    told = 1 - stance.wanted - stance.refused
+    return thresholds.UNOPPOSED * bool(is_unopposed) + thresholds.TOLD * told * is_answer
+
+
+def _is_its_end(message: Message, kind: Finder, mention: Mention) -> bool:
+    """ "Until Friday" only bounds a day, but it is the very value of a last day."""
+    first = message.indexes(mention.span)[0]
+    before = message.word(first - 1 - (message.word(first - 1) == "the"))
+    return kind.slot.type in ("date", "time") and before in _ENDS.get(kind.cues.role, ())
+
+
+def _turns(context: Context, mention: Mention, nearby: bool = False) -> bool:
+    """Whether a word outside the mention could turn it round. `nearby`, only in its own clause."""
+    message = context.message
+    first, end = message.indexes(mention.span)
+    opening = message.word(0) in ("no", "nope") and first > 1
+    others = (*message.words[opening:first], *message.words[end:])
+    if nearby:
+        rest = takewhile(lambda word: word not in (",", ".", "but", "and"), message.words[end:])
+        others = (*message.clause_before(first, limit=first - opening), *rest)
+    return any(word in message.lexicon["turning"] for word in others)
+
+
+def _together(mentions: Sequence[Mention], unsure: bool) -> Mention:
+    said = [value for m in sorted(mentions, key=lambda m: m.span) for value in m.values]
+    values = tuple(value for at, value in enumerate(said) if value not in said[:at])
+    return replace(mentions[0], values=values, unsure=unsure)
+
+
+def _overwrites(context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]) -> bool:
+    """Asked for the nights, "back on Monday, so four" does not move the day of arrival."""
+    message, setting = context.message, context.setting
+    held = setting.values.get(kind.name)
+    if held is None or held in mention.values or setting.asking in (None, kind.name):
+        return False
+    is_named = any(kind.cues.weight(term) >= SYNONYM for term in message.terms)
+    is_meant = is_named or mention.is_relative or is_correction(message)
+    return not is_meant and bool(_unexplained(context, kind, spans))
+
+
+def _is_qualified(context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]) -> bool:
+    """Whether a bound or some arithmetic is left over: "after the 10th", "20 each"."""
+    message, lexicon = context.message, context.message.lexicon
+    if kind.slot.type not in _ORDERED:
+        return False
+    first, end = message.indexes(mention.span)
+    first -= message.word(first - 1) == "the"
+    own = kind.cues.title + kind.cues.prose
+    if size := lexicon["bounds"].ending(message.words, first):
+        is_its_own = {*message.words[first - size : first]} <= {*own}
+        if not (is_its_own or _is_its_end(message, kind, mention)):
+            return True
+    end += kind.cues.weight(message.term(end)) >= SYNONYM
+    if lexicon["open_ends"].starting(message.words, end) and message.words[end] not in own:
+        return True
+    if message.word(end) == "or" and message.word(end + 1)[:1].isdecimal():
+        return True
+    name = "shifting" if kind.slot.type in ("date", "time") else "reckoning"
+    covered = {at for span in spans for at in range(*message.indexes(span))}
+    return context.setting.asking == kind.name and any(
+        lexicon[name].starting(message.words, at) and word not in own
+        for at, word in enumerate(message.words)
+        if at not in covered and message.word(at + 1) not in ("today", "tonight")
+    )
+
+
+def _is_amended(context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]) -> bool:
+    """Whether a correction follows that nothing has read: "…sorry, the last letter is an E"."""
+    message, lexicon = context.message, context.message.lexicon
+    words, end = message.words, message.indexes(mention.span)[1]
+    marks = (
+        at
+        for at in range(end, len(words))
+        if lexicon["repairs"].starting(words, at) or words[at] == "*"
+    )
+    if (mark := next(marks, None)) is None:
+        return False
+    covered = {at for span in spans for at in range(*message.indexes(span))}
+    for at in range(mark + 1, min(mark + 8, len(words))):
+        if at in covered or words[at - 1] == "not":
+            continue
+        claimed = claims(message, message.cover(at, at + 1), context.setting)
+        is_figure = words[at][0].isdecimal() and not claimed - {"digits", kind.slot.type}
+        is_letter = len(words[at]) == 1 and message.is_content(at)
+        is_part = (
+            is_letter or message.is_proper(at) or (message.is_glued(at) and words[at].isalpha())
+        )
+        if is_figure or (is_part and kind.slot.type in _SPELLED):
+            return True
+    return False
+
+
+def wanted_of(
+    context: Context, kind: Finder, spans: Sequence[Span]
+) -> tuple[list[Span], list[Span], bool]:
+    """Of things that may all be taken: the wanted, the refused, and whether that is sure."""
+    judged = list(zip(spans, stances(context, kind, spans), strict=True))
+    wanted = [span for span, stance in judged if stance.wanted >= 0.5]
+    refused = [
+        s for s, stance in judged if s not in wanted and stance.refused >= thresholds.PASSING
+    ]
+    is_sure = all(abs(stance.wanted - 0.5) >= thresholds.CLEAR_OF_EVEN for _, stance in judged)
+    # "Only" cannot be true of two things that are told of apart.
+    gaps = [context.message.between(*pair) for pair in pairwise(wanted)]
+    is_apart = any(len(gap) > 2 and "and" not in gap for gap in gaps)
+    is_sure = is_sure and not (is_apart and {"just", "only"} & {*context.message.words})
+    return wanted, refused, is_sure
