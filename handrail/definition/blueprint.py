@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from handrail.definition import rules
 from handrail.definition.models import Definition, Exit, State, seconds
@@ -15,11 +15,13 @@ from handrail.definition.origins import Origins
 from handrail.definition.rules import Requirement
 from handrail.definition.source import Source
 from handrail.definition.template import references
-from handrail.english.values.parsers import Parsers
 from handrail.language import Language, in_words
 from handrail.slots import Slot
 from handrail.tools.mcp import McpServer
 from handrail.tools.tool import Tool
+
+if TYPE_CHECKING:
+    from handrail.english.values.parsers import Parsers
 
 Frames = tuple[str, ...]
 """A state, after the `run` states that called its flow."""
@@ -47,7 +49,7 @@ class Blueprint:
     tools: Mapping[str, Tool]
     predicates: Mapping[str, Tool]
     servers: Mapping[str, McpServer]
-    slots: Parsers
+    slots: "Parsers"
     language: Language
     translations: dict[str, "Blueprint"] = field(default_factory=dict)
     """The same agent in each of its languages, the default first. They share one version."""

@@ -91,7 +91,7 @@ def _alone(message: Utterance, clause: Clause) -> Request | None:
         is_aside = clause.label is Label.QUESTION
         least = thresholds.LIKE_AN_EXAMPLE if is_aside else thresholds.WITHIN_A_FLOW
         if is_wish:
-            ranked = fits.rank(message.intents, text)
+            ranked = list(fits.rank(message.intents, text))
             best, confidence = ranked[0], ranked[0].confidence
     if confidence < least or _is_opposite(message, best.flow, clause):
         return None

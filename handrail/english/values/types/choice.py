@@ -348,7 +348,8 @@ class ChoiceFinder(ListedFinder, Choice):
         self, context: Context, ends: list[Mention], entries: list[Entry]
     ) -> list[Mention]:
         """The options inside "Tuesday through Friday"."""
-        values, inner = [entry.value for entry in entries], list[Mention]()
+        values: list[Json] = [entry.value for entry in entries]
+        inner = list[Mention]()
         for left, right in pairwise(ends):
             gap = context.message.between(left.span, right.span)
             is_range = gap == ("through",) or (

@@ -145,7 +145,9 @@ def _is_led_up_to(kind: Finder, message: Message, at: int) -> bool:
     before = message.word(at - 1 - (message.word(at - 1) == "the"))
     if not kind.cues.is_about("places"):
         return before in ("for", "at", "with", "called", "named")
-    return before in {Role.START: ("from",), Role.END: ("to",)}.get(kind.cues.role, ("to", *NEARBY))
+    if kind.cues.role is Role.START:
+        return before == "from"
+    return before == "to" or (kind.cues.role is not Role.END and before in NEARBY)
 
 
 def is_ragged(kind: Finder, message: Message, first: int, end: int) -> bool:
