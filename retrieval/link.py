@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, partial
+from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -52,6 +53,9 @@ class Link:
 
     @property
     def client(self) -> Client:
+        if self._client is None:
+            # On a busy machine this takes seconds, which are no silence of the server's.
+            import_module("chromadb")
         return self._client or self._watched(partial(self._connecting.result, SECONDS))
 
     def close(self) -> None:

@@ -161,7 +161,7 @@ def _small_talk(message: Utterance, sentence: str) -> Command:
 def _is_answerable(message: Utterance) -> bool:
     """ "Wifi password" is a question in all but form."""
     situation, text = message.situation, message.text
-    if message.language.has(text, "memory_cues") and situation.recall(text):
+    if moves.is_remembered(message, text):
         return True
     if situation.confirming or not questions.has_answer(message, text):
         return False

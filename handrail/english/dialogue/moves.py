@@ -72,10 +72,17 @@ def by_meaning(message: Utterance) -> Command | None:
             return DontKnow()
         # Nothing is given up on a question, which may only be about the rules.
         is_doubtful = label in (Label.CANCEL, Label.UNDO) and clause.is_asked
+        if label in (Label.RECAP, Label.REPEAT) and is_remembered(message, clause.text):
+            return None
         if label in (*_HARMLESS, *_GOING_BACK) and not is_doubtful:
             is_idle = label in (Label.BACK, Label.RESTART, Label.WHY) and not situation.flow
             return None if is_idle else Act(label)
     return None
+
+
+def is_remembered(message: Utterance, text: str) -> bool:
+    """ "What did I say about my allergy?" asks about another conversation, not for a read-back."""
+    return message.language.has(text, "memory_cues") and bool(message.situation.recall(text))
 
 
 def _stalls(message: Utterance) -> bool:
@@ -104,6 +111,8 @@ def _is_meant(message: Utterance, clause: Clause, act: Act) -> bool:
     if act is Act.PERSON:
         return not names_a_slot(message, said)
     if not clause.is_listed and not (situation.active or act is Act.RECAP):
+        return False
+    if act is Act.RECAP and not clause.is_listed and is_remembered(message, said):
         return False
     if act is Act.RECAP:
         return bool(situation.flow or situation.snapshot.finished)

@@ -15,11 +15,11 @@ _CATEGORIES |= {f"NOT_{name}": escape.upper() for name, escape in _CATEGORIES.it
 def samples(pattern: Expression, count: int) -> list[str]:
     """Up to `count` distinct matches, always the same. Lookarounds are met by trial."""
     tree, random = pattern.tree, Random(0)
-    found: dict[str, None] = {}
+    tried: dict[str, bool] = {"": False}
     for _ in range(40 * count):
-        if len(found) < count and (text := _write(tree, random, {})) and pattern.fullmatch(text):
-            found[text] = None
-    return list(found)
+        if sum(tried.values()) < count and (text := _write(tree, random, {})) not in tried:
+            tried[text] = pattern.fullmatch(text)
+    return [text for text, matches in tried.items() if matches]
 
 
 def _write(tree: Any, random: Random, groups: dict[int, str]) -> str:
