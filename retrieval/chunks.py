@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from retrieval import faqs
 from retrieval.cues import labelled_by_kind
 from retrieval.excerpt import SECTION_SEPARATOR, Excerpt
+from retrieval.formats import questions
 from retrieval.formats.blocks import Block, Heading, Paragraph, Table
 from retrieval.sentences import is_caption, labelled, sentences
 from retrieval.titles import from_file_name
@@ -30,7 +30,7 @@ class _Piece(NamedTuple):
 
 
 def split(blocks: Sequence[Block], document: str, version: str = "") -> list[Excerpt]:
-    tidied = map(_tidy, faqs.unfolded(blocks))
+    tidied = map(_tidy, blocks)
     blocks = [b for b in tidied if (b.rows if isinstance(b, Table) else b.text)]
     titled = _has_title(blocks)
     stem = from_file_name(document)
@@ -57,7 +57,7 @@ def _flat(text: str) -> str:
 
 def _has_title(blocks: Sequence[Block]) -> bool:
     """An opening heading is the title when no later one is its peer."""
-    if not blocks or not isinstance(first := blocks[0], Heading) or first.level == faqs.LEVEL:
+    if not blocks or not isinstance(first := blocks[0], Heading) or first.level == questions.LEVEL:
         return False
     return all(block.level > first.level for block in blocks[1:] if isinstance(block, Heading))
 

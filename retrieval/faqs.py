@@ -1,13 +1,9 @@
 """Questions with their answers: in a table's columns, or as headings with text under them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
-from retrieval.formats.blocks import Block, Heading, Paragraph, Table
 from retrieval.words import words
-
-LEVEL = 99
-"""Of a question taken from a table, which goes under whatever heading the table had."""
 
 _QUESTION = frozenset({"q", "question", "questions", "faq", "faqs", "query", "pregunta", "frage"})
 _ANSWER = frozenset(
@@ -87,19 +83,3 @@ def columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[int, 
             stands_out = len(lengths) == 1 or lengths[-1][0] > 3 * lengths[-2][0]
             return (at, lengths[-1][1]) if stands_out and (at or len(lengths) == 1) else None
     return None
-
-
-def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
-    """With each table of questions as headings and paragraphs, so that each is found by itself."""
-    for block in blocks:
-        pair = isinstance(block, Table) and block.rows and columns(block.rows[0], block.rows[1:])
-        if not isinstance(block, Table) or not pair:
-            yield block
-            continue
-        has_header = not block.rows[0][pair[0]].strip().endswith(("?", "？"))
-        for row in block.rows[has_header:]:
-            question, answer = (row[at].strip() if at < len(row) else "" for at in pair)
-            if question and answer:
-                yield Heading(" ".join(question.split()), LEVEL, block.page)
-            if answer:
-                yield Paragraph(answer, block.page)

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from retrieval.errors import RetrievalError, UnreadableError, first_line
-from retrieval.formats import limits, symbols
+from retrieval.formats import limits, questions, symbols
 from retrieval.formats.blocks import Block, Table
 from retrieval.formats.notes import Notes
 
@@ -92,9 +92,10 @@ def reading(data: bytes, suffix: str) -> Reading:
         raise UnreadableError(
             f"corrupt, or not a {suffix.lower()} file ({first_line(error)})"
         ) from error
-    if not characters:
+    blocks = list(questions.unfolded(symbols.in_words(blocks), notes))
+    if not any(map(_size, blocks)):
         raise UnreadableError("; ".join(["it holds no text", *notes.sentences()]))
-    return Reading(list(symbols.in_words(blocks)), notes.sentences())
+    return Reading(blocks, notes.sentences())
 
 
 def parse(data: bytes, suffix: str) -> list[Block]:

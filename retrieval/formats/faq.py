@@ -11,6 +11,7 @@ from retrieval.formats.decoding import decode
 from retrieval.formats.html import read_markup
 from retrieval.formats.markdown import read_markdown
 from retrieval.formats.notes import Left, Notes
+from retrieval.formats.questions import field_name, is_withheld
 
 # Names of fields in order of preference, without case or punctuation.
 _QUESTIONS = ("question", "questiontext", "questions", "q", "pregunta", "frage", "pergunta")
@@ -20,15 +21,6 @@ _TRANSLATED = ("respuesta", "antwort", "réponse", "reponse", "resposta")
 _BODIES = ("body", "htmlbody", "bodyhtml", "content", "text")
 _GROUPS = ("category", "section", "topic")
 _INNER = ("text", "rendered", "html", "value", "answer", "name", "title")
-_WITHHELD = {
-    **dict.fromkeys(("draft", "isdraft", "archived", "deleted", "hidden"), ("true", "1")),
-    **dict.fromkeys(("internal", "private"), ("true", "1")),
-    **dict.fromkeys(("published", "ispublished", "public", "active", "visible"), ("false", "0")),
-    **dict.fromkeys(
-        ("status", "state", "visibility"),
-        ("draft", "archived", "deleted", "unpublished", "notpublished", "internal", "private"),
-    ),
-}
 _HTML = re.compile(r"</(?:p|div|li|h\d|table)>|<p>", re.IGNORECASE)
 _CATEGORY_LEVEL, _QUESTION_LEVEL = 1, 2
 
@@ -67,13 +59,13 @@ def _entries(node: object, category: str, notes: Notes) -> Iterator[tuple[str, s
             yield from _entries(each, category, notes)
     if not isinstance(node, dict):
         return
-    fields = {_name(key): value for key, value in node.items()}
+    fields = {field_name(key): value for key, value in node.items()}
     asked = _first(fields, (*_QUESTIONS, *_TITLES))
     answered = _first(fields, (*_ANSWERS, *_TRANSLATED, *_BODIES))
     question, answer = _text(fields.get(asked)), _text(fields.get(answered))
     grouped = _first(fields, _GROUPS)
     category = _text(fields.get(grouped)) or category
-    if any(_name(str(fields.get(key))) in values for key, values in _WITHHELD.items()):
+    if is_withheld(node):
         notes.left_out(Left.DRAFTS, question)
     elif question and answer:
         # Of several wordings of a question, the first heads the answer.
@@ -93,7 +85,7 @@ def _entries(node: object, category: str, notes: Notes) -> Iterator[tuple[str, s
 def _name_rest(node: _Fields, used: tuple[str, ...], notes: Notes) -> None:
     """Ids, dates and counts say nothing, but a field of prose may."""
     for key, value in node.items():
-        if _name(key) not in used and len(json.dumps(value).split()) > 3:
+        if field_name(key) not in used and len(json.dumps(value).split()) > 3:
             notes.left_out(Left.FIELDS, key)
 
 
@@ -115,13 +107,9 @@ def _text(value: object) -> str:
 
 
 def _is_entry(node: _Fields) -> bool:
-    names = set(map(_name, node))
+    names = set(map(field_name, node))
     asks = not names.isdisjoint((*_QUESTIONS, *_TITLES))
     return asks and not names.isdisjoint((*_ANSWERS, *_TRANSLATED, *_BODIES))
-
-
-def _name(key: str) -> str:
-    return re.sub(r"[\W_]", "", key.lower())
 
 
 def _marked_up(text: str, notes: Notes) -> Iterator[Block]:

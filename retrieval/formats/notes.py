@@ -34,6 +34,7 @@ class Left(StrEnum):
     DRAFTS = "entries marked as unpublished or internal"
     INCOMPLETE = "entries that lack a question or an answer"
     FIELDS = "fields other than questions, answers and categories"
+    COLUMNS = "columns other than questions and answers"
 
 
 @dataclass

@@ -103,3 +103,20 @@ def test_a_page_saved_in_another_encoding_than_it_claims_is_read():
 def test_bad_files_are_refused_with_their_cause(name, content, cause):
     with pytest.raises(RetrievalError, match=cause):
         read(name, content)
+
+
+def test_a_table_of_questions_names_the_rows_and_columns_that_it_leaves_out():
+    table = (
+        "Question,Answer,Status,Staff note\n"
+        "Do you ship?,In five days.,Published,Often it takes nine\n"
+        "Is it free?,From May.,Draft,\n"
+        "Can I collect?,,Published,\n"
+    )
+    assert read("faq.csv", table.encode()) == (
+        "# Do you ship?\n\nIn five days.",
+        (
+            'left out columns other than questions and answers: "Status", "Staff note"',
+            'left out entries marked as unpublished or internal: "Is it free?"',
+            'left out entries that lack a question or an answer: "Can I collect?"',
+        ),
+    )
