@@ -14,7 +14,7 @@ from handrail import Agent, Definition, Flow, State, cli
 from handrail.testing import scenario
 from handrail.testing.bench import Bench
 from tests.server.serving import serving
-from tests.support import MONDAY, ROOT
+from tests.support import MONDAY, ROOT, write_agent
 
 README, TUTORIAL = ROOT / "README.md", ROOT / "docs/tutorial.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
@@ -112,6 +112,14 @@ def test_the_documents_page_shows_what_is_really_read(tmp_path, monkeypatch, cap
     monkeypatch.chdir(tmp_path)
     assert run("handrail ingest --show parking.html", monkeypatch) == 0
     assert f"```\n{''.join(capsys.readouterr())}```" in page.read_text(encoding="utf-8")
+
+
+def test_the_knowledge_pages_transcript_is_real(tmp_path):
+    page = ROOT / "docs/knowledge.md"
+    flows = "flows: {call: {examples: [Please call me back], states: {END: {end: done}}}}"
+    write_agent(tmp_path, blocks(page, "yaml")[0] + flows, house_v2=blocks(page, "markdown")[0])
+    with Agent.load(tmp_path) as agent:
+        replay(page, agent)
 
 
 def test_the_readmes_transcript_is_real():
