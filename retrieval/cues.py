@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
-from retrieval.words import terms
+from retrieval.words import STOP_WORDS, terms, words
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,14 @@ _KINDS = (
 _FIGURE = re.compile(
     r"\b(?:how (?:much|many|long)|what time|costs?|prices?|fees?|rates?|limits?)\b", re.IGNORECASE
 )
+_MEASURES = frozenset(terms("cost price fee charge rate limit interest"))
+# These can be said of any figure, and so do not tell whose it is.
+_OF_ANY = frozenset(
+    terms("current latest usual normal standard regular typical average exact actual total")
+    + terms("extra additional hidden")
+)
+_OWNING = frozenset({"for", "on", "of"})
+_DETERMINERS = frozenset({"a", "an", "the", "my", "our", "your", "s"})
 
 _WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAY = r"(mon|tue|wed|thu|fri|sat|sun)(?:(?:s|nes|r|rs|ur)?(?:days?)?)\b\.?"
@@ -90,6 +99,22 @@ def _given(text: str) -> tuple[_Kind, ...]:
 
 def asks_for_a_figure(question: str) -> bool:
     return bool(_FIGURE.search(question))
+
+
+def owner(question: str) -> frozenset[str]:
+    """What a figure is asked of: the mortgage, in "mortgage rate" or "the rate on a mortgage"."""
+    said = [word for word in words(question) if word not in _DETERMINERS]
+    phrase: list[str] = []
+    for at, word in enumerate(said):
+        if _MEASURES.intersection(terms(word)):
+            phrase += takewhile(_has_meaning, said[:at][::-1])
+            if link := next((n for n in range(at, len(said)) if said[n] in _OWNING), 0):
+                phrase += takewhile(_has_meaning, said[link + 1 :])
+    return frozenset(terms(" ".join(phrase))) - _MEASURES - _OF_ANY
+
+
+def _has_meaning(word: str) -> bool:
+    return word not in STOP_WORDS
 
 
 def giving_what_is_asked(question: str, texts: Sequence[str]) -> list[bool]:

@@ -47,9 +47,12 @@ _ODDS = {
     "headed": -1.3,
     "heading": 9.7,
     "heading_words": -4.9,
+    # Not fitted, since too few questions show it. It outweighs a match of all the other words.
+    "owner_lacks": -5.0,
 }
 # The likeness of unrelated words, and that of a word to a text that implies it.
 _UNRELATED, _IMPLIED = 0.1, 0.6
+_FAR = 0.5
 _SHORT_SECTION = 5
 # These fit a question on any subject, so a statement that shares or lacks one shows little.
 _FRAME = frozenset(
@@ -106,6 +109,7 @@ def weigh(question: str, candidates: Sequence[Candidate]) -> Evidence:
     likeness = np.maximum(likeness, _IMPLIED * implied)
     lack = np.where(said | implied, 0, 1 - likeness)
     section_lack = np.array([lack[section == at].min(axis=0) for at in range(len(names))])
+    is_owner = _holding(asked, [cues.owner(question) - _FRAME])[0]
 
     # A heading over everything that was found says nothing about any one statement.
     headed = len(names) > 1 or count <= _SHORT_SECTION
@@ -125,6 +129,7 @@ def weigh(question: str, candidates: Sequence[Candidate]) -> Evidence:
         # Another thing's price or rate misleads more than another thing's description.
         "figure_lacks": cues.asks_for_a_figure(question)
         * (section_lack * relative).max(1)[section],
+        "owner_lacks": is_owner.any() * (section_lack[:, is_owner] > _FAR).all(axis=1)[section],
         "narrower": narrower,
         "qualified_otherwise": other,
         "rival": cues.rivals(question, texts),

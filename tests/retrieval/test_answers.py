@@ -81,12 +81,15 @@ def test_a_passage_that_is_only_on_the_subject_is_no_answer(said, manual, questi
         "what's your mortgage interest rate",
         "What is the interest rate for a mortgage?",
         "what's the interest rate on a car loan?",
+        "what is the interest rate on your credit card?",
+        "what interest do you charge on a mortgage?",
     ],
 )
 def test_another_things_figure_is_no_answer(chunks_of, question):
     manual = (ROOT / "knowledge/bank/accounts.md").read_bytes()
     excerpts = [each for each in chunks_of("accounts.md", manual) if each.section == "Interest"]
-    assert "3.1%" in quote("what's your savings interest rate", excerpts).text
+    for answerable in ("what's your savings interest rate", "what's the current interest rate?"):
+        assert "3.1%" in quote(answerable, excerpts).text
     assert quote(question, excerpts) is None
 
 
