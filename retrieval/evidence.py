@@ -129,7 +129,7 @@ def weigh(question: str, candidates: Sequence[Candidate]) -> Evidence:
         # Another thing's price or rate misleads more than another thing's description.
         "figure_lacks": cues.asks_for_a_figure(question)
         * (section_lack * relative).max(1)[section],
-        "owner_lacks": is_owner.any() * (section_lack[:, is_owner] > _FAR).all(axis=1)[section],
+        "owner_lacks": is_owner.any() * (section_lack[section][:, is_owner] > _FAR).all(axis=1),
         "narrower": narrower,
         "qualified_otherwise": other,
         "rival": cues.rivals(question, texts),
