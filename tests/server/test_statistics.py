@@ -92,7 +92,7 @@ def test_a_question_is_repeated_after_a_wrong_answer_but_not_after_an_aside(bank
 def test_unanswered_questions_are_grouped_and_masked(bank):
     bank.talk("a", "Do you sell llamas?", "is there a daily limit on transfers?")
     bank.talk("b", "do you  sell llamas?")
-    bank.talk("c", "send Bob 20 dollars", *SIGN_IN, "does 12345678 rhyme with llamas?")
+    bank.talk("c", "does 12345678 rhyme with llamas?", "send Bob 20 dollars", *SIGN_IN)
     figures = bank.figures()
     assert (figures["questions"], figures["answered"]) == (4, 1)
     assert [(row["question"].lower(), row["count"]) for row in figures["unanswered"]] == [
@@ -109,8 +109,8 @@ def test_contact_details_are_masked_though_no_slot_asked_for_them(bank):
         "jo at mail dot com",
     ]
     for number, contact in enumerate(contacts):
-        bank.talk(f"c{number}", f"do you sell llamas to {contact} for 250 dollars?")
-    question = "do you sell llamas to [personal] for 250 dollars?"
+        bank.talk(f"c{number}", f"did {contact} win the race of 250 llamas in Peru?")
+    question = "did [personal] win the race of 250 llamas in Peru?"
     assert bank.figures()["unanswered"] == [{"question": question, "count": len(contacts)}]
 
 
@@ -124,7 +124,10 @@ def test_questions_at_a_secrets_prompt_count(bank):
         record.save(bank.now)
     figures = bank.figures()
     assert (figures["questions"], figures["answered"]) == (3, 1)
-    assert [row["question"][:9] for row in figures["unanswered"]] == ["do you se", "(asked at"]
+    unworded, worded = sorted(row["question"] for row in figures["unanswered"])
+    assert worded.endswith("do you sell llamas?")
+    assert "4321" not in worded
+    assert unworded.startswith("(asked at")
 
 
 @pytest.mark.parametrize("handled", [True, False])
