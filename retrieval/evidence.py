@@ -47,8 +47,9 @@ _ODDS = {
     "headed": -1.3,
     "heading": 9.7,
     "heading_words": -4.9,
-    # Not fitted, since too few questions show it. It outweighs a match of all the other words.
+    # Too few questions turn on these two for a fit, so they are set to tip the cases that do.
     "owner_lacks": -5.0,
+    "says_all": 1.5,
 }
 # The likeness of unrelated words, and that of a word to a text that implies it.
 _UNRELATED, _IMPLIED = 0.1, 0.6
@@ -130,6 +131,7 @@ def weigh(question: str, candidates: Sequence[Candidate]) -> Evidence:
         "figure_lacks": cues.asks_for_a_figure(question)
         * (section_lack * relative).max(1)[section],
         "owner_lacks": is_owner.any() * (section_lack[section][:, is_owner] > _FAR).all(axis=1),
+        "says_all": (said | is_frame).all(axis=1) & ~is_frame.all(),
         "narrower": narrower,
         "qualified_otherwise": other,
         "rival": cues.rivals(question, texts),
