@@ -14,8 +14,8 @@ from chromadb.config import Settings
 from langchain_chroma import Chroma
 from langchain_core.documents import Document
 from langchain_text_splitters import RecursiveCharacterTextSplitter
-from retrieval_corpus import Page, Question, load, out_of_scope, write
 
+from benchmarks.retrieval_corpus import Page, Question, load, out_of_scope, write
 from retrieval import Encoder, Index, default_encoder, quote
 
 Search = Callable[[Question], list[tuple[str, str]]]

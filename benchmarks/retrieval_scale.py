@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 import chromadb
 import numpy as np
 from chromadb.config import Settings
-from retrieval_corpus import Page, load
 
+from benchmarks.retrieval_corpus import Page, load
 from retrieval import Index, default_encoder
 from retrieval.sentences import sentences
 

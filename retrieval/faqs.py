@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-from retrieval.words import words
+from retrieval.words import terms, words
 
 _QUESTION = frozenset({"q", "question", "questions", "faq", "faqs", "query", "pregunta", "frage"})
 _ANSWER = frozenset(
@@ -11,6 +12,10 @@ _ANSWER = frozenset(
 )
 # "Question ID" and "Answer date" hold neither.
 _QUALIFIERS = frozenset({"text", "body", "customer", "our", "the", "frequently", "asked", "en"})
+_BEFORE_A_THING = {
+    **dict.fromkeys(("a", "an", "the", "my", "our", "your"), "the"),
+    **{word: word for word in ("to", "in", "on", "from", "by", "with", "for")},
+}
 _LABEL = re.compile(r"(?:[QA]|Question|Answer) ?\d*:\s+(?=\S)")
 _AUXILIARY = (
     r"(?:is|are|am|was|were|do|does|did|can|could|will|would|may|must|should|shall|has|have)"
@@ -45,6 +50,22 @@ def takes_yes_or_no(question: str) -> bool:
 def is_negative(question: str) -> bool:
     """Whether a yes to it would be a no to the question that a manual is likely to answer."""
     return bool(_NEGATIVE.search(question))
+
+
+def swaps(asked: str, written: str) -> list[tuple[str, str]]:
+    """Terms that take each other's place, as in "ship to Mexico" and "ship to Canada"."""
+
+    def own(text: str, other: str) -> list[tuple[str, str]]:
+        shared = terms(other)
+        return [
+            (_BEFORE_A_THING[before], term)
+            for before, word in pairwise(words(text))
+            for term in terms(word)
+            if before in _BEFORE_A_THING and term not in shared
+        ]
+
+    theirs = own(written, asked)
+    return [(a, b) for place, a in own(asked, written) for same, b in theirs if place == same]
 
 
 def opens_with_verdict(text: str) -> bool:

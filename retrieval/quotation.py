@@ -85,14 +85,20 @@ def find(question: str, excerpts: Sequence[Excerpt], history: Sequence[str] = ()
             answering |= joint >= MIN_CONFIDENCE
             confidence = np.maximum(confidence, joint)
 
-    def quotation(best: int, is_sure: bool) -> Quotation:
-        text = _text(question, candidates, fit, best, is_sure)
+    def quotation(best: int, is_answer: bool) -> Quotation:
+        text, topic = _text(question, candidates, fit, best), candidates[best].statement.topic
+        if faqs.is_question(topic) and not is_answer:
+            text = _after(topic, text)
+        else:
+            text = _for_its_own_question(text, question, topic, is_answer and odds[best] > _SURE)
         closeness = float(confidence[best].clip(MIN_CONFIDENCE, 1))
         return Quotation(text, (excerpts[candidates[best].excerpt],), closeness)
 
     if answering.any():
         best = int(np.where(answering, fit, -np.inf).argmax())
-        answer = quotation(best, odds[best] > _SURE)
+        if _is_of_another_thing(question, candidates, best):
+            return Finding(None, quotation(best, False), min(float(confidence[best]), 1.0))
+        answer = quotation(best, True)
         return Finding(answer, confidence=answer.confidence)
     best, closest = int(fit.argmax()), float(confidence.max())
     if closest < MIN_CONFIDENCE:
@@ -124,17 +130,32 @@ def _followed(
     return np.asarray(linked * (joint + _SHARED_WORDS), np.float32)
 
 
-def _text(
-    question: str, candidates: Sequence[Candidate], fit: Vectors, best: int, is_sure: bool
-) -> str:
+def _is_of_another_thing(question: str, candidates: Sequence[Candidate], best: int) -> bool:
+    """Whether a written question, whose answer is a yes or no, names Canada for our Mexico."""
+    topic = candidates[best].statement.topic
+    if not (faqs.takes_yes_or_no(question) and faqs.takes_yes_or_no(topic)):
+        return False
+    here: set[str] = set()
+    elsewhere: set[str] = set()
+    for each in candidates:
+        held = here if each.statement.topic == topic else elsewhere
+        held.update(_terms(each.text), cues.implied(each.text))
+    # What other entries name too is the business itself, which has many names.
+    return any(a not in here and b not in elsewhere for a, b in faqs.swaps(question, topic))
+
+
+def _text(question: str, candidates: Sequence[Candidate], fit: Vectors, best: int) -> str:
     chosen = candidates[best]
     scores: dict[Statement, float] = {}
     for each, score in zip(candidates, fit.tolist(), strict=True):
         if each.excerpt == chosen.excerpt:
             scores[each.statement] = max(score, scores.get(each.statement, score))
     found = list(scores)
-    text = passage(found, list(scores.values()), found.index(chosen.statement), question)
-    return _for_its_own_question(text, question, chosen.statement.topic, is_sure)
+    return passage(found, list(scores.values()), found.index(chosen.statement), question)
+
+
+def _after(asked: str, text: str) -> str:
+    return f"{asked}{'' if asked.endswith('?') else ':'} {text}"
 
 
 def _for_its_own_question(text: str, question: str, topic: str, is_sure: bool) -> str:
@@ -143,7 +164,7 @@ def _for_its_own_question(text: str, question: str, topic: str, is_sure: bool) -
         return text
     if faqs.is_question(topic):
         is_same = faqs.takes_yes_or_no(question) and terms(question) == terms(topic)
-        return text if is_same else f"{topic}{'' if topic.endswith('?') else ':'} {text}"
+        return text if is_same else _after(topic, text)
     if is_sure and faqs.takes_yes_or_no(question) and not faqs.is_negative(question):
         return text
     rest = faqs.without_verdict(text)

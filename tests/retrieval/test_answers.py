@@ -117,6 +117,19 @@ def test_a_file_of_questions_is_matched_on_its_questions(said, name):
 
 
 @pytest.mark.parametrize(
+    ("question", "is_answered", "entry"),
+    [
+        ("Do you ship to Mexico?", False, 1),
+        ("Can I bring a cat?", False, 0),
+        ("Do you deliver to Canada?", True, 1),
+    ],
+)
+def test_a_question_about_another_thing_is_only_offered(chunks_of, question, is_answered, entry):
+    finding = find(question, chunks_of("faq.csv", FAQ_FILES["faq.csv"]))
+    assert (finding.answer if is_answered else finding.nearest).text == " ".join(FAQ[entry])
+
+
+@pytest.mark.parametrize(
     ("table", "question", "text"),
     [
         ("Course,Price\nChildren's menu,$12\nDesserts,$8", "kids menu?", "Children's menu is $12."),
