@@ -11,6 +11,7 @@ from itertools import pairwise, takewhile
 from handrail.english import thresholds
 from handrail.english.learned import FOCUS, OTHER, classifier
 from handrail.english.thresholds import SYNONYM
+from handrail.english.tokens import singular
 from handrail.english.values.corrections import is_correction
 from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder, Fit, Mention
@@ -21,9 +22,11 @@ from handrail.slots.readings import Span, overlap
 from retrieval import RetrievalError
 
 _REACH = 160  # characters on either side of a mention
-_ORDERED = ("integer", "number", "money", "date", "time")
+_FEW = 2  # words
+_AMOUNTS = ("integer", "number", "money")
+_ORDERED = (*_AMOUNTS, "date", "time")
 _ENDS: dict[Role | None, tuple[str, ...]] = {
-    Role.START: ("after", "since", "between", "than"),
+    Role.START: ("from", "after", "since", "between", "than"),
     Role.END: ("until", "to", "before", "between", "than"),
 }
 _ASKING = ("how", "what", "whats", "why", "when", "which", "does")
@@ -117,10 +120,11 @@ def accounted(
     ]
     rivals = [
         mention
-        for mention in mentions
+        for mention, stance in judged
         if not any(value in best.values for value in mention.values)
         if odds[best.span] - odds[mention.span] < thresholds.AHEAD
         or _are_parts(context, kind, best, mention)
+        or (is_asked and _is_passed_over(context, best, mention, stance))
         or (is_asked and mention.span in opening)
     ]
     least = thresholds.WANTED if is_asked else thresholds.OFFERED
@@ -136,8 +140,15 @@ def accounted(
 def _are_parts(context: Context, kind: Finder, one: Mention, other: Mention) -> bool:
     """Whether two amounts may be meant to add up: "15 upstairs and 10 in the garage"."""
     gap = context.message.between(*sorted((one.span, other.span)))
-    is_amount = kind.slot.type in ("integer", "number", "money") and one.fit == other.fit
+    is_amount = kind.slot.type in _AMOUNTS and one.fit == other.fit
     return is_amount and "and" in gap[-2:] and len(gap) < 6 and not _turns(context, one)
+
+
+def _is_passed_over(context: Context, best: Mention, later: Mention, stance: Stance) -> bool:
+    """After "X, but" or "it was X", what follows may be the point, unless it is ruled out."""
+    if later.span < best.span or later.fit < best.fit or stance.refused >= thresholds.REFUSED:
+        return False
+    return "but" in context.message.between(best.span, later.span) or _turns(context, best, True)
 
 
 def _credit(context: Context, kind: Finder, mention: Mention, stance: Stance) -> float:
@@ -183,17 +194,21 @@ def _overwrites(context: Context, kind: Finder, mention: Mention, spans: Sequenc
     if held is None or held in mention.values or setting.asking in (None, kind.name):
         return False
     is_named = any(kind.cues.weight(term) >= SYNONYM for term in message.terms)
-    is_meant = is_named or mention.is_relative or is_correction(message)
-    return not is_meant and bool(_unexplained(context, kind, spans))
+    unexplained = _unexplained(context, kind, spans)
+    # The "no" or "wait" of a longer story is no sign that a bare number corrects anything.
+    is_put_right = is_correction(message) and (mention.fit or len(unexplained) <= _FEW)
+    return bool(unexplained) and not (is_named or mention.is_relative or is_put_right)
 
 
 def _is_qualified(context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]) -> bool:
     """Whether a bound or some arithmetic is left over: "after the 10th", "20 each"."""
     message, lexicon = context.message, context.message.lexicon
-    if kind.slot.type not in _ORDERED:
-        return False
     first, end = message.indexes(mention.span)
     first -= message.word(first - 1) == "the"
+    if kind.slot.type not in _ORDERED:
+        return bool(lexicon["comparisons"].ending(message.words, first))
+    if kind.slot.type in _AMOUNTS and _counts_something_else(context, kind, mention, spans):
+        return True
     own = kind.cues.title + kind.cues.prose
     if size := lexicon["bounds"].ending(message.words, first):
         is_its_own = {*message.words[first - size : first]} <= {*own}
@@ -211,6 +226,19 @@ def _is_qualified(context: Context, kind: Finder, mention: Mention, spans: Seque
         for at, word in enumerate(message.words)
         if at not in covered and message.word(at + 1) not in ("today", "tonight")
     )
+
+
+def _counts_something_else(
+    context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]
+) -> bool:
+    """The trees of "enough for 4 trees", in a sentence, and the ounces of "12 lbs 4 oz"."""
+    message = context.message
+    end = message.indexes(mention.span)[1]
+    if message.is_content(end) and message.word(end + 1).isdecimal():
+        return message.word(end + 2) in message.lexicon["lesser_units"]
+    noun, unexplained = message.word(end), _unexplained(context, kind, spans)
+    is_foreign = end in unexplained and singular(noun) != noun and not mention.fit
+    return is_foreign and any(at < end for at in unexplained)
 
 
 def _is_amended(context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]) -> bool:

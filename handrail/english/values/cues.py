@@ -4,7 +4,7 @@ import re
 from enum import Enum
 
 from handrail.english.thresholds import DESCRIBED, OWN, SYNONYM
-from handrail.english.tokens import words_of
+from handrail.english.tokens import singular, words_of
 from handrail.english.values.lexicon import Lexicon, terms_of
 from handrail.english.values.message import Message
 from handrail.language import in_words
@@ -49,6 +49,8 @@ class Cues:
         counted = _COUNTED.findall(f"{slot.description} {slot.ask}")
         near = {*self._content(words_of(" ".join(counted))), *terms_of(nouns.split())}
         near |= {*terms_of(sorted(self.declared & {"people", "children"}))}
+        if any(singular(noun.lower()) in lexicon["heads"] for noun in counted):
+            near |= {*terms_of(["people"])}
         self._weights: dict[str, float] = {}
         for terms, weight in ((self._content(self.prose), DESCRIBED), (near, 0.9), (self.own, OWN)):
             for term in terms:

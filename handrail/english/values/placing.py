@@ -6,7 +6,8 @@ from handrail.english.thresholds import CLOSE, TIE
 from handrail.english.values.accounting import accounted
 from handrail.english.values.candidates import Candidate, candidates
 from handrail.english.values.finder import Context, Finder, Fit, Mention
-from handrail.slots.readings import Found, Reading, Rejected, Unplaced, inside, overlap
+from handrail.english.values.roles import role_of, role_said
+from handrail.slots.readings import Found, Reading, Rejected, Span, Unplaced, inside, overlap
 
 Settle = Callable[[Finder, Mention], Reading]
 
@@ -79,16 +80,23 @@ def _tied(best: Candidate, pool: list[Candidate]) -> list[Candidate]:
 
 def _contenders(context: Context, chosen: Candidate, spare: list[Candidate]) -> list[Mention]:
     """With the other mentions of its slot that went nowhere."""
-    found = [chosen.mention]
+    found, role = [chosen.mention], role_of(context, chosen.kind)
     for one in spare:
         is_close = chosen.score - one.score < CLOSE or (
             chosen.mention.fit < Fit.NAMED and context.is_wary
         )
         is_apart = not any(overlap(one.span, mention.span) for mention in found)
         is_pronoun = context.message.said(one.span).lower() == "one" and chosen.mention.fit
-        if one.kind is chosen.kind and is_close and is_apart and not is_pronoun:
+        is_other_end = role and role_said(context.message, one.span) not in (None, role)
+        is_other_end = is_other_end and _are_ends(context, chosen.span, one.span)
+        if one.kind is chosen.kind and is_close and is_apart and not (is_pronoun or is_other_end):
             found.append(one.mention)
     return found
+
+
+def _are_ends(context: Context, one: Span, other: Span) -> bool:
+    gap = context.message.between(*sorted((one, other)))
+    return len([word for word in gap if word != "the"]) == 1
 
 
 def _with_remainder(

@@ -89,7 +89,9 @@ class Address(SlotType):
         if region:
             places = [city, f"{region} {code}"]
         else:
-            places = [f"{code} {city}" if code[:1].isdecimal() else f"{city} {code}"]
+            is_us = (country_code(country) or (setting.home or setting.locale)[-2:]) == "US"
+            is_code_first = code[:1].isdecimal() and not (is_us and street[:1].isdecimal())
+            places = [f"{code} {city}" if is_code_first else f"{city} {code}"]
         return ", ".join(filter(None, map(str.strip, (street, unit, *places, country))))
 
     def python(self, value: Json) -> object:

@@ -1,5 +1,6 @@
 """Finds a value of the type `boolean`."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +14,14 @@ from handrail.english.values.lexicon import terms_of
 from handrail.english.values.message import Message
 from handrail.slots.types.boolean import Boolean
 from retrieval import RetrievalError
+
+
+def _polarity(text: str) -> bool | None:
+    with suppress(RetrievalError):
+        odds = classifier("polarity").odds([text.strip()])[0]
+        if (best := max(odds, key=odds.__getitem__)) != "unsure" and odds[best] >= POLAR:
+            return best == "yes"
+    return None
 
 
 class BooleanFinder(Finder, Boolean):
@@ -56,13 +65,9 @@ class BooleanFinder(Finder, Boolean):
         # What is said of the subject itself is for `_statement` to read, or to leave.
         if not (context.is_wary and message.words) or self._place_named(context, True) is not None:
             return None
-        with suppress(RetrievalError):
-            odds = classifier("polarity").odds([message.text.strip()])[0]
-            if (best := max(odds, key=odds.__getitem__)) != "unsure" and odds[best] >= POLAR:
-                return Mention(
-                    message.cover(0, len(message.words)), (best == "yes",), Fit.BARE, whole=True
-                )
-        return None
+        if (meant := _polarity(message.text)) is None:
+            return None
+        return Mention(message.cover(0, len(message.words)), (meant,), Fit.BARE, whole=True)
 
     def _unless_contradicted(self, context: Context, answer: Mention) -> Mention:
         """ "No dogs, just a cat" and "we have a dog, but he stays at home" are asked about."""
@@ -75,7 +80,14 @@ class BooleanFinder(Finder, Boolean):
         is_turned = is_turned or (answer.fit == Fit.LIKELY and {"but", "though", "tho"} & {*rest})
         is_asked = context.setting.asking == self.name
         is_taken_back = is_asked and rest[:1] != ("sorry",) and "wait" in rest[:2]
+        is_taken_back = is_taken_back or (is_asked and self._ends_otherwise(context, answer))
         return replace(answer, unsure=bool(is_turned) or is_taken_back)
+
+    def _ends_otherwise(self, context: Context, answer: Mention) -> bool:
+        """ "Yes. Oh, it costs extra? Forget it"."""
+        later = list(filter(str.strip, re.split(r"[.?!]", context.message.text)))[1:]
+        is_due = context.is_wary and later and not self._is_consent
+        return bool(is_due) and _polarity(later[-1]) not in (None, *answer.values)
 
     @cached_property
     def _is_consent(self) -> bool:

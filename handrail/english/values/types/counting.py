@@ -144,13 +144,15 @@ def _is_no_noun(context: Context, unit: range) -> bool:
     )
 
 
-def free_numerals(context: Context) -> Iterator[Numeral]:
+def free_numerals(context: Context, counter: Finder | None = None) -> Iterator[Numeral]:
     """The numbers that are no part of a date, an address or the like."""
     message, setting = context.message, context.setting
     for numeral in message.scan(numerals, setting.locale):
-        if claims(message, numeral.span, setting):
-            continue
         first, end = message.indexes(numeral.span)
+        # Pounds are money, except to a slot that counts them.
+        is_own = counter and counter.cues.means(message.word(end))
+        if claims(message, numeral.span, setting) - ({"money"} if is_own else set()):
+            continue
         # "Seven thirty" is not two counts.
         is_tail = message.word(first - 1).isdecimal() and not unit_after(message, numeral.span)
         is_head = message.word(end).isdecimal() and message.word(end + 1) != "-"

@@ -22,7 +22,7 @@ class NumberFinder(Finder, Number):
         yield from reckoned(self, context, list(self._numbers(context)))
 
     def _numbers(self, context: Context) -> Iterator[Mention]:
-        for numeral in free_numerals(context):
+        for numeral in free_numerals(context, self):
             if mention := converted(self, context, numeral):
                 yield mention
             elif (fit := fit_of(self, context, numeral.span)) is not None:

@@ -28,6 +28,7 @@ from handrail.slots.types.text import Text
 from handrail.slots.values import Json
 
 _LONG = 7  # words; from here on an answer is a statement, and no longer a name for something
+_QUOTED = re.compile(r'(?<!\w)["“]([^"“”\s][^"“”\n]{0,199})["”]')
 _NAMING = ("called", "named")
 _COPULAS = ("is", ":", "=", "was", "be", "are", *_NAMING)
 
@@ -244,6 +245,8 @@ class TextFinder(Finder, Text):
         message = context.message
         if message.is_just("evasions") or (self.is_prose and message.is_just("yes")):
             return None
+        if not self.is_prose and len(quoted := list(_QUOTED.finditer(message.text))) == 1:
+            return Mention(quoted[0].span(1), (quoted[0][1],), Fit.CLEAR, whole=True)
         if self.is_entity and not taken and (title := entities.title(context, self)):
             return self.mention(context, *title, Fit.BARE)
         stretches = answers(context, self, taken)

@@ -115,6 +115,11 @@ class TimeFinder(Finder, Time):
                 yield self.refusal(clock.span, "invalid_time", fit)
                 continue
             minutes = self._settle(context, clock, partners)
+            # In "my flight is at 9 am, so come at 6", the other time casts doubt on a guess.
+            sure = [other.minutes[0] for other in found if other.sure and len(other.minutes) == 1]
+            near = _nearest(list(clock.minutes), sure[0]) if sure else minutes
+            if not self.problem(clock_text(near[0]), context.setting):
+                minutes = sorted({*minutes, *near})
             yield Mention(clock.span, tuple(clock_text(one) for one in minutes), fit)
 
     def _suggestions_meant(self, context: Context) -> list[Json]:
