@@ -130,6 +130,7 @@ def accounted(
     least = thresholds.WANTED if is_asked else thresholds.OFFERED
     is_doubtful = odds[best.span] < least or _is_qualified(context, kind, best, [*spans, *others])
     is_doubtful = is_doubtful or _is_amended(context, kind, best, [*spans, *others])
+    is_doubtful = is_doubtful or (is_asked and _has_a_but(context, kind, best, [*spans, *others]))
     if _overwrites(context, kind, best, [*spans, *others]):
         if others:
             return None
@@ -226,6 +227,17 @@ def _is_qualified(context: Context, kind: Finder, mention: Mention, spans: Seque
         for at, word in enumerate(message.words)
         if at not in covered and message.word(at + 1) not in ("today", "tonight")
     )
+
+
+def _has_a_but(context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]) -> bool:
+    """A count or a choice that is followed by "but" and by words that nothing has read."""
+    message = context.message
+    end = message.indexes(mention.span)[1]
+    if kind.slot.type not in (*_AMOUNTS, "choice") or "but" not in message.words[end : end + 4]:
+        return False
+    but = message.words.index("but", end)
+    is_read = any(message.indexes(span)[0] > but for span in spans)
+    return not is_read and sum(at > but for at in _unexplained(context, kind, spans)) > 1
 
 
 def _counts_something_else(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from handrail.english import thresholds
-from handrail.english.values.corrections import is_change_from, is_negated, is_repair
+from handrail.english.values.corrections import is_change_from, is_negated, is_repair, is_starred
 from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.roles import rivals_of, role_of, role_said
@@ -196,6 +196,8 @@ class _Scorer:
         first, end = message.indexes(mention.span)
         lead = message.words[max(0, first - 6) : first]
         if message.lexicon["repairs"].within(lead) or message.word(end) == "instead":
+            return True
+        if is_starred(message):
             return True
         if plainly:
             return False

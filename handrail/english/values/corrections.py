@@ -57,7 +57,12 @@ def is_change_from(message: Message, old: Span, new: Span) -> bool:
 
 def is_correction(message: Message) -> bool:
     is_marked = {"no", "nope", "not", "instead", "wrong", "meant"}.intersection(message.words)
-    return bool(is_marked) or message.has("repairs") or message.has("changes")
+    return bool(is_marked) or is_starred(message) or any(map(message.has, ("repairs", "changes")))
+
+
+def is_starred(message: Message) -> bool:
+    """In a chat, "*Bella" or "Bella*" mends a slip."""
+    return message.words.count("*") == 1 and "*" in (message.words[0], message.words[-1])
 
 
 def without_slip(text: str) -> str:

@@ -82,9 +82,8 @@ def _contenders(context: Context, chosen: Candidate, spare: list[Candidate]) -> 
     """With the other mentions of its slot that went nowhere."""
     found, role = [chosen.mention], role_of(context, chosen.kind)
     for one in spare:
-        is_close = chosen.score - one.score < CLOSE or (
-            chosen.mention.fit < Fit.NAMED and context.is_wary
-        )
+        is_outranked = chosen.mention.fit >= Fit.NAMED > one.mention.fit
+        is_close = chosen.score - one.score < CLOSE or (context.is_wary and not is_outranked)
         is_apart = not any(overlap(one.span, mention.span) for mention in found)
         is_pronoun = context.message.said(one.span).lower() == "one" and chosen.mention.fit
         is_other_end = role and role_said(context.message, one.span) not in (None, role)

@@ -56,8 +56,9 @@ class DateFinder(Finder, Date):
             if day.dates and self._lacks_year(context, day, calendar):
                 yield self.refusal(day.span, "invalid_no_year", Fit.BARE)
             elif day.dates:
-                dates = (*day.dates, *self._just_passed(message, day, calendar))
-                yield Mention(day.span, tuple(one.isoformat() for one in dates), fit)
+                passed = self._just_passed(message, day, calendar)
+                dates = tuple(one.isoformat() for one in (*day.dates, *passed))
+                yield Mention(day.span, dates, fit, unsure=bool(passed))
             elif fit or setting.asking == self.name:
                 yield self.refusal(day.span, "invalid_date", fit)
 
