@@ -48,7 +48,7 @@ def replay(page, agent):
     """References are random, and lines are wrapped."""
 
     def plain(text):
-        return re.sub(r"JK-\w+", "JK", " ".join(text.split()))
+        return re.sub(r"(JK|TR)-\w+", "JK", " ".join(text.split()))
 
     (transcript,) = blocks(page, "text")
     for turn in transcript.split("you> ")[1:]:
@@ -142,3 +142,19 @@ def test_the_tutorial_can_be_followed(tmp_path, monkeypatch, capsys):
     file.write_text(file.read_text().replace("{yes: MOVE,", "{unable: MOVE, yes: MOVE,"))
     assert run("handrail check parcels", monkeypatch) == 1
     assert re.findall(r"FAULT .*", text)[0] in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("name", "sample"), [("facts", "bank"), ("embedded", "reservation")])
+def test_a_pages_transcript_is_real(name, sample):
+    with Agent.load(sample, clock=lambda: MONDAY) as agent:
+        replay(ROOT / f"docs/{name}.md", agent)
+
+
+def test_the_readmes_shop_is_real_with_a_model_and_without():
+    script = {}
+    exec(blocks(ROOT / "docs/models.md", "python")[0], script)
+    for model, transcript in zip(("", script["model"]), blocks(README, "console"), strict=True):
+        with Agent.load("shop", model=model, store="memory") as agent:
+            for turn in transcript.split("you> ")[1:]:
+                message, _, reply = turn.partition("\n")
+                assert agent.send("c1", message).text == reply.strip()

@@ -99,7 +99,8 @@ def test_a_slot_that_sounds_past_looks_back(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "about", "day"), [("day", "past", "2026-02-27"), ("loss_review", "future", "2026-03-06")]
+    ("name", "about", "day"),
+    [("day", "past", "2026-02-27"), ("loss_review", "future", "2026-03-06")],
 )
 def test_about_outranks_a_slots_name(name, about, day):
     assert Form(**{name: {"type": "date", "about": about}}).answer("on Friday") == day
