@@ -3,7 +3,7 @@
 Each line of a file is {"agent": "shop", "text": "…", "flow": "…"}, where `agent` is a sample or a
 folder. Each message opens a conversation. It has started another flow if any flow but its own
 starts, and is asked about if its own is among the choices of the reply. A call for a
-person starts the agent's `handoff` flow.
+person counts as the flow "person".
 """
 
 import argparse
@@ -32,7 +32,7 @@ def _verdict(flow: str, reply: Reply, agent: Agent) -> str:
     commands = [command for step in read for command in step.details["commands"]]
     started = {command["flow"] for command in commands if command["do"] == "start"}
     if any(c["do"] == "person" for c in commands):
-        started = {agent.definition.handoff or "person"}
+        started = {"person"}
     if started:
         return STARTED if started == {flow} else ANOTHER
     return ASKED if any(choice["value"] == flow for choice in reply.choices) else NEITHER
