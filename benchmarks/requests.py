@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,7 +28,7 @@ STARTED, ASKED, ANOTHER, NEITHER = (
 )
 
 
-def _verdict(flow: str, reply: Reply, agent: Agent) -> str:
+def verdict(flow: str, reply: Reply, agent: Agent) -> str:
     read = (step for step in agent.steps(reply.conversation) if step.kind == "understood")
     commands = [command for step in read for command in step.details["commands"]]
     started = {command["flow"] for command in commands if command["do"] == "start"}
@@ -38,14 +39,18 @@ def _verdict(flow: str, reply: Reply, agent: Agent) -> str:
     return ASKED if any(choice["value"] == flow for choice in reply.choices) else NEITHER
 
 
+def rows(file: Path) -> list[dict[str, str]]:
+    return [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines() if line]
+
+
 def outcomes(file: Path) -> Iterator[tuple[str, str, Reply]]:
     """Each message, what came of it, and the reply."""
-    rows = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines() if line]
-    for name, own in groupby(sorted(rows, key=lambda row: row["agent"]), lambda row: row["agent"]):
+    by_agent = itemgetter("agent")
+    for name, own in groupby(sorted(rows(file), key=by_agent), by_agent):
         with Agent.load(name, store="memory", clock=lambda: NOW) as agent:
             for number, row in enumerate(own):
                 reply = agent.send(f"c{number}", row["text"])
-                yield row["text"], _verdict(row["flow"], reply, agent), reply
+                yield row["text"], verdict(row["flow"], reply, agent), reply
 
 
 def main() -> None:
@@ -57,10 +62,10 @@ def main() -> None:
         os.environ["HANDRAIL_HOME"] = home
         for file in arguments.files:
             counts = Counter[str]()
-            for text, verdict, reply in outcomes(file):
-                counts[verdict] += 1
-                if arguments.misses and verdict != STARTED:
-                    print(f"  {verdict}: {text!r} -> {reply.text[-100:]!r}")
+            for text, outcome, reply in outcomes(file):
+                counts[outcome] += 1
+                if arguments.misses and outcome != STARTED:
+                    print(f"  {outcome}: {text!r} -> {reply.text[-100:]!r}")
             shares = (f"{name} {counts[name]}" for name in (STARTED, ASKED, ANOTHER, NEITHER))
             print(f"{file.name}, n={counts.total()}: {', '.join(shares)}")
 

@@ -61,24 +61,27 @@ OUTSIDE_FLOWS = 0.49
 OVER_A_REPAIR = 0.6
 WITHIN_A_FLOW = 0.68
 ONE_OF_SEVERAL = 0.72
-UNANSWERED = 0.75
-"""For a general question that the manuals cannot answer."""
+IN_DOUBT = 0.75
+"""For a general question that the manuals cannot answer, and for a need that is not the flow's."""
 LIKE_AN_EXAMPLE = 1.0
 CERTAIN = 1.3
 PER_VALUE = 0.12
 
 BETWEEN_FLOWS, BETWEEN_LIKE_FLOWS, AMONG_MANY = 0.12, 0.25, 0.05
 """The lead in `Match.score` under which the agent asks which flow. The last is shared out."""
-STORY_YIELDS = 0.2
-"""How much worse than the whole message a plain request in it may fit, and still decide."""
+BETWEEN_STORIES = 0.45
+STORY = 22
+"""In words. From here a message is judged as a whole, and mainly by its need."""
 FEW_FLOWS = 30
 
 HAS_NEED = 0.6
 """The chance from which an example gives its flow a need."""
 SERVED = 3.0
 """How much likelier a need is for being one of the agent's."""
-NEED_RANKS, NEED_ASSURES = 0.8, 0.3
+NEED, NEED_OF_A_STORY = (0.8, 0.3), (1.6, 0.4)
 """What a need adds at most to a flow's score, and to its confidence."""
+FOREIGN = 0.1
+"""The chance of a flow's needs under which it is asked about, and not started."""
 
 OPTION_TAKEN, OPTION_ASKED = (0.55, 0.2), (0.42, 0.12)
 """How near a word must be to one option, and how much nearer than to any other."""

@@ -33,7 +33,9 @@ class Customer:
     """Each call is a new conversation, and gives the reply to its last message."""
 
     def __init__(self, name: str, **options: Any) -> None:
-        self.agent = Agent.load(AGENTS / name, store="memory", clock=lambda: NOW, **options)
+        """`name` is one of these agents, or else a sample."""
+        source = AGENTS / name if (AGENTS / name).exists() else name
+        self.agent = Agent.load(source, store="memory", clock=lambda: NOW, **options)
         self._numbers = count()
 
     def __call__(self, *messages: str) -> Reply:

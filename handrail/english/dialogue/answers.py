@@ -55,6 +55,11 @@ def _readings(message: Utterance, is_alone: bool) -> list[Reading]:
     readings = _quantity_of_last_item(message) or message.readings(text)
     if is_alone and not is_change:
         readings += options.by_meaning(situation, text, readings)
+    if not readings and message.labelled(Label.CORRECTION):
+        # "Oops, should be Tom" is about a name that is held, and none that is still to come.
+        slots = situation.blueprint.definition.slots
+        held = [slot for slot in changes.filled(message) if slots[slot].type == "name"]
+        return message.readings(text, held)
     return readings
 
 

@@ -7,14 +7,14 @@ from handrail.understanding import clarifying, values
 from handrail.understanding.words import blank, leftover, words
 
 
-def _filled(message: Utterance) -> list[str]:
+def filled(message: Utterance) -> list[str]:
     return [slot for slot in message.situation.among if slot in message.situation.setting.values]
 
 
 def named(message: Utterance, text: str) -> list[str]:
     """The filled slots that a text says are to change."""
     is_change = message.language.has(text, "change")
-    return message.slots.named(text, _filled(message)) if is_change else []
+    return message.slots.named(text, filled(message)) if is_change else []
 
 
 def wished(message: Utterance) -> Command | None:
@@ -24,11 +24,11 @@ def wished(message: Utterance) -> Command | None:
     said = {*leftover(language, text, "no", "yes", "change", known=message.flow_words)}
     quoted = [
         slot
-        for slot in _filled(message)
+        for slot in filled(message)
         if situation.blueprint.definition.slots[slot].type == "text"
         if said.intersection(words(str(situation.setting.values[slot])))
     ]
-    faulted = [*message.slots.named(text, _filled(message)), *quoted]
+    faulted = [*message.slots.named(text, filled(message)), *quoted]
     if slots := named(message, message.text) or faulted:
         return None if slots[0] == situation.snapshot.asking else ClearSlot(slots[0])
     # "That's wrong" answers a confirmation.
@@ -41,7 +41,7 @@ def wished(message: Utterance) -> Command | None:
 def which(message: Utterance) -> Command | None:
     """Asks what is to change, unless there is only one answer."""
     situation = message.situation
-    slots = [slot for slot in _filled(message) if slot not in situation.snapshot.frozen]
+    slots = [slot for slot in filled(message) if slot not in situation.snapshot.frozen]
     choices = [(clarifying.the_slot(situation, slot), ClearSlot(slot)) for slot in slots]
     if len(choices) > 1:
         return clarifying.ask(situation, "which_change", choices, None)

@@ -6,8 +6,9 @@ common needs knows that, and a flow has a need where one of its own examples is 
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import lru_cache
+from math import prod
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -18,9 +19,16 @@ from handrail.english.learned import classifier
 from handrail.understanding.intents import Intents, Match
 from handrail.understanding.words import words
 
-_COMPARED = 12
+_COMPARED, _MOST_SENTENCES, _FRAGMENT = 12, 8, 3
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _PARTICULAR = re.compile(r"\S{1,64}@\S+|(?<!\S)(?![$£€])\S{0,12}\d{4}\S*")
 _LONG_WORD = re.compile(r"\b[a-z]{5,20}\b")
+
+
+@dataclass(frozen=True)
+class Fit(Match):
+    is_foreign: bool
+    """Whether the text shows another need than the flow's, however alike their words are."""
 
 
 @lru_cache(maxsize=32)
@@ -56,12 +64,28 @@ def _gist(intents: Intents, text: str) -> str:
     return " ".join(_LONG_WORD.sub(mended, _PARTICULAR.sub(" ", text)).split()) or text
 
 
-def rank(intents: Intents, text: str) -> Sequence[Match]:
+def is_story(text: str) -> bool:
+    return len(words(text)) >= thresholds.STORY
+
+
+def _shown(text: str) -> Mapping[str, float]:
+    """The odds of each need. In a story, a telling sentence counts beside the whole."""
+    sentences = [each for each in _SENTENCE_END.split(text) if len(words(each)) > _FRAGMENT]
+    parts = sentences[-_MOST_SENTENCES:] if is_story(text) else []
+    whole, *own = classifier("needs").odds([text, *parts])
+    if not own:
+        return whole
+    return {n: whole[n] ** 0.5 * prod(each[n] ** (1 / len(own)) for each in own) for n in whole}
+
+
+def rank(intents: Intents, text: str) -> Sequence[Fit]:
     """Best first."""
     text = _gist(intents, text)
     if not (matches := intents.rank(text, _COMPARED)):
         return []
-    needs, (odds,) = _needs(intents), classifier("needs").odds([text])
+    # Most of a story's words are beside the point, and short examples cannot tell which.
+    ranks, assures = thresholds.NEED_OF_A_STORY if is_story(text) else thresholds.NEED
+    needs, odds = _needs(intents), _shown(text)
     # Customers mostly come for what the agent is for.
     served = frozenset[str]().union(*needs.values())
     odds = {need: c * (thresholds.SERVED if need in served else 1) for need, c in odds.items()}
@@ -69,8 +93,9 @@ def rank(intents: Intents, text: str) -> Sequence[Match]:
     # Among many flows several share each need, and their own examples are the better guide.
     weight = min(1.0, thresholds.FEW_FLOWS / len(needs)) ** 2
     for match in matches:
-        share = weight * sum(odds[need] for need in needs[match.flow]) / total
-        score = match.score + thresholds.NEED_RANKS * share
-        confidence = match.confidence + thresholds.NEED_ASSURES * share
-        found.append(replace(match, score=score, confidence=confidence))
+        share = sum(odds[need] for need in needs[match.flow]) / total
+        score = match.score + weight * ranks * share
+        confidence = match.confidence + weight * assures * share
+        is_foreign = weight == 1 and bool(needs[match.flow]) and share < thresholds.FOREIGN
+        found.append(Fit(match.flow, score, confidence, match.example, is_foreign))
     return sorted(found, key=lambda match: -match.score)

@@ -15,7 +15,7 @@ from handrail.understanding.words import blank, leftover, words
 
 _WISHES = (Label.REQUEST, Label.INQUIRY)
 _PARTICULARS = ("pattern", "email", "phone", "name")
-_MOST_CLAUSES = 12
+_MOST_CLAUSES, _MOST_VALUES = 12, 2
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def _with_values(message: Utterance, match: Match, text: str) -> float:
     found = values.found(values.read_opening(situation, match.flow, text))
     given = [v for slot, v in found.items() if not (situation.active and slot in situation.among)]
     count = sum(len(value) if isinstance(value, dict) else 1 for value in given)
-    return match.confidence + thresholds.PER_VALUE * min(count, 2)
+    return match.confidence + thresholds.PER_VALUE * min(count, _MOST_VALUES)
 
 
 def _alone(message: Utterance, clause: Clause) -> Request | None:
@@ -75,6 +75,8 @@ def _alone(message: Utterance, clause: Clause) -> Request | None:
     ranked = message.intents.rank(text)
     best, confidence = ranked[0], ranked[0].confidence
     if not situation.active:
+        if confidence + _MOST_VALUES * thresholds.PER_VALUE < thresholds.ONE_OF_SEVERAL:
+            return None
         confidence = _with_values(message, best, text)
         # A story's parts only explain its request. "…and 20 to Bob" gives values of its own.
         is_own = is_wish or (clause.label is Label.ANSWER and confidence > best.confidence)
@@ -95,7 +97,7 @@ def _alone(message: Utterance, clause: Clause) -> Request | None:
             best, confidence = ranked[0], ranked[0].confidence
     if confidence < least or _is_opposite(message, best.flow, clause):
         return None
-    if _is_for_the_manuals(message, clause, best.confidence):
+    if _is_for_the_manuals(message, clause):
         return None
     return Request(_rivals(message, ranked), clause.span)
 
@@ -110,38 +112,42 @@ def _names_its_deed(message: Utterance, flow: str, text: str) -> bool:
 
 def _as_a_whole(message: Utterance, said: Sequence[Clause]) -> list[Request]:
     """Outside a flow, a story and the request that it leads up to are judged together."""
-    kept = [c for c in said if not _is_for_the_manuals(message, c, _confidence(message, c))]
+    kept = [c for c in said if not _is_for_the_manuals(message, c)]
     # What is refused says what is not wanted, unless nothing else is said.
+    is_story = fits.is_story(message.text)
     wanted = [
-        c for c in kept if c.chance(Label.REFUSAL) < thresholds.LIKELY and not c.is_small_talk
+        c
+        for c in kept
+        if is_story or (c.chance(Label.REFUSAL) < thresholds.LIKELY and not c.is_small_talk)
     ]
     if not (told := wanted or kept):
         return []
-    dropped = [clause.span for clause in message.clauses if clause not in told]
+    dropped = [c.span for c in (said if is_story else message.clauses) if c not in told]
     text = " ".join(blank(message.text, dropped).split()).strip(" ,")
     ranked = fits.rank(message.intents, text)
     wishes = [clause for clause in told if clause.chance(*_WISHES) >= thresholds.LIKELY]
-    for clause in wishes[:_MOST_CLAUSES] if len(told) > 1 else ():
-        own = fits.rank(message.intents, clause.text.strip())
-        is_plain = _confidence(message, clause) >= thresholds.ONE_OF_SEVERAL
-        if is_plain and own[0].score > ranked[0].score - thresholds.STORY_YIELDS:
-            ranked = own
     best, span = ranked[0], (told[0].span[0], told[-1].span[1])
     if all(_is_opposite(message, best.flow, clause) for clause in wishes or told):
         return []
     is_general = all(clause.label is Label.QUESTION for clause in told)
     confidence = best.confidence if is_general else _with_values(message, best, text)
     has_manuals = is_general and message.situation.blueprint.definition.knowledge
-    if confidence >= (thresholds.UNANSWERED if has_manuals else thresholds.OUTSIDE_FLOWS):
-        return [Request(_rivals(message, ranked), span)]
+    # What leads up to a question that the manuals answer is its background.
+    is_background = len(kept) < len(said) and not (wishes or message.labelled(Label.COMPLAINT))
+    is_doubtful = has_manuals or is_background or best.is_foreign
+    if confidence >= (thresholds.IN_DOUBT if is_doubtful else thresholds.OUTSIDE_FLOWS):
+        return [Request(_rivals(message, ranked, is_story), span)]
     if short := _in_its_own_words(message, wishes):
         return [short]
     is_near = confidence >= thresholds.NEAR_A_FLOW and _has_few_flows(message)
-    return [Request([best.flow], span, is_sure=False)] if is_near and wanted else []
+    # A complaint about the waiter is near a booking, and wants a person.
+    is_grievance = best.is_foreign and message.labelled(Label.COMPLAINT)
+    is_asked = is_near and wanted and not (is_grievance or is_background)
+    return [Request([best.flow], span, is_sure=False)] if is_asked else []
 
 
-def _confidence(message: Utterance, clause: Clause) -> float:
-    return message.intents.rank(clause.text.strip())[0].confidence
+def _confidence(message: Utterance, text: str) -> float:
+    return message.intents.rank(text.strip())[0].confidence
 
 
 def _has_few_flows(message: Utterance) -> bool:
@@ -149,10 +155,10 @@ def _has_few_flows(message: Utterance) -> bool:
     return len(message.situation.blueprint.startable) <= thresholds.FEW_FLOWS
 
 
-def _is_for_the_manuals(message: Utterance, clause: Clause, confidence: float) -> bool:
+def _is_for_the_manuals(message: Utterance, clause: Clause) -> bool:
     """Whether the words ask about a flow's subject, and not for the flow."""
     is_general = clause.chance(Label.QUESTION) >= thresholds.LIKELY
-    if not is_general or confidence >= thresholds.CERTAIN:
+    if not is_general or _confidence(message, clause.text) >= thresholds.CERTAIN:
         return False
     return questions.has_answer(message, clause.text)
 
@@ -187,15 +193,16 @@ def _in_its_own_words(message: Utterance, wishes: Sequence[Clause]) -> Request |
     return None
 
 
-def _rivals(message: Utterance, ranked: Sequence[Match]) -> list[str]:
+def _rivals(message: Utterance, ranked: Sequence[Match], is_story: bool = False) -> list[str]:
     """The best flow, and the next if it fits just as well."""
     best, count = ranked[0], len(message.situation.blueprint.startable)
-    if len(ranked) < 2 or ranked[1].confidence < thresholds.OUTSIDE_FLOWS:
+    if len(ranked) < 2 or not (is_story or ranked[1].confidence >= thresholds.OUTSIDE_FLOWS):
         return [best.flow]
     margin = thresholds.AMONG_MANY / count
     if _has_few_flows(message):
         is_alike = message.intents.are_alike(best.flow, ranked[1].flow)
         margin = thresholds.BETWEEN_LIKE_FLOWS if is_alike else thresholds.BETWEEN_FLOWS
+        margin = thresholds.BETWEEN_STORIES if is_story else margin
     return [match.flow for match in ranked[:2] if best.score - match.score < margin]
 
 
@@ -231,5 +238,4 @@ def is_new(message: Utterance, request: Request, current: str | None) -> bool:
         return is_done_asking and is_another and not is_change
     if current and changes.means_this_run(message, flow, text):
         return False
-    is_plain = message.intents.rank(text.strip())[0].confidence >= thresholds.LIKE_AN_EXAMPLE
-    return not is_change or is_plain
+    return not is_change or _confidence(message, text) >= thresholds.LIKE_AN_EXAMPLE

@@ -89,10 +89,13 @@ def _commands(
 def _again(message: Utterance) -> list[Command]:
     """ "Same again, but for Saturday"."""
     situation = message.situation
-    if not any(clause.chance(Label.AGAIN) >= thresholds.LIKELY for clause in message.clauses):
+    # A lone "again" asks to hear the reply, unless a change comes with it.
+    is_changed = not situation.active and message.labelled(Label.CORRECTION, Label.ANSWER)
+    labels = (Label.AGAIN, Label.REPEAT) if is_changed else (Label.AGAIN,)
+    if not any(clause.chance(*labels) >= thresholds.LIKELY for clause in message.clauses):
         return []
     # In a story, "same as last time" only goes with the request.
-    is_story = any(
+    is_story = fits.is_story(message.text) or any(
         c.chance(Label.REQUEST, Label.INQUIRY) >= thresholds.SURE for c in message.clauses
     )
     last = values.last_request(situation)

@@ -40,6 +40,8 @@ class Utterance:
     def of(cls, situation: Situation, intents: Intents, text: str) -> "Utterance":
         known = _flow_words(situation)
         found = clauses.split(situation.language, text, known)
+        if len(found) == 1 and _asks_on(situation, found[0]):
+            found = [replace(found[0], odds={Label.QUESTION: 1.0}, is_asked=True)]
         return cls(situation, intents, text, text, found, known)
 
     @property
@@ -71,6 +73,21 @@ class Utterance:
         free = situation.snapshot.asking if situation.asks_for_words else ""
         found = (each for each in self.readings(self.text) if overlap(each.span, clause.span))
         return [reading for reading in found if getattr(reading, "slot", None) != free]
+
+
+def _asks_on(situation: Situation, clause: Clause) -> bool:
+    """After an answer about opening hours, "and Saturday?" is the same question."""
+    language = situation.language
+    is_bare = clause.label in (Label.ANSWER, Label.PROPOSAL, Label.CORRECTION)
+    if situation.last_flow or not (is_bare and language.opens(clause.text, "following_up")):
+        return False
+    # In a flow, "how about Saturday?" proposes the day.
+    if "?" not in clause.text or (situation.active and words(clause.text)[0] != "and"):
+        return False
+    for said in [said for speaker, said in situation.history if speaker == "customer"][::-1]:
+        if not language.opens(said, "following_up"):
+            return any(each.label is Label.QUESTION for each in clauses.split(language, said))
+    return False
 
 
 def _flow_words(situation: Situation) -> frozenset[str]:

@@ -1,0 +1,176 @@
+"""Requests as customers write them, and the repairs that lean on what was said before."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from benchmarks import requests
+from tests.understanding.support import TICKET, TO_ADULTS, TO_CONFIRM, TO_GUEST, Customer, lines
+
+CORPUS = Path(requests.__file__).parent / "reading" / "requests.jsonl"
+TO_SEND = ("send Bob 20 dollars", "12345678", "4321")
+TABLE = "table for four on Friday at 7 pm"
+
+
+class Visitor(Customer):
+    def started(self, reply):
+        read = [s for s in self.agent.steps(reply.conversation) if s.kind == "understood"]
+        return [c["flow"] for c in read[-1].details["commands"] if c["do"] == "start"]
+
+
+@pytest.fixture(scope="module")
+def visit(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HANDRAIL_HOME", str(tmp_path_factory.mktemp("samples")))
+        patch.delenv("HANDRAIL_MODEL", raising=False)
+        visitors = {sample: Visitor(sample) for sample in ("shop", "bank", "reservation")}
+        yield visitors
+    for visitor in visitors.values():
+        visitor.agent.close()
+
+
+@pytest.fixture
+def bank(visit):
+    return visit["bank"]
+
+
+@pytest.fixture
+def diner(visit):
+    return visit["reservation"]
+
+
+def test_a_quarter_of_the_long_requests(visit):
+    verdicts = Counter()
+    for row in requests.rows(CORPUS)[::4]:
+        visitor = visit[row["agent"]]
+        verdicts[requests.verdict(row["flow"], visitor(row["text"]), visitor.agent)] += 1
+    assert verdicts[requests.STARTED] >= 23, verdicts
+    assert not verdicts[requests.ANOTHER]
+
+
+@pytest.mark.parametrize(
+    ("sample", "message", "flows"),
+    [
+        (
+            "shop",
+            "the jacket that came yesterday is too small, "
+            "can I swap it for a large one with a hood",
+            ["exchange_items"],
+        ),
+        ("shop", "hi, i want to exhcange my trousres", ["exchange_items"]),
+        ("shop", "I'd like to order a pizza", []),
+        (
+            "shop",
+            "I'm thinking about buying a jacket from you but I'm between sizes, "
+            "so what is your returns policy if it doesn't work out?",
+            [],
+        ),
+        ("bank", "can you move 50 bucks to bob and 20 to alice", ["transfer", "transfer"]),
+        ("reservation", "can I cancel our table?", ["cancellation"]),
+    ],
+)
+def test_a_request_starts_its_flows_and_no_other(visit, sample, message, flows):
+    assert visit[sample].started(visit[sample](message)) == flows
+
+
+def test_what_is_refused_does_not_start(diner):
+    reply = diner("no I don't want a table, I want my money back")
+    assert "reservation" not in diner.started(reply)
+
+
+def test_a_flow_that_may_be_meant_is_asked_about(visit):
+    shop, vague = visit["shop"], "the thing I got is not right"
+    assert "Do you want to" in shop(vague).text
+    assert shop(vague, "yes").asking == "email"
+    assert shop(vague, "no").status == "idle"
+
+
+@pytest.mark.parametrize(
+    ("sample", "complaint"),
+    [
+        ("reservation", "I was charged twice for my deposit"),
+        ("reservation", "the waiter was really rude to us last night"),
+        ("bank", "I have been waiting on hold for an hour and nobody cares"),
+    ],
+)
+def test_a_complaint_that_no_flow_fits_gets_the_offer_of_a_person(visit, sample, complaint):
+    assert visit[sample](complaint).text.endswith("Would you like to talk to a person?")
+    assert visit[sample](complaint, "yes please").status == "handed_off"
+
+
+@pytest.mark.parametrize(
+    "message", lines("can you read my booking back to me? | how many adults did I say?")
+)
+def test_what_is_known_is_read_back(inn, message):
+    reply = inn(*TO_GUEST, message)
+    assert "adults: 2; children: 1; room: Lake Cabin" in reply.text
+    assert reply.asking == "guest"
+
+
+@pytest.mark.parametrize(
+    ("message", "name"),
+    [
+        ("sorry, I meant to say Maya", "Maya"),
+        ("oops, should be Tom", "Tom"),
+        ("no, it's spelled Sean Reed", "Sean Reed"),
+    ],
+)
+def test_a_name_is_corrected_without_being_named(inn, desk, message, name):
+    assert inn(*TO_CONFIRM, message).slots["guest"] == name
+    assert desk(TICKET, "Shawn Reid", message).slots == {"name": name}
+
+
+def test_a_request_instead_of_another_ends_that_one(bank):
+    reply = bank(*TO_SEND, "no, check my balance instead")
+    assert "Your balance is" in reply.text
+    assert reply.status == "idle"
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("same again", "payee: Bob; amount: $20.00"),
+        ("do the same for Alice", "payee: Alice; amount: $20.00"),
+        ("again but 30 this time", "payee: Bob; amount: $30.00"),
+    ],
+)
+def test_the_same_again_is_shown_and_not_yet_done(bank, message, shown):
+    reply = bank(*TO_SEND, "yes", message)
+    assert shown in reply.text
+    assert not [step for step in reply.steps if step.tool]
+
+
+def test_the_same_again_needs_an_earlier_request(bank):
+    assert "no earlier request" in bank("same again").text
+
+
+@pytest.mark.parametrize(
+    ("message", "changed"),
+    [
+        ("my brother is coming too", {"party_size": 5}),
+        ("one of us dropped out", {"party_size": 3}),
+        ("half an hour later", {"time": "19:30"}),
+        ("can we do the day after?", {"date": "2026-03-07"}),
+    ],
+)
+def test_a_change_may_be_relative_to_the_value_held(diner, message, changed):
+    assert diner(TABLE, message).slots == diner(TABLE).slots | changed
+
+
+@pytest.mark.parametrize("before", [(), ("table for two",)])
+@pytest.mark.parametrize("follow_up", lines("and on Mondays? | and Saturday?"))
+def test_a_follow_up_asks_the_same_question(diner, before, follow_up):
+    reply = diner(*before, "what are your opening hours?", follow_up)
+    assert "open every day" in reply.text
+    assert "date" not in reply.slots
+
+
+def test_a_proposal_after_a_question_is_still_an_answer(inn):
+    assert inn(TO_ADULTS, "is the pool heated?", "how about 3?").slots["adults"] == 3
+
+
+def test_a_wish_to_wait_picks_no_option(inn):
+    reply = inn(*TO_GUEST[:1], "wait one second")
+    assert reply.text.startswith("Take your time")
+    assert "room" not in reply.slots
