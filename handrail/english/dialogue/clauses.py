@@ -76,7 +76,7 @@ class Clause:
     span: Span
     odds: Mapping[str, float]
     is_listed: bool
-    """Whether it is a phrase of its label's word list, and nothing else."""
+    """Whether a word list gave the label, and not the classifier."""
     is_asked: bool
     """Whether it has the form of a question, whatever it does."""
 

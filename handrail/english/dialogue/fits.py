@@ -27,8 +27,8 @@ _LONG_WORD = re.compile(r"\b[a-z]{5,20}\b")
 
 @dataclass(frozen=True)
 class Fit(Match):
-    is_foreign: bool
-    """Whether the text shows another need than the flow's, however alike their words are."""
+    need: float
+    """The chance that the text shows a need of the flow's. It is 1 where needs say nothing."""
 
 
 @lru_cache(maxsize=32)
@@ -96,6 +96,6 @@ def rank(intents: Intents, text: str) -> Sequence[Fit]:
         share = sum(odds[need] for need in needs[match.flow]) / total
         score = match.score + weight * ranks * share
         confidence = match.confidence + weight * assures * share
-        is_foreign = weight == 1 and bool(needs[match.flow]) and share < thresholds.FOREIGN
-        found.append(Fit(match.flow, score, confidence, match.example, is_foreign))
+        need = share if weight == 1 and needs[match.flow] else 1.0
+        found.append(Fit(match.flow, score, confidence, match.example, need))
     return sorted(found, key=lambda match: -match.score)

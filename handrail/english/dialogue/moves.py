@@ -1,7 +1,7 @@
 """The moves that work in every flow: cancel, go back, read back, "I don't know", a person."""
 
 from handrail.english import thresholds
-from handrail.english.dialogue import changes
+from handrail.english.dialogue import changes, fits
 from handrail.english.dialogue.clauses import Clause, Label, body
 from handrail.english.dialogue.utterance import Taken, Utterance
 from handrail.machine.commands import Act, Command, DontKnow, SmallTalk
@@ -105,6 +105,8 @@ def _is_meant(message: Utterance, clause: Clause, act: Act) -> bool:
         return not names_a_slot(message, said)
     if not clause.is_listed and not (situation.active or act is Act.RECAP):
         return False
+    if not situation.flow and fits.is_story(message.text):
+        return False  # "…so please reverse it" is part of the request.
     if act is Act.RECAP:
         return bool(situation.flow or situation.snapshot.finished)
     if act is Act.WHY:

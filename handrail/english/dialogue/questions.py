@@ -22,6 +22,8 @@ def _is_real(message: Utterance, clause: Clause) -> bool:
     language, text = message.language, clause.text
     if not (clause.is_asked or clause.is_question) or clause.is_small_talk:
         return False
+    if clause.is_listed and clause.is_question:
+        return True
     if _is_the_free_text(message, clause):
         return False
     if not (readings := message.values_in(clause)):

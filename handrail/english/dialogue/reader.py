@@ -150,7 +150,6 @@ def _settled(rest: Utterance, commands: Sequence[Command]) -> list[Command]:
     corrects = any(isinstance(c, SetSlot | ClearSlot | Clarify | InvalidValue) for c in commands)
     if any(isinstance(command, Start) for command in commands):
         dropped += [] if situation.flow else [Act.CANCEL]
-        dropped += [] if situation.snapshot.serial else [Act.UNDO]  # "…please reverse it"
     elif language.has(rest.whole, "second_thoughts"):
         # "Scratch that, make it Friday" gives up a value, and not the flow.
         goes_on = corrects or rest.labelled(Label.REQUEST, Label.CORRECTION)

@@ -134,15 +134,18 @@ def _as_a_whole(message: Utterance, said: Sequence[Clause]) -> list[Request]:
     has_manuals = is_general and message.situation.blueprint.definition.knowledge
     # What leads up to a question that the manuals answer is its background.
     is_background = len(kept) < len(said) and not (wishes or message.labelled(Label.COMPLAINT))
-    is_doubtful = has_manuals or is_background or best.is_foreign
+    if is_background and confidence < thresholds.LIKE_AN_EXAMPLE:
+        return []
+    is_doubtful = has_manuals or best.need < thresholds.FOREIGN
     if confidence >= (thresholds.IN_DOUBT if is_doubtful else thresholds.OUTSIDE_FLOWS):
         return [Request(_rivals(message, ranked, is_story), span)]
     if short := _in_its_own_words(message, wishes):
         return [short]
     is_near = confidence >= thresholds.NEAR_A_FLOW and _has_few_flows(message)
     # A complaint about the waiter is near a booking, and wants a person.
-    is_grievance = best.is_foreign and message.labelled(Label.COMPLAINT)
-    is_asked = is_near and wanted and not (is_grievance or is_background)
+    is_grievance = best.need < thresholds.LIKELY and message.labelled(Label.COMPLAINT)
+    is_remark = message.situation.flow and not wishes  # on the request that is waiting
+    is_asked = is_near and wanted and not (is_grievance or is_remark)
     return [Request([best.flow], span, is_sure=False)] if is_asked else []
 
 

@@ -11,7 +11,7 @@ from handrail.understanding.assent import Assent
 from handrail.understanding.situation import Situation
 from handrail.understanding.words import words
 
-_LONGEST_BARE = 200
+_LONGEST_BARE, _LONGEST_DATE = 200, 5
 
 
 def read(situation: Situation, text: str, has_model: bool) -> list[Command] | None:
@@ -34,7 +34,7 @@ def read(situation: Situation, text: str, has_model: bool) -> list[Command] | No
         return [Act.DENY]
     if not situation.active or (situation.confirming and language.has(text, "yes")):
         return None
-    readings = slots.read(text, situation.among, situation.setting)
+    readings = slots.read(text, situation.among, situation.setting, warily=False)
     if len(readings) != 1 or not isinstance(readings[0], Found):
         return None
     is_bare = slots.is_bare(text, readings[0]) and not repairs.small_talk(language, text)
@@ -58,6 +58,8 @@ def _needs_no_language(situation: Situation, text: str, found: Found) -> bool:
         names = re.findall(r"[^\W\d_]{3,}", said)
         is_proper = all(name[0].isupper() for name in names)
         return is_proper and (situation.language.is_english or len(names) > 1)
+    if kind == "date" and len(words(said)) > _LONGEST_DATE:
+        return False  # "Friday is her birthday, so the night before"
     if situation.language.is_english or kind in ("email", "phone", "pattern", "boolean"):
         return True
     labels = situation.blueprint.slots.options(found.slot, situation.setting)

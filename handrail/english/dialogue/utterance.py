@@ -41,7 +41,7 @@ class Utterance:
         known = _flow_words(situation)
         found = clauses.split(situation.language, text, known)
         if len(found) == 1 and _asks_on(situation, found[0]):
-            found = [replace(found[0], odds={Label.QUESTION: 1.0}, is_asked=True)]
+            found = [replace(found[0], odds={Label.QUESTION: 1.0}, is_listed=True)]
         return cls(situation, intents, text, text, found, known)
 
     @property
