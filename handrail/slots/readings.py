@@ -1,9 +1,9 @@
 """What a message is read against, and what reading it yields."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from handrail.slots.values import Json
 
@@ -29,6 +29,8 @@ class Setting:
     """The parts given so far of a value that still lacks some."""
     suggested: Sequence[Json] = ()
     """The values that are on offer for the asked slot, which takes others too."""
+    parsed: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)
+    """Where parsers keep their work. A turn's settings share one, which ends with the turn."""
 
 
 @dataclass(frozen=True)

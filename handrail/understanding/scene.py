@@ -1,8 +1,8 @@
 """The clock and locale of one turn, applied to values."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from typing import Any
 
@@ -25,6 +25,7 @@ class Scene:
     user: str | None = None
     spoken: bool = False
     """The reply will be read aloud."""
+    parsed: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def timestamp(self) -> float:
@@ -167,7 +168,9 @@ class Scene:
         secrets = self.blueprint.secrets
         values = {s: v for s, v in view.slots.items() if v is not None and s not in secrets}
         home = self.blueprint.definition.locale.replace("-", "_")
-        setting = Setting(self.now, self.locale, asking, values, options, wanted, home)
+        setting = Setting(
+            self.now, self.locale, asking, values, options, wanted, home, parsed=self.parsed
+        )
         return (
             replace(setting, suggested=self._suggested(asking, view, setting))
             if asking

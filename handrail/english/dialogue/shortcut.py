@@ -32,7 +32,7 @@ def read(situation: Situation, text: str, has_model: bool) -> list[Command] | No
         return [Act.AFFIRM]
     if (situation.confirming or asks_for_more) and consent.is_plain_no(language, text):
         return [Act.DENY]
-    if not situation.active or (situation.confirming and language.has(text, "yes")):
+    if "?" in text or not situation.active or (situation.confirming and language.has(text, "yes")):
         return None
     readings = slots.read(text, situation.among, situation.setting)
     if len(readings) != 1 or not isinstance(readings[0], Found):

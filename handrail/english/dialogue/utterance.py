@@ -1,7 +1,7 @@
 """A labelled message, and what one step of reading makes of it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from handrail.english.dialogue import clauses
 from handrail.english.dialogue.clauses import Clause, Label
@@ -34,7 +34,6 @@ class Utterance:
     """Those of which a word is left."""
     flow_words: frozenset[str]
     """Words that only name the current flow, as in "cancel the transfer"."""
-    _read: dict[tuple[str, tuple[str, ...]], list[Reading]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, situation: Situation, intents: Intents, text: str) -> "Utterance":
@@ -59,11 +58,9 @@ class Utterance:
         return [clause for clause in self.clauses if clause.label in labels]
 
     def readings(self, text: str, among: Sequence[str] | None = None) -> list[Reading]:
-        """A text's values for the flow under way. Each text is parsed once."""
-        key = (text, self.situation.among if among is None else tuple(among))
-        if key not in self._read:
-            self._read[key] = self.slots.read(*key, self.situation.setting) if key[1] else []
-        return list(self._read[key])
+        """A text's values for the flow under way."""
+        among = self.situation.among if among is None else among
+        return self.slots.read(text, among, self.situation.setting) if among else []
 
     def values_in(self, clause: Clause) -> list[Reading]:
         """But for free text, which any words would be."""

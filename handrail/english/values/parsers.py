@@ -57,12 +57,31 @@ class Parsers(Slots[Finder]):
 
         Unless `warily`, rules alone decide, and a value that is only mentioned may be found too.
         """
+        key = (self, text.rstrip(), tuple(among), warily)
+        known: list[tuple[Setting, list[Reading]]] = setting.parsed.setdefault(key, [])
+        for then, readings in known:
+            if then == setting:
+                return list(readings)
+        readings = self._read(text, among, setting, warily)
+        known.append((replace(setting, parsed={}), readings))
+        return list(readings)
+
+    def _message(self, text: str, setting: Setting) -> Message:
+        """One for each text, so that it is tokenised and scanned once."""
+        if (key := (self, text)) not in setting.parsed:
+            setting.parsed[key] = Message(text, self._lexicon)
+        message: Message = setting.parsed[key]
+        return message
+
+    def _read(
+        self, text: str, among: Sequence[str], setting: Setting, warily: bool
+    ) -> list[Reading]:
         kinds = [self._kinds[name] for name in among if not self._kinds[name].slot.secret]
         # What is left of a secret is no answer to anything.
         said = text.replace(MASK, ";".ljust(len(MASK)))
         if warily and not (setting.asking and self._kinds[setting.asking].is_prose):
             said = without_slip(said)
-        message = Message(said, self._lexicon)
+        message = self._message(said, setting)
         readings = place(
             Context(message, setting, kinds, is_wary=warily), partial(self._settle, setting=setting)
         )
@@ -88,7 +107,7 @@ class Parsers(Slots[Finder]):
         return stated(self._search(text, (), setting))
 
     def _search(self, text: str, among: Sequence[str], setting: Setting) -> Search:
-        context = Context(Message(text, self._lexicon), setting, [self._kinds[n] for n in among])
+        context = Context(self._message(text, setting), setting, [self._kinds[n] for n in among])
         return Search(context, list(self._kinds.values()), partial(self._settle, setting=setting))
 
     def is_bare(self, text: str, reading: Reading) -> bool:
