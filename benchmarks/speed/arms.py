@@ -14,6 +14,7 @@ from burr.core.persistence import SQLLitePersister
 from langchain_core.messages import AIMessage, AnyMessage
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import START, StateGraph, add_messages
+from langgraph.types import Durability
 
 from benchmarks.load.customers import BOOKING
 from handrail import Agent
@@ -55,7 +56,7 @@ class _Booking(TypedDict, total=False):
     asking: str | None
 
 
-def langgraph(file: Path) -> Send:
+def langgraph(file: Path, durability: Durability) -> Send:
     def understand(state: _Booking) -> _Booking:
         text = str(state["messages"][-1].content)
         return {"slots": _hear(state.get("slots", {}), state.get("asking"), text)}
@@ -72,7 +73,7 @@ def langgraph(file: Path) -> Send:
 
     def send(conversation: str, text: str) -> str:
         thread: Any = {"configurable": {"thread_id": conversation}}
-        state = graph.invoke({"messages": [("user", text)]}, thread, durability="sync")
+        state = graph.invoke({"messages": [("user", text)]}, thread, durability=durability)
         return str(state["messages"][-1].content)
 
     return send

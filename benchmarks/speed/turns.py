@@ -42,10 +42,15 @@ def _interleaved(senders: Mapping[str, Send], bookings: int) -> dict[str, dict[s
 
 
 def frameworks(folder: Path, bookings: int) -> dict[str, Any]:
-    makers = (arms.handrail, arms.langgraph, arms.burr)
-    ms = _interleaved({m.__name__: m(folder / m.__name__) for m in makers}, bookings)
+    senders = {
+        "handrail": arms.handrail(folder / "handrail"),
+        "langgraph, sync": arms.langgraph(folder / "sync", "sync"),
+        "langgraph, exit": arms.langgraph(folder / "exit", "exit"),
+        "burr": arms.burr(folder / "burr"),
+    }
+    ms = _interleaved(senders, bookings)
     own = ms["handrail"]["median"]
-    return {"ms": ms, **{f"to {name}": own / ms[name]["median"] for name in ("langgraph", "burr")}}
+    return {"ms": ms, **{f"to {name}": own / ms[name]["median"] for name in [*ms][1:]}}
 
 
 def _size(file: Path) -> float:

@@ -181,6 +181,11 @@ def _goes_with(language: Language, first: Clause, second: Clause) -> bool:
     return is_open and is_rest and not is_own and not first.is_listed
 
 
+def gist(language: Language, text: str) -> str:
+    """What the classifier is given of a clause."""
+    return (body(language, text) or text).strip(" \t\n.,;!?")
+
+
 def split(language: Language, text: str, known: Collection[str] = ()) -> list[Clause]:
     """A repair may name what it is about with `known` words: "cancel the transfer"."""
     plain = text.replace(MASK, " " * len(MASK))
@@ -192,7 +197,7 @@ def split(language: Language, text: str, known: Collection[str] = ()) -> list[Cl
     ]
     texts = [plain[slice(*span)] for _, span in spans]
     listed = [_listed(language, said, known) for said in texts]
-    bodies = [(body(language, said) or said).strip(" \t\n.,;!?") for said in texts]
+    bodies = [gist(language, said) for said in texts]
     learned = iter(_odds(language, [b for b, name in zip(bodies, listed, strict=True) if not name]))
     found: list[Clause] = []
     for at, ((number, span), said, name) in enumerate(zip(spans, texts, listed, strict=True)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from handrail.english import thresholds
 from handrail.english.dialogue import changes, fits, questions
-from handrail.english.dialogue.clauses import Clause, Label, body
+from handrail.english.dialogue.clauses import Clause, Label, body, gist
 from handrail.english.dialogue.utterance import Utterance
 from handrail.english.tokens import stem
 from handrail.slots import Span
@@ -15,7 +15,7 @@ from handrail.understanding.words import blank, leftover, words
 
 _WISHES = (Label.REQUEST, Label.INQUIRY)
 _PARTICULARS = ("pattern", "email", "phone", "name")
-_MOST_CLAUSES = 12
+_MOST_CLAUSES, _MOST_VALUES = 12, 2
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,8 @@ def find(message: Utterance) -> list[Request]:
         return []
     if flow := message.intents.verbatim(message.text):
         return [Request([flow], (0, len(message.text)))]
-    if len(said) == 1 and not situation.active:
+    lesser = sorted(said[:_MOST_CLAUSES], key=lambda clause: clause.chance(*_WISHES))[:-1]
+    if not situation.active and not any(_alone(message, clause) for clause in lesser):
         return _as_a_whole(message, said)
     found = [request for clause in said[:_MOST_CLAUSES] if (request := _alone(message, clause))]
     found = _distinct(message, found)
@@ -65,16 +66,20 @@ def _with_values(message: Utterance, match: Match, text: str) -> float:
     found = values.found(values.read_opening(situation, match.flow, text))
     given = [v for slot, v in found.items() if not (situation.active and slot in situation.among)]
     count = sum(len(value) if isinstance(value, dict) else 1 for value in given)
-    return match.confidence + thresholds.PER_VALUE * min(count, 2)
+    return match.confidence + thresholds.PER_VALUE * min(count, _MOST_VALUES)
 
 
 def _alone(message: Utterance, clause: Clause) -> Request | None:
     """A clause that is a request by itself: one of several, or one in the middle of a flow."""
     situation, text = message.situation, clause.text.strip()
     is_wish = clause.chance(*_WISHES) >= thresholds.LIKELY
-    ranked = message.intents.rank(text)
+    is_answer = situation.active and clause.label is Label.ANSWER
+    # The encoder has read the gist already, to label it.
+    ranked = message.intents.rank(gist(message.language, text) if is_answer else text)
     best, confidence = ranked[0], ranked[0].confidence
     if not situation.active:
+        if confidence + _MOST_VALUES * thresholds.PER_VALUE < thresholds.ONE_OF_SEVERAL:
+            return None
         confidence = _with_values(message, best, text)
         # A story's parts only explain its request. "…and 20 to Bob" gives values of its own.
         is_own = is_wish or (clause.label is Label.ANSWER and confidence > best.confidence)
@@ -95,7 +100,7 @@ def _alone(message: Utterance, clause: Clause) -> Request | None:
             best, confidence = ranked[0], ranked[0].confidence
     if confidence < least or _is_opposite(message, best.flow, clause):
         return None
-    if _is_for_the_manuals(message, clause, best.confidence):
+    if _is_for_the_manuals(message, clause, best):
         return None
     return Request(_rivals(message, ranked), clause.span)
 
@@ -110,7 +115,7 @@ def _names_its_deed(message: Utterance, flow: str, text: str) -> bool:
 
 def _as_a_whole(message: Utterance, said: Sequence[Clause]) -> list[Request]:
     """Outside a flow, a story and the request that it leads up to are judged together."""
-    kept = [c for c in said if not _is_for_the_manuals(message, c, _confidence(message, c))]
+    kept = [c for c in said if not _is_for_the_manuals(message, c)]
     # What is refused says what is not wanted, unless nothing else is said.
     wanted = [
         c for c in kept if c.chance(Label.REFUSAL) < thresholds.LIKELY and not c.is_small_talk
@@ -130,7 +135,8 @@ def _as_a_whole(message: Utterance, said: Sequence[Clause]) -> list[Request]:
     if all(_is_opposite(message, best.flow, clause) for clause in wishes or told):
         return []
     is_general = all(clause.label is Label.QUESTION for clause in told)
-    confidence = best.confidence if is_general else _with_values(message, best, text)
+    is_settled = is_general or best.confidence >= thresholds.OUTSIDE_FLOWS
+    confidence = best.confidence if is_settled else _with_values(message, best, text)
     has_manuals = is_general and message.situation.blueprint.definition.knowledge
     if confidence >= (thresholds.UNANSWERED if has_manuals else thresholds.OUTSIDE_FLOWS):
         return [Request(_rivals(message, ranked), span)]
@@ -149,12 +155,12 @@ def _has_few_flows(message: Utterance) -> bool:
     return len(message.situation.blueprint.startable) <= thresholds.FEW_FLOWS
 
 
-def _is_for_the_manuals(message: Utterance, clause: Clause, confidence: float) -> bool:
+def _is_for_the_manuals(message: Utterance, clause: Clause, best: Match | None = None) -> bool:
     """Whether the words ask about a flow's subject, and not for the flow."""
-    is_general = clause.chance(Label.QUESTION) >= thresholds.LIKELY
-    if not is_general or confidence >= thresholds.CERTAIN:
+    if clause.chance(Label.QUESTION) < thresholds.LIKELY:
         return False
-    return questions.has_answer(message, clause.text)
+    confidence = best.confidence if best else _confidence(message, clause)
+    return confidence < thresholds.CERTAIN and questions.has_answer(message, clause.text)
 
 
 def _is_opposite(message: Utterance, flow: str, clause: Clause) -> bool:
