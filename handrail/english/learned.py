@@ -4,6 +4,7 @@ Each has its examples in `examples/` and its weights in `weights/`, which `scrip
 makes from them.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -53,12 +54,18 @@ class Classifier:
     of_feature: dict[str, Matrix]
     bias: Matrix
 
-    def odds(self, texts: Sequence[str]) -> list[dict[str, float]]:
-        """For each text, the probability of each label. Raises `RetrievalError`."""
-        scores = retrieval.default_encoder().encode(texts) @ self.of_vector + self.bias
+    def odds(self, texts: Sequence[str], obvious: float = math.inf) -> list[dict[str, float]]:
+        """For each text, the probability of each label. Raises `RetrievalError`.
+
+        The encoder is spared a text whose words alone give some label the probability `obvious`.
+        """
+        scores = np.tile(self.bias, (len(texts), 1))
         for row, text in zip(scores, texts, strict=True):
             for feature in sorted(features(text) & self.of_feature.keys()):
                 row += self.of_feature[feature]
+        rows = np.flatnonzero(softmax(scores).max(axis=1) < obvious)
+        vectors = retrieval.default_encoder().encode([texts[row] for row in rows])
+        scores[rows] += vectors @ self.of_vector
         return [dict(zip(self.labels, map(float, row), strict=True)) for row in softmax(scores)]
 
 

@@ -19,6 +19,8 @@ TOLD = 0.6
 CLEAR_OF_EVEN = 0.2
 """For each of several options, which is in or out."""
 REFUSED = 0.6
+OBVIOUS = 0.9
+"""From here a mention's words decide alone. The encoder would be run once for each mention."""
 
 JUST_PASSED = 14
 """Days for which a date with no year is not assumed to be next year's."""

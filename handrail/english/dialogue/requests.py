@@ -73,7 +73,7 @@ def _alone(message: Utterance, clause: Clause) -> Request | None:
     """A clause that is a request by itself: one of several, or one in the middle of a flow."""
     situation, text = message.situation, clause.text.strip()
     is_wish = clause.chance(*_WISHES) >= thresholds.LIKELY
-    is_answer = situation.active and clause.label is Label.ANSWER
+    is_answer = clause.label is Label.ANSWER
     # The encoder has read the gist already, to label it.
     ranked = message.intents.rank(gist(message.language, text) if is_answer else text)
     best, confidence = ranked[0], ranked[0].confidence

@@ -65,7 +65,8 @@ def stances(
         return [Stance()] * len(spans)
     texts = [_masked(context.message.text, span, spans) for span in spans]
     try:
-        return [Stance(p["wanted"], p["refused"]) for p in classifier("mentions").odds(texts)]
+        odds = classifier("mentions").odds(texts, thresholds.OBVIOUS)
+        return [Stance(each["wanted"], each["refused"]) for each in odds]
     except RetrievalError:
         return [Stance(thresholds.PASSING)] * len(spans)
 
