@@ -27,8 +27,9 @@ class Listener(ThreadingHTTPServer):
         self.bodies: dict[str, list[bytes]] = defaultdict(list)
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
-    def think(self) -> None:
-        """Runs before each of the model's answers."""
+    def think(self) -> dict[str, Any]:
+        """The fields of the model's answer that are not to be empty."""
+        return {}
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -40,10 +41,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.bodies["model requests" if is_model else "traces"].append(body)
         answer: dict[str, Any] = {}
         if is_model:
-            self.server.think()
+            thought = self.server.think()
             # With no command from the model, what the local parsers read stands.
             fields = json.loads(body)["response_format"]["json_schema"]["schema"]["properties"]
-            content = json.dumps({name: _UNHELPFUL[each["type"]] for name, each in fields.items()})
+            empty = {name: _UNHELPFUL[each["type"]] for name, each in fields.items()}
+            content = json.dumps(empty | thought)
             choice = {"index": 0, "message": {"role": "assistant", "content": content}}
             answer = {"id": "1", "model": "mock", "choices": [choice | {"finish_reason": "stop"}]}
         self.send_response(200)

@@ -16,6 +16,8 @@ _COUNTED = {
     ("Collection.py", "query"): "Chroma queries",
     ("Collection.py", "get"): "Chroma queries",
     ("ranking.py", "search"): "searches",
+    ("candidates.py", "candidates"): "parses of slots",
+    ("message.py", "__init__"): "texts tokenised for parsers",
 }
 
 

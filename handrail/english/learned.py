@@ -54,16 +54,19 @@ class Classifier:
     of_feature: dict[str, Matrix]
     bias: Matrix
 
-    def odds(self, texts: Sequence[str], obvious: float = math.inf) -> list[dict[str, float]]:
+    def odds(
+        self, texts: Sequence[str], obvious: tuple[str, float] | None = None
+    ) -> list[dict[str, float]]:
         """For each text, the probability of each label. Raises `RetrievalError`.
 
-        The encoder is spared a text whose words alone give some label the probability `obvious`.
+        The encoder is spared a text whose words alone give `obvious`: a label, and its odds.
         """
         scores = np.tile(self.bias, (len(texts), 1))
         for row, text in zip(scores, texts, strict=True):
             for feature in sorted(features(text) & self.of_feature.keys()):
                 row += self.of_feature[feature]
-        rows = np.flatnonzero(softmax(scores).max(axis=1) < obvious)
+        label, enough = obvious or (self.labels[0], math.inf)
+        rows = np.flatnonzero(softmax(scores)[:, self.labels.index(label)] < enough)
         vectors = retrieval.default_encoder().encode([texts[row] for row in rows])
         scores[rows] += vectors @ self.of_vector
         return [dict(zip(self.labels, map(float, row), strict=True)) for row in softmax(scores)]

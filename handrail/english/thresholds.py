@@ -19,8 +19,8 @@ TOLD = 0.6
 CLEAR_OF_EVEN = 0.2
 """For each of several options, which is in or out."""
 REFUSED = 0.6
-OBVIOUS = 0.9
-"""From here a mention's words decide alone. The encoder would be run once for each mention."""
+OBVIOUS, OBVIOUS_UNOPPOSED = 0.9, 0.7
+"""How likely wanted by its words alone, for a mention to need no run of the encoder."""
 
 JUST_PASSED = 14
 """Days for which a date with no year is not assumed to be next year's."""

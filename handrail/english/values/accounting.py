@@ -53,7 +53,11 @@ def _unexplained(context: Context, kind: Finder, spans: Sequence[Span]) -> list[
 
 
 def stances(
-    context: Context, kind: Finder, spans: Sequence[Span], others: Sequence[Span] = ()
+    context: Context,
+    kind: Finder,
+    spans: Sequence[Span],
+    others: Sequence[Span] = (),
+    obvious: float = thresholds.OBVIOUS,
 ) -> list[Stance]:
     """For one slot's mentions. `others` are the values of other slots."""
     # Asked what is wrong or what is to go, a customer complains of the very thing that they mean.
@@ -65,7 +69,7 @@ def stances(
         return [Stance()] * len(spans)
     texts = [_masked(context.message.text, span, spans) for span in spans]
     try:
-        odds = classifier("mentions").odds(texts, thresholds.OBVIOUS)
+        odds = classifier("mentions").odds(texts, ("wanted", obvious))
         return [Stance(each["wanted"], each["refused"]) for each in odds]
     except RetrievalError:
         return [Stance(thresholds.PASSING)] * len(spans)
@@ -98,7 +102,9 @@ def accounted(
     if first.whole:
         return replace(first, unsure=first.unsure or _is_amended(context, kind, first, others))
     spans = [*(mention.span for mention in mentions), *first.instead_of]
-    judged = list(zip(mentions, stances(context, kind, spans, others), strict=False))
+    is_unopposed = len(spans) == 1 and not _turns(context, first)
+    obvious = thresholds.OBVIOUS_UNOPPOSED if is_unopposed else thresholds.OBVIOUS
+    judged = list(zip(mentions, stances(context, kind, spans, others, obvious), strict=False))
     # A mention that says by itself whose it is, as "4 people" does, needs less from the rest.
     odds = {m.span: s.wanted + thresholds.PER_FIT * min(m.fit, Fit.NAMED) for m, s in judged}
     is_asked = context.setting.asking == kind.name
