@@ -106,7 +106,10 @@ class Agent:
         `config` gives the turn its callbacks, tags, metadata, `run_name` and `run_id`.
         """
         return self._send(
-            Incoming(conversation, text, user, message_id, None, choice, language), config
+            Incoming(
+                conversation, text, user, message_id=message_id, choice=choice, language=language
+            ),
+            config,
         )
 
     def _send(self, message: Incoming, config: "RunnableConfig | None") -> Reply:
@@ -125,7 +128,9 @@ class Agent:
         config: "RunnableConfig | None" = None,
     ) -> Reply:
         # asyncio's own executor has a few threads for each core, and a turn mostly waits.
-        message = Incoming(conversation, text, user, message_id, None, choice, language)
+        message = Incoming(
+            conversation, text, user, message_id=message_id, choice=choice, language=language
+        )
         turn = background.start(partial(copy_context().run, self._send, message, config), {})
         reply: Reply = await asyncio.wrap_future(turn)
         return reply

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from retrieval.link import ChromaServer
     from retrieval.memory import Memory, Recollection
     from retrieval.quotation import Quotation, quote
-    from retrieval.report import Progress, Report
+    from retrieval.report import Report
     from retrieval.scopes import in_scope, scope_names, unmatched
 
 __all__ = [
@@ -23,7 +23,6 @@ __all__ = [
     "Excerpt",
     "Index",
     "Memory",
-    "Progress",
     "Quotation",
     "Recollection",
     "Report",
@@ -41,7 +40,6 @@ _MODULES = {
     "Excerpt": "excerpt",
     "Index": "index",
     "Memory": "memory",
-    "Progress": "report",
     "Quotation": "quotation",
     "Recollection": "memory",
     "Report": "report",

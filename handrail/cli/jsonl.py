@@ -74,7 +74,11 @@ def serve(engine: "Engine", replies: IO[str], conversation: str | None, user: st
             else:
                 text, choice, number = map(request.get, ("text", "choice", "message_id"))
                 user_id, language = request["user"], request.get("language")
-                reply = engine.send(Incoming(name, text, user_id, number, None, choice, language))
+                reply = engine.send(
+                    Incoming(
+                        name, text, user_id, message_id=number, choice=choice, language=language
+                    )
+                )
             answer = reply.to_json()
         except HandrailError as error:
             answer = {"error": str(error)}

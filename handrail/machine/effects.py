@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from handrail.definition.template import Reference
-from handrail.machine.snapshot import Goal, Result, Snapshot
+from handrail.machine.snapshot import Goal, Result, Run, Snapshot
 from handrail.tools.tool import Tool
 
 VERBATIM = "(verbatim)"
@@ -23,6 +23,10 @@ class View:
     def of(cls, snapshot: Snapshot) -> "View":
         run = snapshot.run
         return cls(dict(run.slots), dict(run.results)) if run else cls(snapshot.frozen)
+
+    @classmethod
+    def of_run(cls, run: Run) -> "View":
+        return cls(run.slots, run.results)
 
     def read(self, reference: Reference) -> Any:
         """A slot, or a field of a result. Raises LookupError where it has no value."""

@@ -209,7 +209,7 @@ def _revalidate(draft: Draft, run: Run, standing: Sequence[Fact]) -> None:
             del run.slots[slot]
         elif slot not in vouched and value is not None:
             try:
-                run.slots[slot] = draft.world.accept(slot, value, View(run.slots, run.results))
+                run.slots[slot] = draft.world.accept(slot, value, View.of_run(run))
             except ValueError:
                 draft.decide("cleared", f"{slot} no longer accepts its value.", slot)
                 del run.slots[slot]

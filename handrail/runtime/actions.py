@@ -11,7 +11,7 @@ from handrail.machine.outside import RESUME
 from handrail.machine.snapshot import Phase, Snapshot
 from handrail.runtime import calls, handoffs, ledger, requests, secrecy, settling
 from handrail.runtime.incoming import checked, identifier
-from handrail.runtime.output import Filler, Question
+from handrail.runtime.output import Asked, Filler
 from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Turn
 from handrail.store.step import Step
@@ -55,7 +55,7 @@ def prompt(turn: Turn, thread: Thread) -> Move:
     """Puts the pending question again, or else greets. Nothing changes."""
     snapshot = thread.snapshot
     if snapshot.at_rest and thread.question:
-        turn.say(thread.question, Question)
+        turn.say(thread.question, Asked)
     elif snapshot.status == "idle":
         turn.say(turn.wording.sentence("greeting_idle"), Filler)
     elif snapshot.run and snapshot.status == "waiting":

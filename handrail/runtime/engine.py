@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from handrail.definition.nodes import flow_of
 from handrail.errors import HandrailError, InputError, NoConversationError, StoreError
-from handrail.runtime import actions, callbacks, ledger, privacy, replicas, telemetry
+from handrail.runtime import actions, callbacks, erasure, ledger, privacy, replicas, telemetry
 from handrail.runtime import thread as threads
 from handrail.runtime.actions import Action
 from handrail.runtime.graph import Graph, compile_graph
@@ -23,9 +23,8 @@ from handrail.runtime.thread import Thread
 from handrail.runtime.turn import Trigger
 from handrail.store.checkpointer import RECORD, Checkpointer
 from handrail.store.port import BusyError
-from handrail.store.record import Label, Record
+from handrail.store.record import Record
 from handrail.store.step import Step
-from retrieval import RetrievalError
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -172,7 +171,11 @@ class Engine:
                 record, request, has_id=bool(message_id), delivered=delivered
             ):
                 return reply
-            if record.status != "idle" and not record.doubts and self.thread(record) is None:
+            if (
+                record.status != "idle"
+                and not record.unknown_writes
+                and self.thread(record) is None
+            ):
                 raise InputError(
                     f"The conversation {conversation!r} is kept by another checkpointer, such as a "
                     "LangGraph host's, where no event or operator reaches it. Host a graph with "
@@ -241,40 +244,7 @@ class Engine:
         user: str | None = None,
         older_than: timedelta | None = None,
     ) -> int:
-        if sum(given is not None for given in (conversation, user, older_than)) != 1:
-            raise InputError("Give exactly one of a conversation, a user and an age.")
-        if older_than is not None and older_than < timedelta():
-            raise InputError("An age cannot be negative.")
-        before = None if older_than is None else self.services.now() - older_than
-        if user is not None:
-            identifier("user", user)
-        if conversation is None:
-            chosen = [each.conversation for each in self.store.select(user=user, before=before)]
-        else:
-            chosen = [identifier("conversation", conversation)]
-        memory, noted = self.services.memory, dict[str, str | None]()
-
-        def forget(name: str, stored_as: str, label: Label | None) -> None:
-            # With no label, as when Redis has let it expire, it may have been anybody's.
-            if conversation is not None and (label is None or label.user is not None):
-                memory.forget(user=label.user if label else None, conversation=stored_as)
-                noted.update({stored_as: label.user} if label else {})
-            if self._checkpointer:
-                self._checkpointer.delete_thread(name)
-
-        try:
-            if conversation is None:
-                memory.forget(user=user, before=before)
-            erased = sum(self.store.erase(name, before, forget) for name in chosen)
-            # Again, for a note that another worker wrote while its conversation was still there.
-            if conversation is None and erased:
-                memory.forget(user=user, before=before)
-            for stored_as, owner in noted.items():
-                memory.forget(user=owner, conversation=stored_as)
-        except RetrievalError as error:
-            raise StoreError(f"The erasure is not complete, so repeat it. {error}") from None
-        self.store.scrub()
-        return erased
+        return erasure.erase(self.services, self._checkpointer, conversation, user, older_than)
 
     def close(self) -> None:
         self.services.close()

@@ -17,10 +17,10 @@ from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
 from handrail.runtime.services import Services
 from handrail.runtime.state import (
+    GraphState,
     InputState,
     Leaving,
     OutputState,
-    State,
     Working,
     readable,
     storable,
@@ -48,14 +48,14 @@ def _own(runtime: Runtime[Any]) -> Turn | None:
     return runtime.context if isinstance(runtime.context, Turn) else None
 
 
-def _with_message(state: Working, turn: Turn, update: State) -> State:
+def _with_message(state: Working, turn: Turn, update: GraphState) -> GraphState:
     if turn.message is None or turn.unread:
         return update
     if turn.hosted:
         heard = hosting.heard(state, turn)
     else:
         heard = [HumanMessage(turn.message or "…", response_metadata=messages.HEARD)]
-    return update | State(messages=[*heard, *update.get("messages", [])])
+    return update | GraphState(messages=[*heard, *update.get("messages", [])])
 
 
 class _Nodes:
@@ -67,9 +67,9 @@ class _Nodes:
         self,
         state: Working,
         runtime: Runtime[Any],
-        step: Callable[[Turn, Thread], State],
+        step: Callable[[Turn, Thread], GraphState],
         due: str | None = None,
-    ) -> State:
+    ) -> GraphState:
         """Takes a step of a turn that has begun, which must be at the state `due`."""
         own = _own(runtime)
         if not state.get("working") or not (own or state.get("turn")):
@@ -84,14 +84,14 @@ class _Nodes:
                 return self._leave(turn, thread, ELSEWHERE)
             return step(turn, thread)
 
-    def _leave(self, turn: Turn, thread: Thread, edge: str) -> State:
-        update = State(working=threads.dump(thread), edge=edge)
+    def _leave(self, turn: Turn, thread: Thread, edge: str) -> GraphState:
+        update = GraphState(working=threads.dump(thread), edge=edge)
         if turn.hosted:
             update["turn"] = self.host.hand_over(turn)
         is_watched = turn.hosted or turn.trigger.on_step or callbacks.are_listening()
         return readable(turn, thread.snapshot) | update if is_watched else update
 
-    def _onward(self, turn: Turn, thread: Thread) -> State:
+    def _onward(self, turn: Turn, thread: Thread) -> GraphState:
         """Makes the undo calls that are due, which belong to no state, and names what runs next."""
         lifecycle.reread_request(self.services, turn, thread)
         while thread.snapshot.undoing:
@@ -104,10 +104,10 @@ class _Nodes:
         turn.beyond = None if due in self.states else due
         return self._leave(turn, thread, PAUSED if turn.beyond else due)
 
-    def understand(self, state: Working, runtime: Runtime[Any]) -> State:
+    def understand(self, state: Working, runtime: Runtime[Any]) -> GraphState:
         """Reads the message once. Then, and whenever a turn comes back, goes to the state due."""
 
-        def begin(turn: Turn) -> State:
+        def begin(turn: Turn) -> GraphState:
             if turn.record.pending:
                 thread = lifecycle.recover(self.services, turn)
             else:
@@ -115,7 +115,7 @@ class _Nodes:
                 lifecycle.begin(self.services, turn, thread)
             return _with_message(state, turn, self._onward(turn, thread))
 
-        def route(turn: Turn, thread: Thread) -> State:
+        def route(turn: Turn, thread: Thread) -> GraphState:
             is_unread = turn.unread is not None
             onward = self._onward(turn, thread)
             return _with_message(state, turn, onward) if is_unread else onward
@@ -128,10 +128,10 @@ class _Nodes:
         with self.host.begin(state) as turn:
             return begin(turn)
 
-    def state(self, node: Node) -> Callable[..., State]:
+    def state(self, node: Node) -> Callable[..., GraphState]:
         labels = _labels(self.services.blueprint.edges(node))
 
-        def step(turn: Turn, thread: Thread) -> State:
+        def step(turn: Turn, thread: Thread) -> GraphState:
             taken = carry_out(self.services, turn, thread, turn.machine.advance(thread.snapshot))
             snapshot = thread.snapshot
             if taken and taken.target and taken.target == snapshot.due_state:
@@ -140,12 +140,12 @@ class _Nodes:
                 return self._reply(turn, thread)
             return self._leave(turn, thread, ELSEWHERE)
 
-        def run(state: Working, runtime: Runtime[Any]) -> State:
+        def run(state: Working, runtime: Runtime[Any]) -> GraphState:
             return self._continue(state, runtime, step, node.id)
 
         return run
 
-    def _reply(self, turn: Turn, thread: Thread) -> State:
+    def _reply(self, turn: Turn, thread: Thread) -> GraphState:
         """Ends the turn. A node of its own would add a step, which is a sixth of a turn's cost."""
         reply = lifecycle.finish(self.services, turn, thread)
         if turn.hosted:
@@ -153,7 +153,7 @@ class _Nodes:
             turn.record.save(turn.clock(), with_checkpoint=False)
         identity = messages.reply_id(self.services.blueprint.definition.name, turn.name)
         said: list[AnyMessage] = [AIMessage(reply.text, id=identity)] if reply.text else []
-        return readable(turn, thread.snapshot) | State(
+        return readable(turn, thread.snapshot) | GraphState(
             messages=said,
             reply=storable(reply.to_json()),
             saved=threads.dump(thread),
@@ -175,7 +175,7 @@ def compile_graph(
     states = blueprint.nodes if flow is None else {n.id: n for n in blueprint.reach(flow)}
     # No worker could fire a timer whose conversation is in a host's checkpointer.
     nodes = _Nodes(services, states, has_timers=checkpointer is not None)
-    builder = StateGraph(State, input_schema=InputState, output_schema=OutputState)
+    builder = StateGraph(GraphState, input_schema=InputState, output_schema=OutputState)
     builder.add_node(UNDERSTAND, nodes.understand)
     builder.add_edge(START, UNDERSTAND)
     builder.add_conditional_edges(

@@ -92,7 +92,7 @@ def file(scene: Scene, record: Record, thread: Thread | None) -> list[Item]:
     def steps() -> list[Step]:
         return [*record.steps(), *record.unsaved()]
 
-    items: list[Item] = [*_writes(blueprint, record, steps())] if record.doubts else []
+    items: list[Item] = [*_writes(blueprint, record, steps())] if record.unknown_writes else []
     if thread.snapshot.handoff is not None if thread else record.status == "handed_off":
         items.append(_handoff(scene, record, steps()))
     waits = requests.described(scene, thread) if thread else []

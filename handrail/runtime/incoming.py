@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from handrail.errors import InputError
 
@@ -43,6 +43,7 @@ class Incoming:
     conversation: str
     text: str | None
     user: str | None = None
+    _: KW_ONLY
     message_id: str | None = None
     seen: str | None = None
     """The last words of the agent's that the customer was shown, where the caller knows them."""

@@ -21,7 +21,7 @@ from handrail.runtime import (
 )
 from handrail.runtime import thread as threads
 from handrail.runtime.effects import carry_out
-from handrail.runtime.output import Disclosure, Filler, Question, Statement
+from handrail.runtime.output import Asked, Disclosure, Filler, Statement
 from handrail.runtime.reply import Reply, shown_slots
 from handrail.runtime.services import Services
 from handrail.runtime.thread import Thread
@@ -146,7 +146,7 @@ def reread_request(services: Services, turn: Turn, thread: Thread) -> None:
     if found := entries.requested(turn.scene, thread.snapshot) or slots.requested(
         str(slot), run.opening, setting
     ):
-        turn.output.parts = [p for p in turn.output.parts if not isinstance(p, Question)]
+        turn.output.parts = [p for p in turn.output.parts if not isinstance(p, Asked)]
         move = turn.machine.hear(thread.snapshot, [SetSlot(found.slot, found.value)])
         saying_back.note_taken(turn, thread.snapshot, move.snapshot, [found.slot])
         carry_out(services, turn, thread, move)
@@ -159,7 +159,7 @@ def finish(services: Services, turn: Turn, thread: Thread) -> Reply:
     parts = output.spoken()
     missed.keep(turn, thread, parts)
     thread.said = [part.text for part in parts if isinstance(part, Statement | Filler)]
-    question = next((part.text for part in reversed(parts) if isinstance(part, Question)), "")
+    question = next((part.text for part in reversed(parts) if isinstance(part, Asked)), "")
     output.asks_something_new |= question != thread.question
     thread.question = question
     if snapshot.asking in services.blueprint.secrets - {*thread.secrets_asked}:

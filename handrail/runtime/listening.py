@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from handrail.english.dialogue import shortcut
-from handrail.english.dialogue.reader import EmbeddedReader, abridged
+from handrail.english.dialogue.reader import EmbeddedReader
 from handrail.machine.commands import Act, Start, describe
-from handrail.runtime import ledger, secrecy
+from handrail.runtime import ledger, personal, secrecy
 from handrail.runtime.choices import Pressed
 from handrail.runtime.services import Services
 from handrail.runtime.thread import EARLIER, Thread
 from handrail.runtime.turn import Turn
-from handrail.slots import Unplaced
 from handrail.understanding import consent, focus
 from handrail.understanding.model import ModelError
 from handrail.understanding.model_reader import ModelReader
@@ -24,7 +23,7 @@ def listen(services: Services, turn: Turn, thread: Thread, raw: str) -> Understa
     situation = services.situation(turn, thread)
     cut, instead = secrecy.cut(turn, thread, situation, raw)
     turn.log(ledger.Received(turn.state, str(turn.message), turn.trigger.message_id))
-    _note_personal(turn, situation, cut.text)
+    personal.note_typed(turn, situation, cut.text)
     if thread.snapshot.handoff is not None:
         return Understanding([])
     if meant := focus.named(situation, cut.text):
@@ -67,24 +66,3 @@ def _read(services: Services, turn: Turn, situation: Situation, text: str) -> Un
             if (understanding := reader.read(situation, text)).commands:
                 return understanding
     return Understanding([])
-
-
-def _note_personal(turn: Turn, situation: Situation, text: str) -> None:
-    """Lists how personal values were typed, valid or not, so that exports can mask them."""
-    if situation.blueprint.personal and (forms := _personal(situation, text)):
-        turn.log(ledger.Personal(turn.state, forms))
-
-
-def _personal(situation: Situation, text: str) -> list[str]:
-    if abridged(text) != text:
-        return [text]  # too long to search, so all of it counts
-    blueprint, personal = situation.blueprint, situation.blueprint.personal
-    among = list(dict.fromkeys([*situation.among, *personal]))
-    forms = [
-        text[slice(*reading.span)]
-        for reading in blueprint.slots.read(text, among, situation.setting, warily=False)
-        if set(reading.slots if isinstance(reading, Unplaced) else [reading.slot]) & {*personal}
-    ]
-    # What was not understood as the value may still be the value.
-    is_attempt = len(text) < 100 and any(c.isdigit() or c == "@" for c in text)
-    return forms or ([text] if is_attempt and situation.snapshot.asking in personal else [])

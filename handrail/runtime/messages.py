@@ -72,7 +72,15 @@ class Burst:
         extras = self.messages[-1].additional_kwargs
         choice = extras.get("choice")
         text = "\n".join(each.text for each in self.messages) if choice is None else None
-        return Incoming(conversation, text, user, message_id, seen, choice, extras.get("language"))
+        return Incoming(
+            conversation,
+            text,
+            user,
+            message_id=message_id,
+            seen=seen,
+            choice=choice,
+            language=extras.get("language"),
+        )
 
     def seen(self, agent: str, question: Callable[[], str]) -> str | None:
         """Empty where a yes may be someone else's or for someone else. None if nothing tells."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from handrail.definition.blueprint import digest
 from handrail.machine.commands import Act, Command, SetSlot, SmallTalk
 from handrail.runtime import bursts, ledger
-from handrail.runtime.output import Disclosure, Notice, Part, Question, Quoted, Statement, bare
+from handrail.runtime.output import Asked, Authored, Disclosure, Part, Quoted, Statement, bare
 from handrail.runtime.thread import Role, Thread, Told
 from handrail.runtime.turn import Turn
 from handrail.understanding.situation import Situation
@@ -17,7 +17,7 @@ from handrail.understanding.situation import Situation
 MAX_DROPPED = 4
 """A client that lacks more replies in a row than this does not report what it shows."""
 NOT_FINISHED = SmallTalk("not_finished")
-_AGAIN: dict[Role, type[Part]] = {"notice": Notice, "answer": Quoted, "remark": Statement}
+_AGAIN: dict[Role, type[Part]] = {"notice": Authored, "answer": Quoted, "remark": Statement}
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,11 @@ def keep(turn: Turn, thread: Thread, parts: Sequence[Part]) -> None:
         match part:
             case Disclosure():
                 return "disclosure"
-            case Question():
+            case Asked():
                 return "question"
             case Quoted():
                 return "answer"
-            case Notice():
+            case Authored():
                 return "notice"
         # After a tool has run, built-in sentences tell how that went.
         return "notice" if isinstance(part, Statement) and turn.output.steps else "remark"

@@ -24,7 +24,7 @@ class Statement:
     """An earlier turn said it, to nobody."""
 
 
-class Notice(Statement):
+class Authored(Statement):
     """What a state has to `say`. It is said again until it has been heard whole."""
 
 
@@ -39,7 +39,7 @@ class Disclosure:
 
 
 @dataclass(frozen=True)
-class Question:
+class Asked:
     text: str
 
 
@@ -50,12 +50,12 @@ class Filler:
     text: str
 
 
-Part = Statement | Disclosure | Question | Filler
+Part = Statement | Disclosure | Asked | Filler
 _FLAGS: dict[str, type[Part]] = {
-    "question": Question,
+    "question": Asked,
     "filler": Filler,
     "disclosure": Disclosure,
-    "notice": Notice,
+    "notice": Authored,
 }
 """A part is stored as a line with flags, and a statement has none of these."""
 
@@ -130,13 +130,13 @@ class Output:
 
     def opening(self) -> list[Part]:
         """All that stands before the first question."""
-        return list(takewhile(lambda part: not isinstance(part, Question), self.parts))
+        return list(takewhile(lambda part: not isinstance(part, Asked), self.parts))
 
     def fresh(self) -> str:
         return "\n".join(part.text for part in self.spoken() if not _is_carried(part))
 
     def spoken(self) -> list[Part]:
-        if any(isinstance(part, Statement | Question) for part in self.parts):
+        if any(isinstance(part, Statement | Asked) for part in self.parts):
             return [part for part in self.parts if not isinstance(part, Filler)]
         return self.parts[: 1 + any(isinstance(part, Disclosure) for part in self.parts)]
 

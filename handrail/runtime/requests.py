@@ -89,7 +89,7 @@ def _needs_person(blueprint: Blueprint, frames: Frames) -> bool:
 
 def _values(scene: Scene, run: Run, waiting: Waiting) -> dict[str, str]:
     """The figures from tools that the customer was asked to agree to, and then its slots."""
-    blueprint, view = scene.blueprint, View(run.slots, run.results)
+    blueprint, view = scene.blueprint, View.of_run(run)
     slots = {slot: str(value) for slot, value in waiting.slots.items()}
     for slot, value in waiting.slots.items():
         with suppress(*_MISFITS):

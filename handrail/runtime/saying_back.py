@@ -23,7 +23,7 @@ def note_taken(turn: Turn, before: Snapshot, after: Snapshot, slots: Iterable[st
         for slot in slots:
             was = held.get(run.id, before.frozen).get(slot)
             if was is None and run.slots.get(slot) is not None:
-                note(turn, slot, View(run.slots, run.results))
+                note(turn, slot, View.of_run(run))
 
 
 def shown(turn: Turn, slots: Iterable[str]) -> None:

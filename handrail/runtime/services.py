@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
-
-from pydantic import BaseModel
 
 import retrieval
 from handrail import settings
@@ -18,7 +16,7 @@ from handrail.english.dialogue import clauses
 from handrail.errors import InputError, suggest
 from handrail.language import Language, in_words, packs
 from handrail.machine.snapshot import Snapshot
-from handrail.runtime import callbacks, ledger, results, telemetry
+from handrail.runtime import callbacks, consulting, results
 from handrail.runtime.incoming import Incoming
 from handrail.runtime.notebook import Notebook, Said
 from handrail.runtime.thread import Thread
@@ -29,7 +27,8 @@ from handrail.tools import execution
 from handrail.tools.execution import Executor
 from handrail.understanding.intents import Intents
 from handrail.understanding.manuals import Manuals
-from handrail.understanding.model import Model, ModelError, Prompt, public_cause
+from handrail.understanding.model import Model, Prompt
+from handrail.understanding.model.replies import Parsed
 from handrail.understanding.scene import Scene
 from handrail.understanding.situation import Situation
 from handrail.understanding.words import words
@@ -41,7 +40,8 @@ if TYPE_CHECKING:
     from handrail.runtime.webhook import Webhook
     from retrieval import Index, Recollection
 
-Output = TypeVar("Output", bound=BaseModel)
+_SEARCHED, _RECALLED = 12, 3
+"""Notes of long-term memory. More are searched than kept, as some only ask."""
 log = logging.getLogger("handrail")
 
 
@@ -131,12 +131,16 @@ class Services:
             if user is None or turn.private or self.blueprint.definition.memory is False:
                 return ()
             try:
-                found = self.memory.recall(user, query, now=now, exclude=turn.record.id, k=12)
+                found = self.memory.recall(
+                    user, query, now=now, exclude=turn.record.id, k=_SEARCHED
+                )
             except RetrievalError as error:
                 log.warning("Long-term memory cannot be read: %s", error)
                 return ()
             language = self.blueprint.language
-            return [note for note in found if not _only_asks(language, note.text, query)][:3]
+            return [note for note in found if not _only_asks(language, note.text, query)][
+                :_RECALLED
+            ]
 
         return Situation(
             turn.scene,
@@ -167,35 +171,9 @@ class Services:
         """A model that has failed is not waited for a second time in one turn."""
         return self.model is not None and not turn.private and not turn.model_failed
 
-    def consult(self, turn: Turn, purpose: str, prompt: Prompt, schema: type[Output]) -> Output:
+    def consult(self, turn: Turn, purpose: str, prompt: Prompt, schema: type[Parsed]) -> Parsed:
         assert self.model is not None
-        turn.output.model_calls += 1
-        started, exchange = turn.elapsed, self.model.exchange()
-        try:
-            with (
-                callbacks.model_run(purpose, prompt, exchange),
-                telemetry.measure("model", purpose=purpose, status="ok"),
-                telemetry.chat(exchange),
-            ):
-                output, tokens = self.model.ask(prompt, schema, exchange)
-        except ModelError as error:
-            turn.model_failed = True
-            log.warning("%s. This turn uses embedded mode.", public_cause(error))
-            failed = ledger.Consulted(
-                turn.state,
-                purpose,
-                turn.elapsed - started,
-                "error",
-                error=str(error),
-                fallback="embedded",
-            )
-            turn.log(failed)
-            raise
-        for kind, count in tokens.items():
-            telemetry.tokens.add(count, {"handrail.kind": kind.removesuffix("_tokens")})
-        spent = tokens.get("input_tokens"), tokens.get("output_tokens")
-        turn.log(ledger.Consulted(turn.state, purpose, turn.elapsed - started, "ok", *spent))
-        return output
+        return consulting.consult(self.model, turn, purpose, prompt, schema)
 
     def close(self) -> None:
         if self.webhook:

@@ -59,7 +59,7 @@ class Working(InputState, Leaving, total=False):
     """The rest of a hosted turn, for whichever worker runs its next node."""
 
 
-class State(OutputState, Working, total=False):
+class GraphState(OutputState, Working, total=False):
     pass
 
 
@@ -72,12 +72,12 @@ def storable(value: dict[str, Any]) -> dict[str, Any]:
     return cast(dict[str, Any], json.loads(json.dumps(value), parse_int=_storable))
 
 
-def readable(turn: Turn, snapshot: Snapshot) -> State:
+def readable(turn: Turn, snapshot: Snapshot) -> GraphState:
     kept = (fact for each in snapshot.kept.values() for fact in each.facts)
     facts = (*kept, *(snapshot.run.trail if snapshot.run else ()))
     found = (excerpt for lookup in turn.lookups.values() for excerpt in lookup.excerpts)
     excerpts = dict.fromkeys((e.citation, e.text) for e in (*turn.output.sources, *found))
-    return State(
+    return GraphState(
         state=turn.state,
         slots=storable(shown_slots(snapshot, turn.scene.blueprint)),
         # An event in brackets is the machine's own bookkeeping.

@@ -53,7 +53,7 @@ def conversation(engine: Engine, name: str, *, for_operator: bool) -> Conversati
     thread = present_thread(engine, record) or Thread(machine.begin())
     snapshot = thread.snapshot
     held = snapshot.handoff is not None
-    steps = record.steps() if for_operator and (held or record.doubts) else []
+    steps = record.steps() if for_operator and (held or record.unknown_writes) else []
     handoff = handoffs.standing(steps if held else [])
     events = machine.awaited(snapshot)
     return Conversation(

@@ -180,7 +180,7 @@ class Checkpointer(BaseCheckpointSaver[int]):
                 record.checkpoint = Checkpoints().pack()
                 record.status, record.state, record.due, record.unseen = "idle", None, None, None
                 # An unknown write is the ledger's, and still needs a person.
-                record.inbox = record.inbox if record.doubts else None
+                record.inbox = record.inbox if record.unknown_writes else None
                 record.save(datetime.now(UTC))
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:

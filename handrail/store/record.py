@@ -50,7 +50,7 @@ class Record:
         row = stored or Row(self.id, agent, filed="")
         _, self.user, self.state = Label.of(row, cipher) if stored else Label(conversation)
         self.updated, self.due, self.status = row.updated, row.due, row.status
-        self.turns, self.doubts = row.turns, row.doubts
+        self.turns, self.unknown_writes = row.turns, row.doubts
         self.pending = row.pending and cipher.open(row.pending, self.id)
         """A turn that claimed a write and did not finish."""
         self.unseen = row.unseen and cipher.open(row.unseen, self.id)
@@ -102,7 +102,9 @@ class Record:
         sealed = self._cipher.seal(body, self.id)
         self._unsaved.append(Entry(self._length, name, sealed, self._head))
         self._references[self._length] = reference
-        self.doubts += (kind == "tool" and details["status"] == "unknown") - (kind == "settled")
+        self.unknown_writes += (kind == "tool" and details["status"] == "unknown") - (
+            kind == "settled"
+        )
         return Step(
             number=self._length, at=at, kind=kind, state=state, details=details, hash=self._head
         )
@@ -130,7 +132,7 @@ class Record:
             updated=now.timestamp(),
             due=min(self.due or abandoned, abandoned) if falls_due else self.due,
             status=self.status,
-            doubts=self.doubts,
+            doubts=self.unknown_writes,
             turns=self.turns,
             length=self._length,
             seal=seal,

@@ -28,7 +28,7 @@ def named(situation: Situation, text: str) -> Run | None:
 
 def names(situation: Situation, run: Run) -> set[str]:
     """A figure is as likely to be a new value. Of "Friday, March 6", "Friday" will do."""
-    view, slots = View(run.slots, run.results), situation.blueprint.definition.slots
+    view, slots = View.of_run(run), situation.blueprint.definition.slots
     held = [(s, v) for s, v in run.slots.items() if v and s in slots and slots[s].type != "boolean"]
     parts = (part for s, v in held for part in situation.scene.show(s, v, view).split(", "))
     return {part for part in parts if sum(map(str.isalpha, part)) > 2}

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from handrail.understanding.model import Prompt
-from handrail.understanding.schemas import Output
+from handrail.understanding.model.replies import Parsed
 from retrieval import Excerpt
 
 
 def heeding(
     notes: Sequence[Excerpt],
     prompt: Callable[[Sequence[Excerpt]], Prompt],
-    ask: Callable[[Prompt], Output],
-) -> Output:
+    ask: Callable[[Prompt], Parsed],
+) -> Parsed:
     """A reply made in sight of `notes` stands only if it just picks from the rest of its prompt.
 
     No filter could tell a paraphrase or a translation of them, so any other is asked for afresh.

@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from handrail.machine.repairs import REPAIRS
 from handrail.understanding.model import Prompt
+from handrail.understanding.model.replies import Parsed
 
-Output = TypeVar("Output", bound=BaseModel)
-Consult = Callable[[str, Prompt, type[Output]], Output]
+Consult = Callable[[str, Prompt, type[Parsed]], Parsed]
 """Calls the model for a purpose, and records that. Raises ModelError."""
 
 DOINGS = (

@@ -16,15 +16,14 @@ from handrail.english.values.corrections import is_correction
 from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.message import Message
-from handrail.english.values.roles import rivals_of
+from handrail.english.values.roles import COUNTS, rivals_of
 from handrail.english.values.scan.claims import claims
 from handrail.slots.readings import Span, overlap
 from retrieval import RetrievalError
 
 _REACH = 160  # characters on either side of a mention
 _FEW = 2  # words
-_AMOUNTS = ("integer", "number", "money")
-_ORDERED = (*_AMOUNTS, "date", "time")
+_ORDERED = (*COUNTS, "date", "time")
 _ENDS: dict[Role | None, tuple[str, ...]] = {
     Role.START: ("from", "after", "since", "between", "than"),
     Role.END: ("until", "to", "before", "between", "than"),
@@ -141,7 +140,7 @@ def accounted(
 def _are_parts(context: Context, kind: Finder, one: Mention, other: Mention) -> bool:
     """Whether two amounts may be meant to add up: "15 upstairs and 10 in the garage"."""
     gap = context.message.between(*sorted((one.span, other.span)))
-    is_amount = kind.slot.type in _AMOUNTS and one.fit == other.fit
+    is_amount = kind.slot.type in COUNTS and one.fit == other.fit
     return is_amount and "and" in gap[-2:] and len(gap) < 6 and not _turns(context, one)
 
 
@@ -208,7 +207,7 @@ def _is_qualified(context: Context, kind: Finder, mention: Mention, spans: Seque
     first -= message.word(first - 1) == "the"
     if kind.slot.type not in _ORDERED:
         return bool(lexicon["comparisons"].ending(message.words, first))
-    if kind.slot.type in _AMOUNTS and _counts_something_else(context, kind, mention, spans):
+    if kind.slot.type in COUNTS and _counts_something_else(context, kind, mention, spans):
         return True
     own = kind.cues.title + kind.cues.prose
     if size := lexicon["bounds"].ending(message.words, first):
@@ -233,7 +232,7 @@ def _has_a_but(context: Context, kind: Finder, mention: Mention, spans: Sequence
     """A count or a choice that is followed by "but" and by words that nothing has read."""
     message = context.message
     end = message.indexes(mention.span)[1]
-    if kind.slot.type not in (*_AMOUNTS, "choice") or "but" not in message.words[end : end + 4]:
+    if kind.slot.type not in (*COUNTS, "choice") or "but" not in message.words[end : end + 4]:
         return False
     but = message.words.index("but", end)
     is_read = any(message.indexes(span)[0] > but for span in spans)

@@ -9,7 +9,7 @@ _PREPOSITIONS = {
     **dict.fromkeys(("from", "since", "between", "starting"), Role.START),
     **dict.fromkeys(("to", "until", "through", "into", "-"), Role.END),
 }
-_COUNTS = ("integer", "number", "money")
+COUNTS = ("integer", "number", "money")
 
 
 def rivals_of(context: Context, kind: Finder) -> list[Finder]:
@@ -20,7 +20,7 @@ def rivals_of(context: Context, kind: Finder) -> list[Finder]:
 
 def role_of(context: Context, kind: Finder) -> Role | None:
     """A slot's own role, or the opposite of its partner's, or for dates and times its place."""
-    if kind.slot.type in _COUNTS:
+    if kind.slot.type in COUNTS:
         return None
     rivals = rivals_of(context, kind)
     if kind.cues.role or len(rivals) != 2 or kind.shapeless:

@@ -46,7 +46,13 @@ async def send_message(
     """Takes a turn. With `Accept: text/event-stream`, `text` events come before the `reply`."""
     user = caller.speaking_as(body.user)
     message = Incoming(
-        conversation, body.text, user, body.message_id, body.seen, body.choice, body.language
+        conversation,
+        body.text,
+        user,
+        message_id=body.message_id,
+        seen=body.seen,
+        choice=body.choice,
+        language=body.language,
     )
     if responses.EVENTS not in request.headers.get("accept", ""):
         return responses.as_json(_shown(await dispatcher.send(message), caller))

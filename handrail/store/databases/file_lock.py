@@ -9,7 +9,7 @@ from pathlib import Path
 
 from handrail.store.port import POLL_SECONDS, BusyError
 
-# The filelock package took a tenth of a whole turn.
+# The filelock package takes a tenth of a whole turn.
 if sys.platform == "win32":
     import msvcrt
 

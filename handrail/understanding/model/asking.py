@@ -15,7 +15,7 @@ from handrail.understanding.model.clients import Clients, Tuning, profile
 from handrail.understanding.model.exchange import Exchange
 from handrail.understanding.model.failures import ModelError
 from handrail.understanding.model.formats import REFUSED, Prompt, formats
-from handrail.understanding.model.replies import Output
+from handrail.understanding.model.replies import Parsed
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -72,8 +72,8 @@ class Model:
         return Exchange.of(self._clients.tuned(self._tuning) if self._clients else self._chat)
 
     def ask(
-        self, prompt: Prompt, schema: type[Output], exchange: Exchange | None = None
-    ) -> tuple[Output, dict[str, int]]:
+        self, prompt: Prompt, schema: type[Parsed], exchange: Exchange | None = None
+    ) -> tuple[Parsed, dict[str, int]]:
         """The object, and the tokens that it took. Raises ModelError."""
         return self._recorded(prompt, schema, exchange or self.exchange(), counts=True)
 
@@ -83,13 +83,13 @@ class Model:
         self._recorded(prompt, Trial, self.exchange(), counts=False)
 
     def _recorded(
-        self, prompt: Prompt, schema: type[Output], exchange: Exchange, *, counts: bool
-    ) -> tuple[Output, dict[str, int]]:
+        self, prompt: Prompt, schema: type[Parsed], exchange: Exchange, *, counts: bool
+    ) -> tuple[Parsed, dict[str, int]]:
         from langsmith import tracing_context
 
         deadline = time.monotonic() + self._timeout
 
-        def call() -> Output:
+        def call() -> Parsed:
             # The turn reports this call, and LangSmith would count it a second time.
             with tracing_context(enabled=False):
                 return self._call(prompt, schema, exchange, deadline)
@@ -113,12 +113,12 @@ class Model:
             self.health = health
         if error:
             raise error
-        output: Output = future.result()
+        output: Parsed = future.result()
         return output, exchange.tokens
 
     def _call(
-        self, prompt: Prompt, schema: type[Output], exchange: Exchange, deadline: float
-    ) -> Output:
+        self, prompt: Prompt, schema: type[Parsed], exchange: Exchange, deadline: float
+    ) -> Parsed:
         last, streak = self._worked.get(schema, (0, 0))
         way = last if streak >= TRUSTED_AFTER and streak % RECHECK_EVERY else 0
         tuning = known = self._tuning

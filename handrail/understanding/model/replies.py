@@ -14,7 +14,7 @@ from handrail.understanding.model.failures import ModelError
 if TYPE_CHECKING:
     from langchain_core.messages import AIMessage
 
-Output = TypeVar("Output", bound=BaseModel)
+Parsed = TypeVar("Parsed", bound=BaseModel)
 _OPENING = re.compile(r'(\[\s*)?\{\s*["}]')
 _THOUGHT = re.compile(
     # A server's template can supply the opening tag, and a cap can cut off the closing one.
@@ -52,7 +52,7 @@ def _values(text: str) -> Iterator[Any]:
         yield value
 
 
-def read(message: "AIMessage", schema: type[Output]) -> Output:
+def read(message: "AIMessage", schema: type[Parsed]) -> Parsed:
     calls = getattr(message, "tool_calls", ())
     # A client completes the arguments of a call that was cut off.
     values = [call["args"] for call in calls if not _is_cut_off(message)]

@@ -1,6 +1,7 @@
 // One message as its customer sees it. Nothing in its text is markup.
 
 import { h } from "../core/dom.js";
+import { withoutHeadings } from "../core/format.js";
 import { icon } from "../core/icons.js";
 
 export const SECRET = "[secret]";
@@ -34,15 +35,12 @@ function time(at, words) {
 }
 
 function source({ citation, text }, words) {
-  // A passage opens with its headings, the last of which the citation has given already.
-  const paragraphs = text.split(/\n{2,}/);
-  const start = paragraphs.slice(0, -1).findIndex((each) => citation.endsWith(`, ${each}`)) + 1;
   const name = h("span", null, words.text("source"), ": ", h("bdi", null, citation));
   return h(
     "details.source",
     { ontoggle: ({ target }) => target.open && target.scrollIntoView({ block: "nearest" }) },
     h("summary", null, icon("document"), name),
-    h("blockquote", { dir: "auto" }, paragraphs.slice(start).join("\n")),
+    h("blockquote", { dir: "auto" }, withoutHeadings(text, citation).join("\n")),
   );
 }
 

@@ -1,7 +1,7 @@
 // What the agent holds and what it relied on: slots, excerpts and the timeline.
 
 import { h, redraw, sync } from "../core/dom.js";
-import { plain, words } from "../core/format.js";
+import { plain, withoutHeadings, words } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { pairs } from "../core/parts.js";
 import { timeline } from "./timeline.js";
@@ -18,14 +18,11 @@ function slots(agent, conversation) {
 }
 
 function excerpt({ citation, text, version, question }) {
-  // A passage opens with its heading, which the citation has given already.
-  const paragraphs = text.split(/\n{2,}/);
-  const body = paragraphs.slice(paragraphs.length > 1 && citation.endsWith(paragraphs[0]) ? 1 : 0);
   return h(
     "details.excerpt",
     { open: true },
     h("summary", { title: `Version ${version}` }, icon("document"), h("span", null, citation)),
-    h("blockquote", { dir: "auto" }, body.join("\n")),
+    h("blockquote", { dir: "auto" }, withoutHeadings(text, citation).join("\n")),
     question && h("p.muted.small", null, "For “", h("bdi", null, question), "”"),
   );
 }

@@ -51,3 +51,10 @@ export const plain = (value) => (typeof value === "string" ? value : JSON.string
 export const flowOf = (state) => state.slice(0, state.indexOf("."));
 
 export const nameOf = (state) => state.slice(state.indexOf(".") + 1);
+
+// A passage opens with its headings, the last of which the citation has given already.
+export function withoutHeadings(text, citation) {
+  const paragraphs = text.split(/\n{2,}/);
+  const last = paragraphs.slice(0, -1).findIndex((each) => citation.endsWith(`, ${each}`));
+  return paragraphs.slice(last + 1);
+}
