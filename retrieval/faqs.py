@@ -1,13 +1,10 @@
 """Questions with their answers: in a table's columns, or as headings with text under them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 
-from retrieval.formats.blocks import Block, Heading, Paragraph, Table
-from retrieval.words import words
-
-LEVEL = 99
-"""Of a question taken from a table, which goes under whatever heading the table had."""
+from retrieval.words import terms, words
 
 _QUESTION = frozenset({"q", "question", "questions", "faq", "faqs", "query", "pregunta", "frage"})
 _ANSWER = frozenset(
@@ -15,6 +12,10 @@ _ANSWER = frozenset(
 )
 # "Question ID" and "Answer date" hold neither.
 _QUALIFIERS = frozenset({"text", "body", "customer", "our", "the", "frequently", "asked", "en"})
+_BEFORE_A_THING = {
+    **dict.fromkeys(("a", "an", "the", "my", "our", "your"), "the"),
+    **{word: word for word in ("to", "in", "on", "from", "by", "with", "for")},
+}
 _LABEL = re.compile(r"(?:[QA]|Question|Answer) ?\d*:\s+(?=\S)")
 _AUXILIARY = (
     r"(?:is|are|am|was|were|do|does|did|can|could|will|would|may|must|should|shall|has|have)"
@@ -49,6 +50,22 @@ def takes_yes_or_no(question: str) -> bool:
 def is_negative(question: str) -> bool:
     """Whether a yes to it would be a no to the question that a manual is likely to answer."""
     return bool(_NEGATIVE.search(question))
+
+
+def swaps(asked: str, written: str) -> list[tuple[str, str]]:
+    """Terms that take each other's place, as in "ship to Mexico" and "ship to Canada"."""
+
+    def own(text: str, other: str) -> list[tuple[str, str]]:
+        shared = terms(other)
+        return [
+            (_BEFORE_A_THING[before], term)
+            for before, word in pairwise(words(text))
+            for term in terms(word)
+            if before in _BEFORE_A_THING and term not in shared
+        ]
+
+    theirs = own(written, asked)
+    return [(a, b) for place, a in own(asked, written) for same, b in theirs if place == same]
 
 
 def opens_with_verdict(text: str) -> bool:
@@ -87,19 +104,3 @@ def columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[int, 
             stands_out = len(lengths) == 1 or lengths[-1][0] > 3 * lengths[-2][0]
             return (at, lengths[-1][1]) if stands_out and (at or len(lengths) == 1) else None
     return None
-
-
-def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
-    """With each table of questions as headings and paragraphs, so that each is found by itself."""
-    for block in blocks:
-        pair = isinstance(block, Table) and block.rows and columns(block.rows[0], block.rows[1:])
-        if not isinstance(block, Table) or not pair:
-            yield block
-            continue
-        has_header = not block.rows[0][pair[0]].strip().endswith(("?", "？"))
-        for row in block.rows[has_header:]:
-            question, answer = (row[at].strip() if at < len(row) else "" for at in pair)
-            if question and answer:
-                yield Heading(" ".join(question.split()), LEVEL, block.page)
-            if answer:
-                yield Paragraph(answer, block.page)

@@ -14,7 +14,7 @@ from handrail import Agent, Definition, Flow, State, cli
 from handrail.testing import scenario
 from handrail.testing.bench import Bench
 from tests.server.serving import serving
-from tests.support import MONDAY, ROOT
+from tests.support import MONDAY, ROOT, write_agent
 
 README, TUTORIAL = ROOT / "README.md", ROOT / "docs/tutorial.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
@@ -48,7 +48,7 @@ def replay(page, agent):
     """References are random, and lines are wrapped."""
 
     def plain(text):
-        return re.sub(r"JK-\w+", "JK", " ".join(text.split()))
+        return re.sub(r"(JK|TR)-\w+", "JK", " ".join(text.split()))
 
     (transcript,) = blocks(page, "text")
     for turn in transcript.split("you> ")[1:]:
@@ -114,6 +114,14 @@ def test_the_documents_page_shows_what_is_really_read(tmp_path, monkeypatch, cap
     assert f"```\n{''.join(capsys.readouterr())}```" in page.read_text(encoding="utf-8")
 
 
+def test_the_knowledge_pages_transcript_is_real(tmp_path):
+    page = ROOT / "docs/knowledge.md"
+    flows = "flows: {call: {examples: [Please call me back], states: {END: {end: done}}}}"
+    write_agent(tmp_path, blocks(page, "yaml")[0] + flows, house_v2=blocks(page, "markdown")[0])
+    with Agent.load(tmp_path) as agent:
+        replay(page, agent)
+
+
 def test_the_readmes_transcript_is_real():
     with Agent.load("reservation", clock=lambda: MONDAY) as agent:
         replay(README, agent)
@@ -142,3 +150,19 @@ def test_the_tutorial_can_be_followed(tmp_path, monkeypatch, capsys):
     file.write_text(file.read_text().replace("{yes: MOVE,", "{unable: MOVE, yes: MOVE,"))
     assert run("handrail check parcels", monkeypatch) == 1
     assert re.findall(r"FAULT .*", text)[0] in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("name", "sample"), [("facts", "bank"), ("embedded", "reservation")])
+def test_a_pages_transcript_is_real(name, sample):
+    with Agent.load(sample, clock=lambda: MONDAY) as agent:
+        replay(ROOT / f"docs/{name}.md", agent)
+
+
+def test_the_readmes_shop_is_real_with_a_model_and_without():
+    script = {}
+    exec(blocks(ROOT / "docs/models.md", "python")[0], script)
+    for model, transcript in zip(("", script["model"]), blocks(README, "console"), strict=True):
+        with Agent.load("shop", model=model, store="memory") as agent:
+            for turn in transcript.split("you> ")[1:]:
+                message, _, reply = turn.partition("\n")
+                assert agent.send("c1", message).text == reply.strip()
