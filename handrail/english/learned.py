@@ -67,7 +67,7 @@ class Classifier:
                 row += self.of_feature[feature]
         label, enough = obvious or (self.labels[0], math.inf)
         rows = np.flatnonzero(softmax(scores)[:, self.labels.index(label)] < enough)
-        vectors = retrieval.default_encoder().encode([texts[row] for row in rows])
+        vectors = retrieval.default_encoder().encode([texts[row] for row in rows.tolist()])
         scores[rows] += vectors @ self.of_vector
         return [dict(zip(self.labels, map(float, row), strict=True)) for row in softmax(scores)]
 
