@@ -30,7 +30,7 @@ class Customers:
         self._ports, self._bookings, self._guard = ports, bookings, threading.Lock()
         self.acknowledged: dict[str, dict[str, str]] = {}
         self.seconds: list[float] = []
-        self.counts = Counter[str]()
+        self.counts, self.answers = Counter[str](), Counter[int]()
 
     def _count(self, what: str) -> None:
         with self._guard:
@@ -39,11 +39,14 @@ class Customers:
     def _insist(self, attempt: int, path: str, body: object = None) -> Any:
         deadline = time.monotonic() + 300
         while True:
+            port = self._ports[attempt % len(self._ports)]
             try:
-                status, answer = request(self._ports[attempt % len(self._ports)], path, body)
+                status, answer = request(port, path, body)
             except (OSError, http.client.HTTPException, ValueError) as error:
                 status, answer = 503, repr(error)
             if status == 200:
+                with self._guard:
+                    self.answers[port] += 1
                 return answer
             if status != 503 or time.monotonic() > deadline:
                 raise RuntimeError(f"{path}: {status} {answer}")

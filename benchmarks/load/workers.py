@@ -1,5 +1,6 @@
 """Two workers on a store and Chroma. One is killed, the store crashes, and both servers freeze."""
 
+import os
 import re
 import statistics
 import time
@@ -43,6 +44,11 @@ def _megabytes(server: servers.Server) -> int:
     return int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) // 1024
 
 
+def _cpu_seconds(server: servers.Server) -> float:
+    fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 def _judge(store: str, customers: Customers, bookings: Path) -> Counter[str]:
     written = Counter(line.split()[0] for line in bookings.read_text().splitlines())
     faults = Counter({"lost turns": 0, "doubled writes": 0, "not booked": 0, "broken chains": 0})
@@ -75,7 +81,7 @@ def campaign(conversations: int, at_once: int, kind: str = "postgres") -> dict[s
         customers, memory = Customers([lasting.port, killed.port], bookings), []
         victims, frozen = {3: killed, 6: database}, {}
         freezes = {4: ("chroma", chroma), 8: (kind, database)}
-        started = time.monotonic()
+        started, cpu = time.monotonic(), _cpu_seconds(lasting)
         with ThreadPoolExecutor(at_once) as pool:
             booked = [pool.submit(customers.book, number) for number in range(conversations)]
             for tenth in range(1, 11):
@@ -97,12 +103,15 @@ def campaign(conversations: int, at_once: int, kind: str = "postgres") -> dict[s
             time.monotonic() - started,
             statistics.quantiles(customers.seconds, n=100),
         )
+        cpu = (_cpu_seconds(lasting) - cpu) / customers.answers[lasting.port]
         waits = [each["slowest s"] for answers in frozen.values() for each in answers.values()]
         faults = _judge(store, customers, bookings)
         faults["late while frozen"] = sum(wait > PROMISED_SECONDS for wait in waits)
         return {
             "turns": len(customers.seconds),
             "turns a second": round(len(customers.seconds) / seconds, 1),
+            "CPU ms an answer, of the lasting worker": round(cpu * 1000),
+            "load average of the machine": round(os.getloadavg()[1], 1),
             "p50 ms": round(percentiles[49] * 1000),
             "p99 ms": round(percentiles[98] * 1000),
             "MB of the lasting worker, at each tenth": memory,

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import retrieval
+from handrail.language.translated import Translated
 from handrail.understanding.words import words
 
 Vector = NDArray[np.float32]
@@ -86,11 +87,12 @@ class Intents:
     def _by_words(self) -> dict[tuple[str, ...], set[str]]:
         found = defaultdict(set)
         for text, label in zip(self._texts, self._labels, strict=True):
-            found[tuple(words(text))].add(self._flows[label])
+            for wording in text.wordings.values() if isinstance(text, Translated) else [text]:
+                found[tuple(words(wording))].add(self._flows[label])
         return dict(found)
 
     def verbatim(self, text: str) -> str | None:
-        """The one flow that has these very words as an example."""
+        """The one flow that has these very words as an example, in any of its languages."""
         flows = self._by_words.get(tuple(words(text)), set())
         return next(iter(flows)) if len(flows) == 1 else None
 

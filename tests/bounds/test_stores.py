@@ -5,7 +5,7 @@ import re
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 
 import pytest
 
@@ -20,7 +20,7 @@ from handrail.store.port import SEALED, UnavailableError
 from handrail.store.rotation import rotate
 from handrail.store.store import Store
 from tests.execution.parts import Crash, Shop, all_bytes
-from tests.server.serving import serving
+from tests.server.serving import eventually, serving
 from tests.support import MONDAY, handrail
 
 
@@ -72,6 +72,20 @@ def test_a_server_that_freezes_during_a_write_leaves_it_unknown_and_not_repeated
         )
         assert shop.calls == ["charge"]
         assert agent.verify("c")
+
+
+def test_a_turn_in_line_for_a_silent_connection_does_not_wait_again_for_a_new_one(
+    postgres, home, monkeypatch
+):
+    monkeypatch.setattr(postgres_store, "SILENCE_SECONDS", 0.5)
+    with closing(databases.connect(postgres.fresh(), home)) as database, ExitStack() as held:
+        held.enter_context(database.lock("a", 0))
+        monkeypatch.setattr(postgres_store._Link, "connect", lambda *_, **__: pytest.fail("again"))
+        with postgres.frozen(), ThreadPoolExecutor() as pool:
+            unlocking = pool.submit(held.close)
+            eventually(lambda: database._own.locker.lock.locked() or unlocking.done())
+            with pytest.raises(UnavailableError), database.lock("b", 0):
+                pass
 
 
 def _erased_words(path):

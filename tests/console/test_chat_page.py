@@ -148,6 +148,6 @@ def test_a_tab_takes_up_the_agent_of_a_restarted_server(console):
         expect(console.state("pay.CHARGE")).to_be_visible()
         console.button("pay a bill").click()
         expect(console.log).to_contain_text("How much?")
-        # Left open, the tab would ask the first server for a chat that it never had.
-        console.page.goto("about:blank")
-        console.page.unroute_all(behavior="ignoreErrors")
+        # From here the tab asks the first server, which never had this chat.
+        console.tolerated = "404"
+        console.page.unroute_all(behavior="wait")

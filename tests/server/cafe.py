@@ -13,7 +13,7 @@ sentences:
   widget_title: {en: Café chat, es: Chat del café, ar: دردشة}
 slots:
   size: {type: choice, options: [Small, Large], ask: {en: "Which size?", es: "¿Qué tamaño?"}}
-  extras: {type: choice, many: true, options: [Cream, Syrup, Ice], ask: "Which extras?"}
+  extras: {type: choice, many: true, options: [Cream, "Syrup, warm", Ice], ask: "Which extras?"}
   card: {type: card, ask: "Your card, please."}
   pin: {type: pattern, pattern: '\d{5}', secret: true, label: PIN, ask: "What is your PIN?"}
   amount: {type: money, currency: USD, ask: "How much?"}

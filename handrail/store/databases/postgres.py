@@ -38,6 +38,8 @@ class _Link(psycopg.Connection[Any]):
         try:
             return super().wait(self._impatient(gen), *arguments, **options)
         except TimeoutError:
+            # Before the next in line for this connection finds it closed, and opens another.
+            self.pulse.is_silent = True
             self.close()
             raise
 
@@ -124,7 +126,7 @@ class Postgres(Sql):
 
     def _connect(self, deadline: float) -> _Link:
         """Waits out a restart, since a result that cannot be saved leaves its write unknown."""
-        while True:
+        while not self._own.pulse.is_silent:
             try:
                 link = _Link.connect(self._target, autocommit=True)
             except psycopg.errors.ConnectionTimeout:
@@ -136,6 +138,7 @@ class Postgres(Sql):
             else:
                 self._reached, link.pulse = True, self._own.pulse
                 return link
+        raise TimeoutError(SILENT)
 
     def _live(self, own: _Process, deadline: float) -> _Link:
         while True:

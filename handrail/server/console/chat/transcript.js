@@ -6,6 +6,7 @@ import { message, replyText, SECRET } from "./message.js";
 import { scroller } from "./scrolling.js";
 
 const isTouch = matchMedia("(pointer: coarse)");
+const LISTED = /^(?:\d+\.|-) (.+)/;
 
 /** `welcome(say, starters)` builds what stands in an empty conversation. */
 export function customerTranscript(chat, words, composer, welcome) {
@@ -61,6 +62,15 @@ export function customerTranscript(chat, words, composer, welcome) {
     return isWaiting;
   }
 
+  /** While the buttons show, a list of the same options is only for screen readers. */
+  function foldOptions(choices) {
+    const labels = new Set(choices.map(({ label }) => label));
+    for (const line of log.querySelectorAll(".line.unseen")) line.classList.remove("unseen");
+    for (const line of log.querySelectorAll(".message:last-child .line")) {
+      if (labels.has(LISTED.exec(line.textContent)?.[1])) line.classList.add("unseen");
+    }
+  }
+
   chat.watch(({ prompt, lines }) => {
     if (!prompt) return;
     words.speak(prompt.language);
@@ -73,6 +83,7 @@ export function customerTranscript(chat, words, composer, welcome) {
     offer.hidden = isWaiting;
     const { choices } = prompt;
     redraw(offer, choices, () => choices.length > 0 && choiceButtons(prompt, words, press));
+    foldOptions(isWaiting ? [] : choices);
     if (hadFocus && !offer.matches(":focus-within")) element.focus({ preventScroll: true });
     if (last) scroll.follow(last);
   });
