@@ -3,7 +3,7 @@
 import sqlite3
 import statistics
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -15,30 +15,37 @@ from handrail import Agent, Definition
 from handrail.definition import loader
 
 TURNS = len(arms.script(0))
+_CLOCKS = {"wall": time.perf_counter, "cpu": time.process_time}
+Times = dict[str, float]
+"""Milliseconds by each clock. The processor's leaves out the disk, and other programs."""
 
 
-def _timed(send: Send, conversation: str, turn: int) -> float:
-    """Turn number `turn` of one booking after another, in milliseconds."""
+def _timed(send: Send, conversation: str, turn: int) -> Times:
+    """Turn number `turn` of one booking after another."""
     text = arms.script(turn // TURNS)[turn % TURNS]
-    started = time.perf_counter()
+    started = {name: clock() for name, clock in _CLOCKS.items()}
     said = send(conversation, text)
-    taken = (time.perf_counter() - started) * 1000
+    taken = {name: (clock() - started[name]) * 1000 for name, clock in _CLOCKS.items()}
     if (arms.BOOKED in said) != (text == "yes"):
         raise SystemExit(f"The booking went astray: {text!r} got {said!r}.")
     return taken
 
 
-def _interleaved(senders: Mapping[str, Send], bookings: int) -> dict[str, dict[str, float]]:
+def _median(turns: Sequence[Times]) -> Times:
+    return {name: statistics.median(turn[name] for turn in turns) for name in _CLOCKS}
+
+
+def _ratio(one: Times, other: Times) -> Times:
+    return {name: one[name] / other[name] for name in _CLOCKS}
+
+
+def _interleaved(senders: Mapping[str, Send], bookings: int) -> dict[str, Times]:
     """The arms take each turn one after another, so that a busy machine slows all alike."""
-    times: dict[str, list[float]] = {name: [] for name in senders}
+    times: dict[str, list[Times]] = {name: [] for name in senders}
     for turn in range((bookings + 3) * TURNS):
         for name, send in senders.items():
             times[name].append(_timed(send, f"c{turn // TURNS}", turn))
-    warm = {name: taken[3 * TURNS :] for name, taken in times.items()}
-    return {
-        name: {"median": statistics.median(taken), "mean": statistics.fmean(taken)}
-        for name, taken in warm.items()
-    }
+    return {name: _median(taken[3 * TURNS :]) for name, taken in times.items()}
 
 
 def frameworks(folder: Path, bookings: int) -> dict[str, Any]:
@@ -49,8 +56,7 @@ def frameworks(folder: Path, bookings: int) -> dict[str, Any]:
         "burr": arms.burr(folder / "burr"),
     }
     ms = _interleaved(senders, bookings)
-    own = ms["handrail"]["median"]
-    return {"ms": ms, **{f"to {name}": own / ms[name]["median"] for name in [*ms][1:]}}
+    return {"ms": ms, **{f"to {name}": _ratio(ms["handrail"], ms[name]) for name in [*ms][1:]}}
 
 
 def _size(file: Path) -> float:
@@ -73,7 +79,7 @@ def length(folder: Path, _: int) -> dict[str, Any]:
                 sizes[500] = _size(folder / "store")
             late.append(_timed(send, f"long{number}", turn))
         early += [_timed(send, f"short{number}", turn) for turn in range(12)][6:]
-    ratio = statistics.median(late) / statistics.median(early)
+    ratio = _ratio(_median(late), _median(early))
     return {"turn 500 to turn 10": ratio, "MB after so many turns": sizes}
 
 
@@ -120,4 +126,4 @@ def scale(folder: Path, bookings: int) -> dict[str, Any]:
         "150 flows": arms.handrail(folder / "wide", _wide(folder / "wide", 150)),
     }
     ms = _interleaved(senders, bookings)
-    return {"ms": ms, **{name: ms[name]["median"] / ms["small"]["median"] for name in [*ms][1:]}}
+    return {"ms": ms, **{name: _ratio(ms[name], ms["small"]) for name in [*ms][1:]}}
