@@ -65,11 +65,11 @@ def _size(file: Path) -> float:
     return file.stat().st_size / 1e6
 
 
-def length(folder: Path, _: int) -> dict[str, Any]:
-    """The six turns around the 500th against those around the 10th, in ten conversations."""
+def length(folder: Path, bookings: int) -> dict[str, Any]:
+    """The six turns around the 500th against those around the 10th, in one conversation to 20 bookings."""
     send, sizes = arms.handrail(folder / "store"), {}
     early, late = [], []
-    for number in range(10):
+    for number in range(max(bookings // 20, 1)):
         for turn in range(498):
             _timed(send, f"long{number}", turn)
             if number == 0 and turn + 1 in (125, 250):
