@@ -29,6 +29,7 @@ from handrail.slots.types.name import Name, is_written_like_a_name
 _ALSO_NAMES = word_set("will may can do an he so my you go good best love hope")
 _GIVEN, _FAMILY = "given_names", "family_names"
 _PARTS = word_set("1st given forename last family surname")
+_TELLING = word_set("is was has had wants needs cant isnt")
 _MOST_BARE = 3
 # Word lists whose phrases open a reply or a request, and so no name.
 _OPENERS = ("yes", "no", "hedges", "changes", "removals", "paying", "verbs")
@@ -110,6 +111,8 @@ class NameFinder(TextFinder, Name):
             is_clear = (end - first > 1 or is_signed) and not (is_placed and not is_held)
             if message.word(first - 1) in ("my", "the", "a") and not message.is_proper(first):
                 continue  # "pay my bill"
+            # "Actually Tom is 10" tells of Tom.
+            is_clear = is_clear and (message.word(end) not in _TELLING or message.has("naming"))
             if is_asked or (is_clear and not self.names_another(context, first)):
                 yield from filter(
                     None, [self.mention(context, first, end, Fit.LIKELY * (not is_asked))]
