@@ -101,7 +101,9 @@ class Hearing(Heard):
         is_open = self.snapshot.retreat or (unclear and (unclear.slot in held or not unclear.slot))
         given = [c for c in self.all(SetSlot) if c.slot in self.draft.blueprint.secrets]
         run = self.snapshot.run
-        written = self.draft.blueprint.written(run.flow) if run and self.all(Unheard) else ()
+        changes = [c for c in self.all(SetSlot) if c not in given]
+        wants_more = self.all(Unheard) or any(held.get(c.slot, c.value) != c.value for c in changes)
+        written = self.draft.blueprint.written(run.flow) if run and wants_more else ()
         for command in (c for c in given if is_open or c.slot in written):
             self.commands.remove(command)
             self.draft.remark("secret_unused", slot=command.slot)

@@ -141,7 +141,7 @@ def test_words_beside_a_card_that_nothing_accounts_for_hold_the_charge(text):
     agent = _at_the_card()
     before = tools_run(agent)
     reply = talk(agent, text.format(CARD))
-    assert (reply.asking, tools_run(agent)) == ("card", before)
+    assert (reply.state, tools_run(agent)) == ("reservation.PAYMENT_PENDING", before)
     assert "haven't" in reply.text
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks import requests
+from handrail import Agent
+from tests.support import write_agent
 from tests.understanding.support import TICKET, TO_ADULTS, TO_CONFIRM, TO_GUEST, Customer, lines
 
 CORPUS = Path(requests.__file__).parent / "reading" / "requests.jsonl"
@@ -174,3 +176,71 @@ def test_a_wish_to_wait_picks_no_option(inn):
     reply = inn(*TO_GUEST[:1], "wait one second")
     assert reply.text.startswith("Take your time")
     assert "room" not in reply.slots
+
+
+PETS = """
+name: pets
+slots:
+  dog: {type: name, ask: "What is your dog called?"}
+  pills: {type: boolean, cues: [medication], ask: "Any medication?"}
+  kids: {type: integer, ask: "How many children are at home?"}
+  email: {type: email, ask: "Your email?"}
+flows:
+  boarding:
+    description: Reserve an overnight boarding stay for a dog
+    examples: [I need to board my dog, "can my dog stay with you while I'm away?", book a kennel]
+    states: {ASK: {collect: [pills, kids, email], next: END}, END: {end: done}}
+  daycare:
+    description: Sign a dog up for a trial day at daycare
+    examples: ["I'd like to try your daycare", book a daycare evaluation]
+    states: {ASK: {collect: [dog], next: END}, END: {end: done}}
+"""
+
+
+@pytest.fixture
+def pets(tmp_path):
+    with Agent.load(write_agent(tmp_path / "pets", PETS), store="memory") as agent:
+        yield lambda *messages: [agent.send("c1", message) for message in messages][-1]
+
+
+def test_a_flow_of_no_common_need_is_not_outranked_for_that(pets):
+    assert pets("like to try the day care for my wifes dog").state == "daycare.ASK"
+
+
+def test_forgetting_beside_a_correction_declines_nothing(pets):
+    said = "oh wait she does need medication, forgot about her eye drops"
+    reply = pets("book a kennel", "no", "we have no children", said)
+    assert (reply.asking, reply.slots) == ("email", {"pills": True, "kids": 0})
+
+
+@pytest.mark.parametrize(
+    ("messages", "slots"),
+    [
+        (["book a table for 4", "I can't do Friday"], {"party_size": 4}),
+        (["book a table", "4 people, 3 adults and 1 baby"], {"party_size": 4}),
+        (["book a table", "me, my wife and the little one"], {}),
+        (
+            ["book a table for 2", "Can we fit another person? I now have 3 people in my group."],
+            {"party_size": 3},
+        ),
+    ],
+)
+def test_what_bears_on_the_booking_stays_in_it(diner, messages, slots):
+    reply = diner(*messages)
+    assert (reply.state, reply.slots, reply.handoff) == ("reservation.IDLE", slots, None)
+    assert "haven't acted" not in reply.text
+
+
+@pytest.mark.parametrize(
+    ("messages", "slot", "value"),
+    [
+        (["cancel both orders. I'm maya@example.com", "246810"], "orders", ["7306", "7291"]),
+        (
+            ["I want to return something", "maya@example.com", "246810", "the one with the mug"],
+            "order",
+            "7188",
+        ),
+    ],
+)
+def test_orders_are_picked_in_a_customers_words(visit, messages, slot, value):
+    assert visit["shop"](*messages).slots[slot] == value

@@ -92,9 +92,13 @@ def rank(intents: Intents, text: str) -> Sequence[Fit]:
     total, found = sum(odds.values()), []
     # Among many flows several share each need, and their own examples are the better guide.
     weight = min(1.0, thresholds.FEW_FLOWS / len(needs)) ** 2
+    shares = {m.flow: sum(odds[need] for need in needs[m.flow]) / total for m in matches}
     for match in matches:
-        share = sum(odds[need] for need in needs[match.flow]) / total
-        score = match.score + weight * ranks * share
+        share = shares[match.flow]
+        # The classifier cannot speak against a flow whose need it does not know.
+        score = match.score + weight * ranks * (
+            share if needs[match.flow] else max(shares.values())
+        )
         confidence = match.confidence + weight * assures * share
         need = share if weight == 1 and needs[match.flow] else 1.0
         found.append(Fit(match.flow, score, confidence, match.example, need))

@@ -64,6 +64,10 @@ def _has_another_value(message: Utterance, clause: Clause, commands: Sequence[Co
     readings = [r for flow in flows for r in values.read_opening(situation, flow, clause.text)]
     found = [r for r in readings or message.readings(clause.text) if isinstance(r, Found)]
     slots = {slot for slot, value in taken if not isinstance(value, list | dict)}
+    # Each member of "me, my wife and our son" is a part of the one value.
+    whole = [r for r in message.values_in(clause) if isinstance(r, Found)]
+    if any((r.slot, r.value) in taken for r in whole):
+        return False
     known = [*taken, *situation.setting.values.items()]
     is_used = any((r.slot, r.value) in taken for r in found)
     return not is_used and any(r.slot in slots and (r.slot, r.value) not in known for r in found)
@@ -118,8 +122,11 @@ def meaning(message: Utterance, near: Command | None) -> list[Command]:
 
 def _remark(message: Utterance) -> Command:
     situation = message.situation
-    if message.labelled(Label.REQUEST, Label.PROPOSAL):
-        return Act.UNCLEAR if situation.confirming else Act.OUT_OF_SCOPE
+    if wishes := message.labelled(Label.REQUEST, Label.PROPOSAL):
+        # After a question, what is not surely a wish may have been meant for an answer.
+        is_sure = any(c.chance(Label.REQUEST, Label.PROPOSAL) >= thresholds.SURE for c in wishes)
+        is_answer = situation.confirming or (situation.snapshot.asking and not is_sure)
+        return Act.UNCLEAR if is_answer else Act.OUT_OF_SCOPE
     talk = [c for c in message.labelled(*SMALL_TALK) if c.is_small_talk]
     # "Thanks! What a week" is thanks. In a flow, the rest may have been meant for an answer.
     if talk and (talk == message.clauses or not situation.active):

@@ -40,6 +40,10 @@ def _said(message: Utterance) -> list[Clause]:
     return [c for c in message.clauses if c.is_listed or leftover(message.language, c.text)]
 
 
+def _has_values(message: Utterance) -> bool:
+    return any(map(message.values_in, message.clauses))
+
+
 def _extent(message: Utterance, clause: Clause, move: Command) -> tuple[int, int]:
     """ "Not sure maybe Friday" goes on to give a day."""
     phrase = message.language.pattern("dont_know").search(message.text, *clause.span)
@@ -109,7 +113,7 @@ def _about_waiting(message: Utterance, clause: Clause) -> Act | None:
 def _is_meant(message: Utterance, clause: Clause, act: Act) -> bool:
     situation, said = message.situation, clause.text
     if act is Act.PERSON:
-        return not names_a_slot(message, said)
+        return not names_a_slot(message, said) and (clause.is_listed or not _has_values(message))
     if not clause.is_listed and not (situation.active or act is Act.RECAP):
         return False
     if not situation.flow and fits.is_story(message.text):
@@ -229,10 +233,14 @@ def _declines(message: Utterance, clause: Clause) -> DontKnow | None:
     asking, phrase = situation.snapshot.asking, language.pattern("dont_know").search(clause.text)
     if not (asking and phrase) or clause.is_question or _is_a_plain_answer(message):
         return None
+    if any(isinstance(each, Found) and each.value == 0 for each in message.values_in(clause)):
+        return None  # "We have no children" counts them.
     after = " ".join(words(clause.text[phrase.end() :])[:4])
     if named := message.slots.named(after, situation.among):
         return DontKnow(None if asking in named else named[0])
     if not leftover(language, clause.text, "dont_know"):
         return DontKnow()
+    # Beside a value, "forgot about her drops" only explains it.
     is_meant = clause.label is Label.DONT_KNOW or len(leftover(language, after)) <= 2
+    is_meant = is_meant and not _has_values(message)
     return DontKnow() if is_meant and situation.asked_type != "text" else None

@@ -84,7 +84,7 @@ def _alone(message: Utterance, clause: Clause) -> Request | None:
     elif situation.asked_type == "text":
         confidence = _with_values(message, best, text)
         least = thresholds.LIKE_AN_EXAMPLE if is_wish else thresholds.CERTAIN
-    elif message.values_in(clause) and not _names_its_deed(message, best.flow, text):
+    elif _is_on_the_question(message, clause) and not _names_its_deed(message, best.flow, text):
         is_mine = any(
             m.flow == situation.flow and m.confidence >= thresholds.STILL_FITS for m in ranked
         )
@@ -100,6 +100,14 @@ def _alone(message: Utterance, clause: Clause) -> Request | None:
     if _is_for_the_manuals(message, clause):
         return None
     return Request(_rivals(message, ranked), clause.span)
+
+
+def _is_on_the_question(message: Utterance, clause: Clause) -> bool:
+    """Whether it gives a value, or rules one out: asked for the day, "I can't do Friday"."""
+    asking, setting = message.situation.snapshot.asking, message.situation.setting
+    if message.values_in(clause):
+        return True
+    return bool(asking and message.slots.is_mentioned(asking, clause.text, setting))
 
 
 def _names_its_deed(message: Utterance, flow: str, text: str) -> bool:

@@ -91,6 +91,12 @@ class Parsers(Slots[Finder]):
         context = Context(Message(text, self._lexicon), setting, [self._kinds[n] for n in among])
         return Search(context, list(self._kinds.values()), partial(self._settle, setting=setting))
 
+    def is_mentioned(self, slot: str, text: str, setting: Setting) -> bool:
+        """Whether a text has a value of the slot's, wanted or not."""
+        kind = self._kinds[slot]
+        mentions = kind.find(Context(Message(text, self._lexicon), setting, [kind]))
+        return any(mention.fit >= Fit.CLEAR for mention in mentions)
+
     def is_bare(self, text: str, reading: Reading) -> bool:
         """Whether the message is just this value, but for punctuation and politeness."""
         if not isinstance(reading, Found):

@@ -129,6 +129,18 @@ def _rows(message: Message) -> Iterator[list[Member]]:
         at = members[-1].end if members else at + 1
 
 
+def _goes_on(message: Message, at: int) -> bool:
+    """Whether the list has one more, who is no known person: "…and the little one"."""
+    is_led = message.word(at) in ("and", "plus") and message.word(at + 1) in (*_OWNERS, "the")
+    is_last = not any(word.isalnum() for word in message.words[at + 4 : at + 5])
+    return (
+        is_led
+        and is_last
+        and message.is_content(at + 2)
+        and message.word(at + 2) not in _NOT_COUNTED
+    )
+
+
 def groups(message: Message) -> list[Group]:
     found = []
     for members in _rows(message):
@@ -137,12 +149,15 @@ def groups(message: Message) -> list[Group]:
         is_total = message.word(first.end - 1) in ("people", "guests", "us")
         if is_total and first.count == rest and message.word(first.end) == ",":
             members = members[1:]  # "4 people, 3 adults and a baby"
+        if members[1:] and _goes_on(message, members[-1].end):
+            end = members[-1].end
+            members = [*members, Member(end, end + 3, None, "companions")]
         lead = message.clause_before(members[0].first, limit=5)
         has_speaker = any(member.sort == "speaker" for member in members)
         is_brought = lead and lead[-1] in _BRINGING and {"i", "im", "ill"}.intersection(lead)
         if is_brought and not has_speaker and members[0].sort in ("companions", "children"):
             members, has_speaker = [Member(first.first, first.first, 1, "speaker"), *members], True
         if members[1:] or first.sort not in ("name", "number"):
-            span = message.cover(members[0].first, members[-1].end)
+            span = message.cover(min(first.first, members[0].first), members[-1].end)
             found.append(Group(span, tuple(members), has_speaker))
     return found

@@ -31,7 +31,7 @@ _FAR_EXCEPTION = re.compile(
 )
 _ALL = re.compile(r"\b(?:both|all|everything|every 1|every day|the works|the lot|the rest)\b")
 _ALL_OF = re.compile(
-    r"\b(?:both|all)(?: of)?(?: my| the| our)? (?P<noun>\w+)(?:,? please)?[ .!?]*$"
+    r"\b(?:both|all)(?: of)?(?: my| the| our)? (?P<noun>\w+)(?:,? please)? *(?:[.!?]|$)"
 )
 _TRIMMING = re.compile(
     r"\b(?:(?:only|just) )?(?:(?P<keep>keep(?:ing)?)|(?P<only>only|just)(?= (?:the|my)\b)) [^,.;!]*"
@@ -47,7 +47,9 @@ class ChoiceFinder(ListedFinder, Choice):
         yield from self._by_label(context) if picked is None or is_unsafe else picked
 
     def all_but(self, context: Context, refused: Sequence[Mention]) -> Mention | None:
-        gone = [value for mention in refused if not mention.whole for value in mention.values]
+        # A part of the label "I don't need it anymore" is not ruled out by that very "don't".
+        named = (m for m in refused if not m.whole and m.fit >= Fit.LIKELY)
+        gone = [value for mention in named for value in mention.values]
         left = tuple(e.value for e in self.offered(context.setting) if e.value not in gone)
         if self.slot.many or not (gone and left) or len(left) > offers.MOST_LISTED:
             return None
