@@ -227,7 +227,8 @@ def test_forgetting_beside_a_correction_declines_nothing(pets):
 )
 def test_what_bears_on_the_booking_stays_in_it(diner, messages, slots):
     reply = diner(*messages)
-    assert (reply.state, reply.slots, reply.handoff) == ("reservation.IDLE", slots, None)
+    assert (reply.state, reply.slots) == ("reservation.IDLE", slots)
+    assert reply.asking
     assert "haven't acted" not in reply.text
 
 

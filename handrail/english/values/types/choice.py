@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from handrail.english.tokens import words_of
 from handrail.english.values.accounting import wanted_of
 from handrail.english.values.corrections import is_correction, is_negated
 from handrail.english.values.finder import Context, Fit, Mention
@@ -47,10 +48,13 @@ class ChoiceFinder(ListedFinder, Choice):
         yield from self._by_label(context) if picked is None or is_unsafe else picked
 
     def all_but(self, context: Context, refused: Sequence[Mention]) -> Mention | None:
-        # A part of the label "I don't need it anymore" is not ruled out by that very "don't".
-        named = (m for m in refused if not m.whole and m.fit >= Fit.LIKELY)
-        gone = [value for mention in named for value in mention.values]
-        left = tuple(e.value for e in self.offered(context.setting) if e.value not in gone)
+        gone = [value for mention in refused if not mention.whole for value in mention.values]
+        offered = self.offered(context.setting)
+        # "I just don't need it" does not rule out an option called "I don't need it".
+        names = (name for e in offered if e.value in gone for name in (e.label, *e.aliases))
+        if any(self.lexicon["denials"].within(words_of(name)) for name in names):
+            return None
+        left = tuple(e.value for e in offered if e.value not in gone)
         if self.slot.many or not (gone and left) or len(left) > offers.MOST_LISTED:
             return None
         return Mention((refused[0].span[0], refused[-1].span[1]), left, whole=True, unsure=True)
