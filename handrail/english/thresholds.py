@@ -82,6 +82,8 @@ SERVED = 3.0
 """How much likelier a need is for being one of the agent's."""
 NEED, NEED_OF_A_STORY = (0.8, 0.3), (1.6, 0.4)
 """What a need adds at most to a flow's score, and to its confidence."""
+OWN_OPTION = (0.35, 0.1)
+"""The same, for naming an option that no other flow offers."""
 FOREIGN = 0.1
 """The chance of a flow's needs under which it is asked about, and not started."""
 

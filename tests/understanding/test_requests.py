@@ -185,11 +185,12 @@ slots:
   pills: {type: boolean, cues: [medication], ask: "Any medication?"}
   kids: {type: integer, ask: "How many children are at home?"}
   email: {type: email, ask: "Your email?"}
+  room: {type: choice, options: [garden run, luxury suite], optional: true, ask: "Which room?"}
 flows:
   boarding:
     description: Reserve an overnight boarding stay for a dog
     examples: [I need to board my dog, "can my dog stay with you while I'm away?", book a kennel]
-    states: {ASK: {collect: [pills, kids, email], next: END}, END: {end: done}}
+    states: {ASK: {collect: [pills, kids, email, room], next: END}, END: {end: done}}
   daycare:
     description: Sign a dog up for a trial day at daycare
     examples: ["I'd like to try your daycare", book a daycare evaluation]
@@ -205,6 +206,10 @@ def pets(tmp_path):
 
 def test_a_flow_of_no_common_need_is_not_outranked_for_that(pets):
     assert pets("like to try the day care for my wifes dog").state == "daycare.ASK"
+
+
+def test_an_option_that_one_flow_offers_points_at_it(pets):
+    assert pets("a garden run for my dog please").slots == {"room": "garden run"}
 
 
 def test_forgetting_beside_a_correction_declines_nothing(pets):

@@ -1,7 +1,8 @@
 """Finds the flows that a message asks for, as opposed to questions about them."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from handrail.english import thresholds
 from handrail.english.dialogue import changes, fits, questions
@@ -136,7 +137,7 @@ def _as_a_whole(message: Utterance, said: Sequence[Clause]) -> list[Request]:
         return []
     dropped = [c.span for c in (said if is_story else message.clauses) if c not in told]
     text = " ".join(blank(message.text, dropped).split()).strip(" ,")
-    ranked = fits.rank(message.intents, text)
+    ranked = _with_options(message, fits.rank(message.intents, text), text)
     wishes = [clause for clause in told if clause.chance(*_WISHES) >= thresholds.LIKELY]
     best, span = ranked[0], (told[0].span[0], told[-1].span[1])
     if all(_is_opposite(message, best.flow, clause) for clause in wishes or told):
@@ -160,6 +161,24 @@ def _as_a_whole(message: Utterance, said: Sequence[Clause]) -> list[Request]:
     is_remark = message.situation.flow and not wishes  # on the request that is waiting
     is_asked = is_near and wanted and not (is_grievance or is_remark)
     return [Request([best.flow], span, is_sure=False)] if is_asked else []
+
+
+def _with_options(message: Utterance, ranked: Sequence[fits.Fit], text: str) -> Sequence[fits.Fit]:
+    """A flow's examples need not name what is on its menu: "a deshed for my lab"."""
+    if not _has_few_flows(message) or ranked[0].confidence >= thresholds.LIKE_AN_EXAMPLE:
+        return ranked
+    blueprint, setting = message.situation.blueprint, values.opening_setting(message.situation)
+    asked = Counter(slot for flow in blueprint.startable for slot in blueprint.askable(flow))
+
+    def weighed(fit: fits.Fit) -> fits.Fit:
+        own = (slot for slot in blueprint.askable(fit.flow) if asked[slot] == 1)
+        menus = (slot for slot in own if isinstance(blueprint.definition.slots[slot].options, list))
+        if not any(message.slots.is_mentioned(slot, text, setting) for slot in menus):
+            return fit
+        ranks, assures = thresholds.OWN_OPTION
+        return replace(fit, score=fit.score + ranks, confidence=fit.confidence + assures)
+
+    return sorted(map(weighed, ranked), key=lambda fit: -fit.score)
 
 
 def _confidence(message: Utterance, text: str) -> float:
