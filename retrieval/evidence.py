@@ -18,7 +18,7 @@ from retrieval.encoder import Encoded, Vectors, default_encoder, unit
 from retrieval.statements import Statement
 from retrieval.words import STOP_WORDS, stems, terms, words
 
-# Both are logistic regressions over the signs of `weigh`. docs/benchmarks.md names their data.
+# Logistic regressions over the signs of `weigh`. docs/benchmarks.md says which data is tuned on.
 _FIT = {
     "found": 5.3,
     "cosine": 4.6,
