@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from handrail.english.tokens import words_of
 from handrail.english.values.accounting import wanted_of
 from handrail.english.values.corrections import is_correction, is_negated
 from handrail.english.values.finder import Context, Fit, Mention
@@ -31,7 +32,7 @@ _FAR_EXCEPTION = re.compile(
 )
 _ALL = re.compile(r"\b(?:both|all|everything|every 1|every day|the works|the lot|the rest)\b")
 _ALL_OF = re.compile(
-    r"\b(?:both|all)(?: of)?(?: my| the| our)? (?P<noun>\w+)(?:,? please)?[ .!?]*$"
+    r"\b(?:both|all)(?: of)?(?: my| the| our)? (?P<noun>\w+)(?:,? please)? *(?:[.!?]|$)"
 )
 _TRIMMING = re.compile(
     r"\b(?:(?:only|just) )?(?:(?P<keep>keep(?:ing)?)|(?P<only>only|just)(?= (?:the|my)\b)) [^,.;!]*"
@@ -48,7 +49,12 @@ class ChoiceFinder(ListedFinder, Choice):
 
     def all_but(self, context: Context, refused: Sequence[Mention]) -> Mention | None:
         gone = [value for mention in refused if not mention.whole for value in mention.values]
-        left = tuple(e.value for e in self.offered(context.setting) if e.value not in gone)
+        offered = self.offered(context.setting)
+        # "I just don't need it" does not rule out an option called "I don't need it".
+        names = (name for e in offered if e.value in gone for name in (e.label, *e.aliases))
+        if any(self.lexicon["denials"].within(words_of(name)) for name in names):
+            return None
+        left = tuple(e.value for e in offered if e.value not in gone)
         if self.slot.many or not (gone and left) or len(left) > offers.MOST_LISTED:
             return None
         return Mention((refused[0].span[0], refused[-1].span[1]), left, whole=True, unsure=True)
