@@ -66,7 +66,7 @@ def _size(file: Path) -> float:
 
 
 def length(folder: Path, bookings: int) -> dict[str, Any]:
-    """The six turns around the 500th against those around the 10th, in one conversation to 20 bookings."""
+    """The six turns around the 500th against those around the 10th, once for every 20 bookings."""
     send, sizes = arms.handrail(folder / "store"), {}
     early, late = [], []
     for number in range(max(bookings // 20, 1)):
