@@ -33,6 +33,7 @@ def stored(form, text, **setting):
         (one("integer", ask="How many players?"), "me, my wife and our 3 boys", 5),
         (WEIGHT, "22 pounds", 22),
         (TOPPINGS, "no olives, just ham", ["ham"]),
+        (TOPPINGS, "ham and bacon, actually swap the ham for olives", ["bacon", "olives"]),
         (one("name"), "put it under my wife's name, Sarah O'Neil-Smith", "Sarah O'Neil-Smith"),
         (one("date"), "first Monday in April", "2026-04-06"),
         (one("date"), "Thursday the week after next", "2026-03-19"),
@@ -64,6 +65,13 @@ def test_a_common_construction_is_understood(form, text, value):
         (one("number", ask="How many yards?"), "enough to go round 4 trees"),
         (one("name"), "Luis is paying but Rosa Benitez is the one staying"),
         (PLANS, "I love Plus but it is his birthday and he wants the posh one"),
+        (WEIGHT, "only 8 ounces"),
+        (TOPPINGS, "the first two"),
+        (PLANS, "had Basic last time and it was no good, give me the top one"),
+        (one("money"), "you ask 12000, I'd go 750 under that"),
+        (one("name"), "Tomas Nowk oops Tomas Nowak"),
+        (one("name"), "my youngest"),
+        (one("phone"), "555 0163"),
         (one("time"), "my flight is at 9:10am so come at 6:15"),
     ],
 )
@@ -79,6 +87,22 @@ def test_a_doubt_offers_the_best_guess():
 def test_a_range_gives_a_lone_slot_its_own_end(text):
     arrival = Form(check_in={"type": "date"}, nights={"type": "integer"})
     assert arrival.read(text)["check_in"] == "2026-03-09"
+
+
+@pytest.mark.parametrize(
+    "text", ["a party for 15", "party for my 11 yr old", "she turns 8 next month"]
+)
+def test_a_bare_number_in_a_request_is_no_day(text):
+    assert Form(party_date={"type": "date"}).read(text) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "held"),
+    [("on second thought yes to the food", False), ("actually scrap the catering", True)],
+)
+def test_a_yes_or_no_is_corrected_in_a_customers_words(text, held):
+    party = Form(catering={"type": "boolean", "ask": "Shall we provide the food?"})
+    assert party.read(text, values={"catering": held}) == {"catering": not held}
 
 
 def test_a_number_in_the_story_of_a_no_changes_nothing():
@@ -116,8 +140,8 @@ def test_a_corpus_of_careless_answers_reads_no_worse():
             if isinstance(reading, Found):
                 is_right = careless.same(reading.value, row["value"])
                 right, wrong = right + is_right, wrong + (not is_right)
-    assert right >= 155
-    assert wrong <= 8
+    assert right >= 318
+    assert wrong <= 13
 
 
 @pytest.mark.parametrize("path", sorted((FOLDER / "weights").iterdir()), ids=lambda path: path.stem)

@@ -212,6 +212,11 @@ def test_an_option_that_one_flow_offers_points_at_it(pets):
     assert pets("a garden run for my dog please").slots == {"room": "garden run"}
 
 
+@pytest.mark.parametrize("said", ["ill pass", "dont need it"])
+def test_turning_an_extra_down_cancels_nothing(pets, said):
+    assert pets("book a kennel", said).slots == {"pills": False}
+
+
 def test_forgetting_beside_a_correction_declines_nothing(pets):
     said = "oh wait she does need medication, forgot about her eye drops"
     reply = pets("book a kennel", "no", "we have no children", said)

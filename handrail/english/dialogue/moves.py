@@ -124,7 +124,7 @@ def _is_meant(message: Utterance, clause: Clause, act: Act) -> bool:
         return bool(situation.flow or situation.snapshot.finished)
     if act is Act.WHY:
         return situation.active
-    if _is_an_option(message, said):
+    if _is_an_option(message, said) or (act is Act.CANCEL and _turns_down(message, said)):
         return False
     if act is Act.RESTART and situation.snapshot.asking in situation.blueprint.secrets:
         return "reset" not in words(said)  # "Can you reset it?" is about the PIN.
@@ -143,6 +143,16 @@ def _is_an_option(message: Utterance, said: str) -> bool:
     own = {*leftover(message.language, core[0] if core else said)}
     names = (name for entry in entries for name in (entry.label, *entry.aliases))
     return bool(own) and any(own <= {*words(name)} for name in names)
+
+
+def _turns_down(message: Utterance, said: str) -> bool:
+    """Offered an extra, "I'll pass" is a no to that, and not to the whole request."""
+    situation = message.situation
+    if situation.asked_type != "boolean" or {"cancel", "stop", "quit"} & {*words(said)}:
+        return False
+    is_about_all = not message.flow_words.isdisjoint(leftover(message.language, said, "cancel"))
+    given = values.found(message.readings(said))
+    return not is_about_all and given.get(str(situation.snapshot.asking)) is False
 
 
 def _changes_a_value(message: Utterance, said: str) -> bool:

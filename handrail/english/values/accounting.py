@@ -137,6 +137,7 @@ def accounted(
     is_doubtful = odds[best.span] < least or _is_qualified(context, kind, best, [*spans, *others])
     is_doubtful = is_doubtful or _is_amended(context, kind, best, [*spans, *others])
     is_doubtful = is_doubtful or (is_asked and _has_a_but(context, kind, best, [*spans, *others]))
+    is_doubtful = is_doubtful or _has_loose_edges(context, kind, best)
     if _overwrites(context, kind, best, [*spans, *others]):
         if others:
             return None
@@ -166,7 +167,7 @@ def _credit(context: Context, kind: Finder, mention: Mention, stance: Stance) ->
     is_unopposed = mention.instead_of or _is_its_end(message, kind, mention)
     is_unopposed = is_unopposed or not _turns(context, mention, nearby=is_answer)
     told = 1 - stance.wanted - stance.refused
-    return thresholds.UNOPPOSED * bool(is_unopposed) + thresholds.TOLD * told * is_answer
+    return bool(is_unopposed) * (thresholds.UNOPPOSED + thresholds.TOLD * told * is_answer)
 
 
 def _is_its_end(message: Message, kind: Finder, mention: Mention) -> bool:
@@ -235,6 +236,28 @@ def _is_qualified(context: Context, kind: Finder, mention: Mention, spans: Seque
     )
 
 
+def _has_loose_edges(context: Context, kind: Finder, mention: Mention) -> bool:
+    """A name with a correction or chat inside it: "Lina ugh autocorrect, Luna"."""
+    if not (kind.slot.type == "name" or kind.is_entity) or "address" in kind.cues.title:
+        return False
+    message, lexicon = context.message, context.message.lexicon
+    inside = range(*message.indexes(mention.span))
+    words = tuple(message.words[at] for at in inside)
+    small = [at for at in inside if message.is_content(at) and not message.is_capital(at)]
+    has_capitals = message.is_capital(inside[0]) and message.is_capital(inside[-1])
+    is_mixed = has_capitals and (kind.slot.type == "name" or "," in words)
+    is_mixed = is_mixed and any(len(message.words[at]) > 3 for at in small)
+    is_described = words[0] in ("my", "our", "his", "her") or message.word(inside[0] - 1) == "a"
+    # With no capitals, nothing shows where a thing's name starts and ends in a sentence.
+    is_buried = (
+        kind.slot.type == "text" and mention.fit < Fit.LIKELY and not message.is_capital(inside[0])
+    )
+    is_buried = is_buried and len(_unexplained(context, kind, [mention.span])) > 1
+    return (
+        is_mixed or is_buried or bool(small and (is_described or lexicon["repairs"].within(words)))
+    )
+
+
 def _has_a_but(context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]) -> bool:
     """A count or a choice that is followed by "but" and by words that nothing has read."""
     message = context.message
@@ -252,6 +275,8 @@ def _counts_something_else(
     """The trees of "enough for 4 trees", in a sentence, and the ounces of "12 lbs 4 oz"."""
     message = context.message
     end = message.indexes(mention.span)[1]
+    if message.word(end) in message.lexicon["lesser_units"] and not mention.fit:
+        return not kind.cues.weight(message.terms[end])
     if message.is_content(end) and message.word(end + 1).isdecimal():
         return message.word(end + 2) in message.lexicon["lesser_units"]
     noun, unexplained = message.word(end), _unexplained(context, kind, spans)

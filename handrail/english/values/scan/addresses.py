@@ -14,7 +14,7 @@ POSTCODE = re.compile(
     r"|\d\d-\d{3}|\d{4} ?(?-i:[A-Z]{2})|\d{3} \d\d|(?:[a-z]{1,2}-)?\d{4,5})(?![\w-])",
     re.IGNORECASE,
 )
-_CODE = r"(?:\d{1,5}-?[a-z]?|[a-z]-?\d{1,4}|(?-i:[A-HJ-Z]))(?![\w'’])"
+_CODE = r"(?:\d{1,5}-?[a-z]?|[a-z]-?\d{1,4}|(?-i:[A-HJ-Zb-hj-z]))(?![\w'’])"
 _GAP = re.compile(r"[\s,]*")
 _PLACE_WORD = re.compile(rf"(?:st|ste|ft|mt)\.|d\.c\.?|u\.[sk]\.(?:a\.?)?|{WORD}", re.IGNORECASE)
 _JOINTS = ("upon", "on", "am", "an", "der", "of")

@@ -224,9 +224,10 @@ _FORMS: list[tuple[str, _Resolver]] = [
         _named_month,
     ),
     (rf"{_ON_WEEKDAY}{MONTH}[.,]?[-/ ]?(?:the\ )?{_DAY}{_YEAR}", _named_month),
-    # "the 6th of next month"
+    # "the 6th of next month", but not "she turns 8 next month"
     (
-        rf"{_ON_WEEKDAY}{_THE_DAY}(?:,|\ day)?\ (?:of\ |in\ )?(?:the\ )?{_STEP}\ month",
+        rf"{_ON_WEEKDAY}(?:^|(?<=on\ )|(?!\d+\ (?:this|next|last)\ )){_THE_DAY}"
+        rf"(?:,|\ day)?\ (?:of\ |in\ )?(?:the\ )?{_STEP}\ month",
         _day_of_month,
     ),
     (rf"{_ON_WEEKDAY}{_STEP}\ month,?\ (?:on\ )?the\ {_DAY}", _day_of_month),

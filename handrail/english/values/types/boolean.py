@@ -9,6 +9,7 @@ from functools import cached_property
 from handrail.english.learned import classifier
 from handrail.english.thresholds import POLAR
 from handrail.english.tokens import words_of
+from handrail.english.values.corrections import is_correction, is_negated
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.lexicon import terms_of
 from handrail.english.values.message import Message
@@ -153,8 +154,25 @@ class BooleanFinder(Finder, Boolean):
                 if term == key or term in self.lexicon.synonyms.get(key, ()):
                     places.setdefault(key, at)
         is_wanted = is_asked or self.name in context.setting.wanted
-        is_named = keys and keys[0] in places and (is_wanted or len(places) == len(keys))
-        return places[keys[0]] if is_named else None
+        if keys and keys[0] in places and (is_wanted or len(places) == len(keys)):
+            return places[keys[0]]
+        return None if is_asked else self._answered_anew(context)
+
+    def _answered_anew(self, context: Context) -> int | None:
+        """ "Actually yes to the food" names the slot by a word of its question."""
+        message = context.message
+        if self.name not in context.setting.values or not is_correction(message):
+            return None
+        others = [other for other in context.among if other is not self]
+        for at, term in enumerate(message.terms):
+            is_own = self.cues.weight(term) and not any(o.cues.weight(term) for o in others)
+            if (
+                is_own
+                and message.is_content(at)
+                and {"yes", "no"} & {*message.clause_before(at, 3)}
+            ):
+                return at
+        return None
 
     def _statement(self, context: Context, is_asked: bool) -> Mention | None:
         """A yes or no that names the thing: "with wifi", "no smoking"."""
@@ -164,10 +182,19 @@ class BooleanFinder(Finder, Boolean):
         clause, rest = message.clause_before(at, limit=6), message.words[at + 1 : at + 4]
         if {"whether", "care", "matter"} & set(clause + rest) or message.word(at - 1) == "if":
             return None
+        is_held = context.setting.values.get(self.name) is True
+        if is_held and is_negated(message, message.cover(at, at + 1), removing=True):
+            is_kept = self.lexicon["denials"].within(clause) and self.lexicon["removals"].within(
+                clause[1:]
+            )
+            return Mention(
+                message.cover(at, at + 1), (False,), Fit.LIKELY, whole=True, unsure=is_kept
+            )
         around = clause + message.words[at + 1 : at + 6]
         if self.lexicon["complaints"].within(around) and not self.lexicon["denials"].within(clause):
             return None
         is_wished = self.lexicon["wishes"].within(clause) or self.lexicon["approvals"].within(rest)
+        is_wished = is_wished or "yes" in clause[-3:]
         # "No smoking and wifi" denies only the first.
         own = clause[
             max((i for i, w in enumerate(clause) if w in ("and", "but", "with")), default=0) :

@@ -327,6 +327,9 @@ class ChoiceFinder(ListedFinder, Choice):
         ]
         added += self._between(context, added, entries)
         is_sure = is_sure and not (context.is_wary and self._lists_more(context, spans, everything))
+        # An exception or a swap that took nothing off was not understood.
+        is_unread = but or "except" in message.words or (not held and message.has("changes"))
+        is_sure = is_sure and not (is_unread and not dropped and is_asked)
         chosen: list[Json] = []
         if everything and not added and (everything[0] != "both" or len(entries) == 2):
             chosen = [entry.value for entry in entries]
@@ -374,6 +377,8 @@ class ChoiceFinder(ListedFinder, Choice):
         covered = {at for span in spans for at in range(*message.indexes(span))}
         for span in spans if context.setting.asking == self.name else ():
             at = message.indexes(span)[1]
+            if message.word(at).isdecimal() and at not in covered:
+                return True  # "the first two"
             is_all = everything is not None and span == message.span(everything)
             is_listed = message.word(at) in ("and", "n", "&", "plus", "+")
             at += is_listed

@@ -50,7 +50,12 @@ class DateFinder(Finder, Date):
                 day = next((other for other in rescanned if other.span == day.span), day)
             if not fit and earlier and self._is_range(message, earlier, day) and earlier.sure:
                 fit = Fit.BARE if unit_after(message, day.span) else Fit.CLEAR
-            is_named = self.cues.announcing(message, message.indexes(day.span)[0])
+            # For a `party_date`, the 15 of "a party for 15" is no day.
+            first = message.indexes(day.span)[0]
+            is_named = self.cues.announcing(message, first) and (
+                {"date", "day", "the"} & {*message.words[max(0, first - 3) : first + 1]}
+                and not unit_after(message, day.span)
+            )
             if not fit and not (is_named or self._stands_alone(context, day)):
                 continue
             if day.dates and self._lacks_year(context, day, calendar):

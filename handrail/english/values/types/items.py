@@ -87,7 +87,8 @@ class ItemsFinder(ListedFinder, Items):
             and all(message.words[at] in MEASURES for at in unit_after(message, numeral.span))
             for numeral in free_numerals(context)
         )
-        is_shared = any(message.word_after(line.span) in ("each", "per") for line in lines)
+        ends = (message.indexes(line.span)[1] for line in lines)
+        is_shared = any({"each", "per"} & {*message.words[end : end + 2]} for end in ends)
         is_alone = context.setting.asking == self.name and len(context.among) == 1
         return kept, is_sure and not (
             is_shared or (is_left and is_alone) or len(set(named)) < len(named)
