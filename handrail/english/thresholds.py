@@ -49,6 +49,8 @@ DESCRIBED = 0.5  # from its description or question
 
 LIKELY, SURE = 0.5, 0.8
 """The chance of a clause's label."""
+GIVING_UP = 0.65
+"""The chance from which a request is cancelled or undone on the classifier's word alone."""
 MAY_ASK, ASKS = 0.25, 0.65
 """The chance that a clause with a value in it is a question. Between them, the manuals decide."""
 ANSWERED, ANSWERED_IN_A_FLOW = 0.55, 0.65

@@ -38,6 +38,12 @@ def ask(
     return Clarify(listing or situation.wording.sentence(sentence, choices=labels), slot, stored)
 
 
+def offer_a_person(situation: Situation, sentence: str) -> Clarify:
+    choice = situation.wording.sentence("a_person"), Act.PERSON
+    # The question behind the offer stays open, so that a PIN typed next is still known for one.
+    return ask(situation, sentence, [choice], situation.snapshot.asking)
+
+
 def which_value(situation: Situation, slot: str, values: Sequence[Any]) -> Clarify:
     view = View.of(situation.snapshot)
     shown = [(situation.scene.show(slot, value, view), SetSlot(slot, value)) for value in values]

@@ -69,12 +69,16 @@ def start(
 
 
 def last_request(situation: Situation) -> Request | None:
-    """What "same again" means. Only a run that wrote has left its values."""
+    """What "same again" means. Only a run that waits, or that wrote, has left its values."""
     finished, flow = situation.snapshot.finished, situation.last_flow
     last = finished[-1].request if finished else None
-    if not situation.active and flow and (last is None or last.flow != flow):
+    run, blueprint = situation.snapshot.run, situation.blueprint
+    if run and not situation.active and flow in (None, run.flow):
+        own = {*blueprint.askable(run.flow)} - blueprint.secrets
+        last = Request(run.flow, {slot: held for slot, held in run.slots.items() if slot in own})
+    elif not situation.active and flow and (last is None or last.flow != flow):
         last = Request(flow, {})
-    return last if last and last.flow in situation.blueprint.startable else None
+    return last if last and last.flow in blueprint.startable else None
 
 
 def again(situation: Situation, readings: Sequence[Reading], request: str) -> list[Command]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import requests
+from tests.support import CARD
 from tests.understanding.support import TICKET, TO_ADULTS, TO_CONFIRM, TO_GUEST, Customer, lines
 
 CORPUS = Path(requests.__file__).parent / "reading" / "requests.jsonl"
@@ -139,6 +140,17 @@ def test_the_same_again_is_shown_and_not_yet_done(bank, message, shown):
     reply = bank(*TO_SEND, "yes", message)
     assert shown in reply.text
     assert not [step for step in reply.steps if step.tool]
+
+
+def test_the_same_again_repeats_a_request_that_waits(diner):
+    reply = diner(f"{TABLE} under Ann Lee", CARD, "same again for Saturday")
+    assert "guests: 4; date: Saturday, March 7; time: 7:00 PM; name: Ann Lee" in reply.text
+
+
+def test_asking_what_is_about_to_be_done_gives_nothing_up(bank):
+    reply = bank(*TO_SEND, "remind me who this is going to")
+    assert "payee: Bob" in reply.text
+    assert reply.state == "transfer.CONFIRM"
 
 
 def test_the_same_again_needs_an_earlier_request(bank):

@@ -85,9 +85,7 @@ def offer_of_a_person(message: Utterance) -> Command | None:
     least = thresholds.SURE if situation.active else thresholds.LIKELY
     if not message.language.is_english or max(chances, default=0) < least:
         return None
-    choice = situation.wording.sentence("a_person"), Act.PERSON
-    # The question behind the offer stays open, so that a PIN typed next is still known for one.
-    return clarifying.ask(situation, "offer_person", [choice], situation.snapshot.asking)
+    return clarifying.offer_a_person(situation, "offer_person")
 
 
 def meaning(message: Utterance, near: Command | None) -> list[Command]:

@@ -6,7 +6,7 @@ from handrail.english.dialogue.clauses import Clause, Label, body
 from handrail.english.dialogue.utterance import Taken, Utterance
 from handrail.machine.commands import Act, Command, DontKnow, SmallTalk
 from handrail.slots import Found
-from handrail.understanding import consent, repairs, values
+from handrail.understanding import clarifying, consent, repairs, values
 from handrail.understanding.words import blank, leftover, words
 
 _HARMLESS = (Label.PERSON, Label.WHY, Label.REPEAT, Label.RECAP)
@@ -70,8 +70,11 @@ def by_meaning(message: Utterance) -> Command | None:
             continue
         if label is Label.DONT_KNOW and situation.snapshot.asking:
             return DontKnow()
+        if label is Label.PERSON and clause.chance(label) < thresholds.SURE:
+            return clarifying.offer_a_person(situation, "near_flow")
         # Nothing is given up on a question, which may only be about the rules.
-        is_doubtful = label in (Label.CANCEL, Label.UNDO) and clause.is_asked
+        is_unsure = clause.is_asked or clause.chance(label) < thresholds.GIVING_UP
+        is_doubtful = label in (Label.CANCEL, Label.UNDO) and is_unsure
         if label in (Label.RECAP, Label.REPEAT) and is_remembered(message, clause.text):
             return None
         if label in (*_HARMLESS, *_GOING_BACK) and not is_doubtful:
