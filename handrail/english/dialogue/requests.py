@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from handrail.english import thresholds
 from handrail.english.dialogue import changes, fits, questions
-from handrail.english.dialogue.clauses import Clause, Label, body
+from handrail.english.dialogue.clauses import Clause, Label, body, gist
 from handrail.english.dialogue.utterance import Utterance
 from handrail.english.tokens import stem
 from handrail.slots import Span
@@ -34,7 +34,9 @@ def find(message: Utterance) -> list[Request]:
         return []
     if flow := message.intents.verbatim(message.text):
         return [Request([flow], (0, len(message.text)))]
-    if len(said) == 1 and not situation.active:
+    # Outside a flow, one request by itself is judged with the whole, so another must be found.
+    lesser = sorted(said[:_MOST_CLAUSES], key=lambda clause: clause.chance(*_WISHES))[:-1]
+    if not situation.active and not any(_alone(message, clause) for clause in lesser):
         return _as_a_whole(message, said)
     found = [request for clause in said[:_MOST_CLAUSES] if (request := _alone(message, clause))]
     found = _distinct(message, found)
@@ -72,7 +74,9 @@ def _alone(message: Utterance, clause: Clause) -> Request | None:
     """A clause that is a request by itself: one of several, or one in the middle of a flow."""
     situation, text = message.situation, clause.text.strip()
     is_wish = clause.chance(*_WISHES) >= thresholds.LIKELY
-    ranked = message.intents.rank(text)
+    is_answer = clause.label is Label.ANSWER
+    # The encoder has read the gist already, to label it.
+    ranked = message.intents.rank(gist(message.language, text) if is_answer else text)
     best, confidence = ranked[0], ranked[0].confidence
     if not situation.active:
         if confidence + _MOST_VALUES * thresholds.PER_VALUE < thresholds.ONE_OF_SEVERAL:
@@ -130,7 +134,8 @@ def _as_a_whole(message: Utterance, said: Sequence[Clause]) -> list[Request]:
     if all(_is_opposite(message, best.flow, clause) for clause in wishes or told):
         return []
     is_general = all(clause.label is Label.QUESTION for clause in told)
-    confidence = best.confidence if is_general else _with_values(message, best, text)
+    is_settled = is_general or best.confidence >= thresholds.LIKE_AN_EXAMPLE
+    confidence = best.confidence if is_settled else _with_values(message, best, text)
     has_manuals = is_general and message.situation.blueprint.definition.knowledge
     # What leads up to a question that the manuals answer is its background.
     is_background = len(kept) < len(said) and not (wishes or message.labelled(Label.COMPLAINT))
