@@ -11,6 +11,7 @@ from tests.understanding.support import TICKET, TO_ADULTS, TO_CONFIRM, TO_GUEST,
 
 CORPUS = Path(requests.__file__).parent / "reading" / "requests.jsonl"
 TO_SEND = ("send Bob 20 dollars", "12345678", "4321")
+SIGN_IN = ("maya@example.com", "246810")
 TABLE = "table for four on Friday at 7 pm"
 
 
@@ -186,3 +187,33 @@ def test_a_wish_to_wait_picks_no_option(inn):
     reply = inn(*TO_GUEST[:1], "wait one second")
     assert reply.text.startswith("Take your time")
     assert "room" not in reply.slots
+
+
+def test_a_follow_up_asks_after_another_of_their_things(visit):
+    reply = visit["shop"]("where is my backpack?", *SIGN_IN, "and the desk lamp?")
+    assert "packing order 7306" in reply.text
+
+
+def test_cancel_it_is_asked_again_in_a_flow_that_cancels(visit):
+    reply = visit["shop"]("cancel my order", *SIGN_IN, "the first one", "cancel it")
+    assert reply.text.startswith("I need a clear yes or no")
+
+
+def test_what_nothing_acts_on_is_named(bank):
+    reply = bank("send Bob 20 dollars and order me a pizza")
+    assert "I haven't acted on “order me a pizza”" in reply.text
+    assert bank.started(reply) == ["transfer"]
+
+
+def test_a_question_about_cancelling_cancels_nothing(bank):
+    assert bank(*TO_SEND, "can I cancel a transfer later?").state == "transfer.CONFIRM"
+
+
+def test_a_value_alone_is_noted_and_not_looked_up(bank):
+    told = "my account number is 12345678"
+    assert not bank(told).sources
+    assert bank(told, "what's my balance?").asking == "pin"
+
+
+def test_a_flow_is_picked_in_other_words(desk):
+    assert desk("help with an account", "I want to start a new one").asking == "company"

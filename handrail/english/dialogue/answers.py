@@ -70,7 +70,7 @@ def _quantity_of_last_item(message: Utterance) -> list[Reading]:
     count = " ".join(filter(is_number, words(text)))
     if asking is None or situation.asked_type != "items" or not (count and before):
         return []
-    is_bare = all(map(is_number, leftover(message.language, text, "correction", "proposal_words")))
+    is_bare = all(map(is_number, leftover(message.language, text, "correction")))
     item = is_bare and message.slots.only_item(asking, before[0], situation.setting)
     reading = message.slots.parse(asking, f"{count} x {item}", situation.setting) if item else None
     return [replace(reading, span=(0, len(text)))] if reading else []

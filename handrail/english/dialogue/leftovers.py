@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from handrail.english import thresholds
-from handrail.english.dialogue import answers, moves, questions
+from handrail.english.dialogue import answers, moves, questions, requests
 from handrail.english.dialogue.clauses import SMALL_TALK, Clause, Label
 from handrail.english.dialogue.utterance import Utterance
 from handrail.machine.commands import (
@@ -74,7 +74,7 @@ def _asks_for_more(message: Utterance, clause: Clause) -> bool:
     situation = message.situation
     labels = " ".join(map(message.slots.label, situation.among))
     known = [*message.flow_words, *words(f"{labels} {situation.question}")]
-    rest = leftover(message.language, clause.text, "proposal_words", "agreeable", known=known)
+    rest = leftover(message.language, clause.text, "agreeable", known=known)
     return clause.chance(Label.REQUEST) >= thresholds.LIKELY and bool(rest)
 
 
@@ -162,6 +162,8 @@ def _is_answerable(message: Utterance) -> bool:
     if moves.is_remembered(message, text):
         return True
     if situation.confirming or not questions.has_answer(message, text):
+        return False
+    if not any(requests.says_something(message, clause) for clause in message.clauses):
         return False
     least = thresholds.ANSWERED_IN_A_FLOW if situation.active else thresholds.ANSWERED
     return situation.look_up(text.strip()).confidence >= least

@@ -155,7 +155,7 @@ def _settled(rest: Utterance, commands: Sequence[Command]) -> list[Command]:
         goes_on = corrects or rest.labelled(Label.REQUEST, Label.CORRECTION)
         dropped += [Act.CANCEL, Act.BACK, Act.UNDO] if goes_on else []
     elif corrects:
-        left = leftover(language, rest.text, "change", "correction", "proposal_words")
+        left = leftover(language, rest.text, "change", "correction")
         is_all = all(rest.slots.named(word, situation.among) for word in left)
         dropped += [Act.CANCEL, Act.BACK, Act.UNDO] if is_all else []
     return [c for n, c in enumerate(commands) if c not in dropped and c not in commands[:n]]

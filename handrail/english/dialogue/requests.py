@@ -29,7 +29,7 @@ class Request:
 
 def find(message: Utterance) -> list[Request]:
     situation = message.situation
-    said = [clause for clause in message.clauses if _says_something(message, clause)]
+    said = [clause for clause in message.clauses if says_something(message, clause)]
     if not (said and situation.blueprint.startable):
         return []
     if flow := message.intents.verbatim(message.text):
@@ -43,7 +43,7 @@ def find(message: Utterance) -> list[Request]:
     return found if situation.active or len(found) > 1 else _as_a_whole(message, said)
 
 
-def _says_something(message: Utterance, clause: Clause) -> bool:
+def says_something(message: Utterance, clause: Clause) -> bool:
     """ "Thanks" and "my account is 12345678" ask for no flow, however like banking they sound."""
     situation, language, text = message.situation, message.language, clause.text
     if clause.is_listed and clause.is_small_talk:
@@ -56,7 +56,7 @@ def _says_something(message: Utterance, clause: Clause) -> bool:
     declared = situation.blueprint.definition.slots
     among = [name for name, slot in declared.items() if slot.type in _PARTICULARS and slot.ask]
     readings = message.readings(text, among)
-    rest = leftover(language, blank(text, (each.span for each in readings)), "code_words")
+    rest = leftover(language, blank(text, (each.span for each in readings)))
     is_all = all(message.slots.named(word, among) for word in rest)
     return not (is_all and (readings or not rest))
 
