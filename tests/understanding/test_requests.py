@@ -7,11 +7,12 @@ import pytest
 
 from benchmarks import requests
 from handrail import Agent
-from tests.support import write_agent
+from tests.support import CARD, write_agent
 from tests.understanding.support import TICKET, TO_ADULTS, TO_CONFIRM, TO_GUEST, Customer, lines
 
 CORPUS = Path(requests.__file__).parent / "reading" / "requests.jsonl"
 TO_SEND = ("send Bob 20 dollars", "12345678", "4321")
+SIGN_IN = ("maya@example.com", "246810")
 TABLE = "table for four on Friday at 7 pm"
 
 
@@ -143,6 +144,17 @@ def test_the_same_again_is_shown_and_not_yet_done(bank, message, shown):
     assert not [step for step in reply.steps if step.tool]
 
 
+def test_the_same_again_repeats_a_request_that_waits(diner):
+    reply = diner(f"{TABLE} under Ann Lee", CARD, "same again for Saturday")
+    assert "guests: 4; date: Saturday, March 7; time: 7:00 PM; name: Ann Lee" in reply.text
+
+
+def test_asking_what_is_about_to_be_done_gives_nothing_up(bank):
+    reply = bank(*TO_SEND, "remind me who this is going to")
+    assert "payee: Bob" in reply.text
+    assert reply.state == "transfer.CONFIRM"
+
+
 def test_the_same_again_needs_an_earlier_request(bank):
     assert "no earlier request" in bank("same again").text
 
@@ -176,6 +188,36 @@ def test_a_wish_to_wait_picks_no_option(inn):
     reply = inn(*TO_GUEST[:1], "wait one second")
     assert reply.text.startswith("Take your time")
     assert "room" not in reply.slots
+
+
+def test_a_follow_up_asks_after_another_of_their_things(visit):
+    reply = visit["shop"]("where is my backpack?", *SIGN_IN, "and the desk lamp?")
+    assert "packing order 7306" in reply.text
+
+
+def test_cancel_it_is_asked_again_in_a_flow_that_cancels(visit):
+    reply = visit["shop"]("cancel my order", *SIGN_IN, "the first one", "cancel it")
+    assert reply.text.startswith("I need a clear yes or no")
+
+
+def test_what_nothing_acts_on_is_named(bank):
+    reply = bank("send Bob 20 dollars and order me a pizza")
+    assert "I haven't acted on “order me a pizza”" in reply.text
+    assert bank.started(reply) == ["transfer"]
+
+
+def test_a_question_about_cancelling_cancels_nothing(bank):
+    assert bank(*TO_SEND, "can I cancel a transfer later?").state == "transfer.CONFIRM"
+
+
+def test_a_value_alone_is_noted_and_not_looked_up(bank):
+    told = "my account number is 12345678"
+    assert not bank(told).sources
+    assert bank(told, "what's my balance?").asking == "pin"
+
+
+def test_a_flow_is_picked_in_other_words(desk):
+    assert desk("help with an account", "I want to start a new one").asking == "company"
 
 
 PETS = """

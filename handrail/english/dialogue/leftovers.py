@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from handrail.english import thresholds
-from handrail.english.dialogue import answers, moves, questions
+from handrail.english.dialogue import answers, moves, questions, requests
 from handrail.english.dialogue.clauses import SMALL_TALK, Clause, Label
 from handrail.english.dialogue.utterance import Utterance
 from handrail.machine.commands import (
@@ -78,7 +78,7 @@ def _asks_for_more(message: Utterance, clause: Clause) -> bool:
     situation = message.situation
     labels = " ".join(map(message.slots.label, situation.among))
     known = [*message.flow_words, *words(f"{labels} {situation.question}")]
-    rest = leftover(message.language, clause.text, "proposal_words", "agreeable", known=known)
+    rest = leftover(message.language, clause.text, "agreeable", known=known)
     return clause.chance(Label.REQUEST) >= thresholds.LIKELY and bool(rest)
 
 
@@ -89,9 +89,7 @@ def offer_of_a_person(message: Utterance) -> Command | None:
     least = thresholds.SURE if situation.active else thresholds.LIKELY
     if not message.language.is_english or max(chances, default=0) < least:
         return None
-    choice = situation.wording.sentence("a_person"), Act.PERSON
-    # The question behind the offer stays open, so that a PIN typed next is still known for one.
-    return clarifying.ask(situation, "offer_person", [choice], situation.snapshot.asking)
+    return clarifying.offer_a_person(situation, "offer_person")
 
 
 def meaning(message: Utterance, near: Command | None) -> list[Command]:
@@ -171,6 +169,8 @@ def _is_answerable(message: Utterance) -> bool:
     if moves.is_remembered(message, text):
         return True
     if situation.confirming or not questions.has_answer(message, text):
+        return False
+    if not any(requests.says_something(message, clause) for clause in message.clauses):
         return False
     least = thresholds.ANSWERED_IN_A_FLOW if situation.active else thresholds.ANSWERED
     return situation.look_up(text.strip()).confidence >= least
