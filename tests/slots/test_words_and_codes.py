@@ -1,6 +1,6 @@
 import pytest
 
-from tests.slots.support import BANK, INVALID, TABLE, Form, one
+from tests.slots.support import BANK, INVALID, TABLE, Form, either, one
 
 FIRM = Form(
     company_name={"type": "text"},
