@@ -1,6 +1,6 @@
 import pytest
 
-from tests.slots.support import BANK, INVALID, TABLE, Form, one
+from tests.slots.support import BANK, INVALID, TABLE, Form, either, one
 
 FIRM = Form(
     company_name={"type": "text"},
@@ -208,7 +208,7 @@ def test_an_email_address_is_typed_or_spoken(text, value):
         ("+44 (0)20 7946 0958", "en_US", "+442079460958"),
         ("0044 20 7946 0958", "en_US", "+442079460958"),
         ("020 7946 0958", "en_GB", "+442079460958"),
-        ("555-0199", "en_US", "5550199"),
+        ("555-0199", "en_US", either("5550199")),
         ("41555", "en_US", INVALID),
     ],
 )

@@ -6,7 +6,7 @@ from handrail.english.dialogue.clauses import Clause, Label, body
 from handrail.english.dialogue.utterance import Taken, Utterance
 from handrail.machine.commands import Act, Command, DontKnow, SmallTalk
 from handrail.slots import Found
-from handrail.understanding import consent, repairs, values
+from handrail.understanding import clarifying, consent, repairs, values
 from handrail.understanding.words import blank, leftover, words
 
 _HARMLESS = (Label.PERSON, Label.WHY, Label.REPEAT, Label.RECAP)
@@ -74,8 +74,11 @@ def by_meaning(message: Utterance) -> Command | None:
             continue
         if label is Label.DONT_KNOW and situation.snapshot.asking:
             return DontKnow()
+        if label is Label.PERSON and clause.chance(label) < thresholds.SURE:
+            return clarifying.offer_a_person(situation, "near_flow")
         # Nothing is given up on a question, which may only be about the rules.
-        is_doubtful = label in (Label.CANCEL, Label.UNDO) and clause.is_asked
+        is_unsure = clause.is_asked or clause.chance(label) < thresholds.GIVING_UP
+        is_doubtful = label in (Label.CANCEL, Label.UNDO) and is_unsure
         if label in (Label.RECAP, Label.REPEAT) and is_remembered(message, clause.text):
             return None
         if label in (*_HARMLESS, *_GOING_BACK) and not is_doubtful:
@@ -124,7 +127,7 @@ def _is_meant(message: Utterance, clause: Clause, act: Act) -> bool:
         return bool(situation.flow or situation.snapshot.finished)
     if act is Act.WHY:
         return situation.active
-    if _is_an_option(message, said):
+    if _is_an_option(message, said) or (act is Act.CANCEL and _turns_down(message, said)):
         return False
     if act is Act.RESTART and situation.snapshot.asking in situation.blueprint.secrets:
         return "reset" not in words(said)  # "Can you reset it?" is about the PIN.
@@ -143,6 +146,16 @@ def _is_an_option(message: Utterance, said: str) -> bool:
     own = {*leftover(message.language, core[0] if core else said)}
     names = (name for entry in entries for name in (entry.label, *entry.aliases))
     return bool(own) and any(own <= {*words(name)} for name in names)
+
+
+def _turns_down(message: Utterance, said: str) -> bool:
+    """Offered an extra, "I'll pass" is a no to that, and not to the whole request."""
+    situation = message.situation
+    if situation.asked_type != "boolean" or {"cancel", "stop", "quit"} & {*words(said)}:
+        return False
+    is_about_all = not message.flow_words.isdisjoint(leftover(message.language, said, "cancel"))
+    given = values.found(message.readings(said))
+    return not is_about_all and given.get(str(situation.snapshot.asking)) is False
 
 
 def _changes_a_value(message: Utterance, said: str) -> bool:
