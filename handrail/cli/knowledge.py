@@ -40,7 +40,7 @@ def ingest(
             raise InputError("--show takes one file, and neither a folder nor --rebuild.")
         _show_file(show)
         return
-    for each in [folder] if folder else _knowledge_folders():
+    for each in [_manuals_in(folder)] if folder else _knowledge_folders():
         with settings.index(each) as index:
             report = ingest_with_progress(index, rebuild=rebuild)
         if not report.changed:
@@ -140,6 +140,17 @@ def _ingest_with_bar(index: "Index", rebuild: bool) -> "Report":
     finally:
         if bar.live.is_started:
             bar.stop()
+
+
+def _manuals_in(folder: Path) -> Path:
+    """Of an agent's own folder, which other commands take, only the manuals are documents."""
+    if not (folder / "agent.yaml").is_file():
+        return folder
+    from handrail.definition import loader
+
+    if not (knowledge := loader.load(folder).definition.knowledge):
+        raise InputError(f"{folder} is an agent, and its agent.yaml names no `knowledge` folder.")
+    return folder / str(knowledge)
 
 
 def _knowledge_folders() -> list[Path]:

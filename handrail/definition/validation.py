@@ -109,7 +109,11 @@ def _parts(blueprint: Blueprint, name: str) -> Problems:
 def _template(blueprint: Blueprint, place: Place, text: object) -> Problems:
     slots = blueprint.definition.slots
     if has_stray_brace(text):
-        yield Problem(place, "A brace here is no {slot} or {tool.field}. Write {{ or }} for one.")
+        yield Problem(
+            place,
+            "A brace here is no {slot} or {tool.field}. Write {{ or }} for one. "
+            "To format a field, name a slot after a colon, as in {tool.field:amount}.",
+        )
     for reference in references(text):
         if blueprint.origins.is_result(reference):
             yield from _known(place, "tool", reference.name, blueprint.tools)

@@ -135,13 +135,13 @@ def test_the_oracle_uses_only_the_public_api():
 
 
 def test_generated_agents_use_every_key_of_a_flow_and_a_state():
-    """A new key fails here until the generator writes it. Manuals have no part in a write."""
+    """A new key fails here until the generator writes it. Manuals and screens write nothing."""
     plans = [agents.generate(Random(seed)) for seed in range(100)]
     flows = [flow for plan in plans for flow in plan.definition["flows"].values()]
     states = [state for flow in flows for state in flow["states"].values()]
     keys = {field.alias or name for name, field in State.model_fields.items()}
     assert set(Flow.model_fields).difference(*flows) == {"knowledge"}
-    assert keys.difference(*states) == {"knowledge", "label"}
+    assert keys.difference(*states) == {"knowledge", "label", "inbox"}
 
 
 def test_a_trial_plays_the_same_again():

@@ -1,10 +1,12 @@
 """The moves that work in every flow: cancel, go back, read back, "I don't know", a person."""
 
+from collections.abc import Sequence
+
 from handrail.english import thresholds
-from handrail.english.dialogue import changes, fits
+from handrail.english.dialogue import changes, fits, questions
 from handrail.english.dialogue.clauses import Clause, Label, body
 from handrail.english.dialogue.utterance import Taken, Utterance
-from handrail.machine.commands import Act, Command, DontKnow, SmallTalk
+from handrail.machine.commands import Act, Command, DontKnow, Question, SmallTalk
 from handrail.slots import Found
 from handrail.understanding import clarifying, consent, repairs, values
 from handrail.understanding.words import blank, leftover, words
@@ -21,6 +23,8 @@ def find(message: Utterance) -> Taken:
     if _stalls(message):
         return Taken([SmallTalk("hold_on")], everything)
     found = [(clause, move) for clause in message.clauses if (move := _move(message, clause))]
+    if _wants_advice(message, [move for _, move in found]):
+        return Taken([Question(message.text)], everything)
     spans = [_extent(message, clause, move) for clause, move in found]
     if situation.asked_type == "text" and len(found) < len(_said(message)):
         # In a customer's own account, "stop" is just a word. But none opens with "never mind,".
@@ -34,6 +38,13 @@ def find(message: Utterance) -> Taken:
     commands = list(dict.fromkeys(move for _, move in found))
     restarts = Act.RESTART in commands
     return Taken([move for move in commands if not (restarts and move is Act.CANCEL)], spans)
+
+
+def _wants_advice(message: Utterance, found: Sequence[Command]) -> bool:
+    """ "I forgot my PIN, what do I do?" gives nothing up, where the manuals say what to do."""
+    is_stuck = any(isinstance(move, DontKnow) for move in found)
+    asks = is_stuck and any(clause.is_asked or clause.is_question for clause in message.clauses)
+    return asks and questions.has_answer(message, message.text)
 
 
 def _said(message: Utterance) -> list[Clause]:
@@ -62,7 +73,12 @@ def _move(message: Utterance, clause: Clause) -> Command | None:
     if label not in (*_HARMLESS, *_GOING_BACK) or not (clause.is_listed or is_sure):
         return None
     act = Act(label)
-    return act if _is_meant(message, clause, act) and not _is_a_flow(message, clause, act) else None
+    if not _is_meant(message, clause, act) or _is_a_flow(message, clause, act):
+        return None
+    # With nothing under way, "cancel that" can only mean what has just been done.
+    is_over = not situation.flow and situation.snapshot.finished
+    points_back = " ".join(words(clause.text)).endswith(("cancel that", "cancel it"))
+    return Act.UNDO if act is Act.CANCEL and is_over and points_back else act
 
 
 def by_meaning(message: Utterance) -> Command | None:

@@ -60,6 +60,13 @@ def is_correction(message: Message) -> bool:
     return bool(is_marked) or is_starred(message) or any(map(message.has, ("repairs", "changes")))
 
 
+def is_addition(message: Message) -> bool:
+    """ "The DVD too", and "oh, and the DVD?"."""
+    said = (word for word in message.words if word.isalnum())
+    opening = next((word for word in said if word not in message.lexicon["courtesies"]), "")
+    return opening == "and" or message.has("additions")
+
+
 def is_starred(message: Message) -> bool:
     """In a chat, "*Bella" or "Bella*" mends a slip."""
     return message.words.count("*") == 1 and "*" in (message.words[0], message.words[-1])

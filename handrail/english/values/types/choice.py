@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from handrail.english.tokens import words_of
 from handrail.english.values.accounting import wanted_of
-from handrail.english.values.corrections import is_correction, is_negated
+from handrail.english.values.corrections import is_addition, is_correction, is_negated
 from handrail.english.values.finder import Context, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.scan.claims import claims
@@ -181,9 +181,11 @@ class ChoiceFinder(ListedFinder, Choice):
             return False
         if re.search(r"\d{4}", message.said(hit.span)) and not claims(message, hit.span, setting):
             return False  # an order's number
-        is_amended = self.slot.many and (message.has("additions") or message.has("removals"))
+        is_amended = self.slot.many and (is_addition(message) or message.has("removals"))
         is_named = any(self.cues.means(word) for word in message.words)
-        is_all = setting.asking is None and not has_fields and message.is_only(hit.span)
+        is_pointed = message.word_after(hit.span) == "1"  # "the Dune one"
+        is_all = is_pointed or (not has_fields and message.is_only(hit.span))
+        is_all = is_all and setting.asking is None
         return not ((is_correction(message) and (is_named or is_all)) or is_amended)
 
     def _is_stranger(self, context: Context, at: int) -> bool:
@@ -333,7 +335,7 @@ class ChoiceFinder(ListedFinder, Choice):
         chosen: list[Json] = []
         if everything and not added and (everything[0] != "both" or len(entries) == 2):
             chosen = [entry.value for entry in entries]
-        elif isinstance(held, list) and (dropped or message.has("additions")):
+        elif isinstance(held, list) and (dropped or is_addition(message)):
             chosen = list(held)
         chosen = [value for value in chosen if not any(value in m.values for m in dropped)]
         # "Both shirts" takes every match, while "the shirt" needs a question.

@@ -73,6 +73,10 @@ class Description:
         is_one = word == "ones" or (word == "1" and self._message.tokens[at].spelled)
         return is_one or (word.isalpha() and self._kind.cues.means(word))
 
+    @property
+    def has_head(self) -> bool:
+        return any(self._is_head(trait.end) for trait in self.traits)
+
     def _denial(self, trait: Trait) -> int | None:
         """Where the phrase starts that rules a trait out, if one does."""
         message, at = self._message, trait.first

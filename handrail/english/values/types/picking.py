@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from handrail.english.values.corrections import is_correction
+from handrail.english.values.corrections import is_addition, is_correction
 from handrail.english.values.finder import Context, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.types.descriptions import Description, Part
@@ -24,7 +24,7 @@ def described(kind: ListedFinder, context: Context) -> list[Mention] | None:
     """None where fields have no say, and the message is left to labels and places."""
     message, setting = context.message, context.setting
     catalogue, is_asked = kind.catalogue(setting), setting.asking == kind.name
-    is_amended = kind.slot.many and (message.has("additions") or message.has("removals"))
+    is_amended = kind.slot.many and (is_addition(message) or message.has("removals"))
     if not catalogue.has_records or not (is_asked or is_amended or is_correction(message)):
         return None
     if is_asked and (entry := catalogue.labelled(message.text)):
@@ -33,7 +33,10 @@ def described(kind: ListedFinder, context: Context) -> list[Mention] | None:
     description = Description(kind, context)
     if not description.traits or description.is_by_label:
         return None
-    if not (is_asked or description.names_the_slot):
+    # At a confirmation, words that only describe a record can be about nothing else.
+    is_all = setting.asking is None and kind.name in setting.values and not description.is_unsure
+    is_all = is_all and (description.has_head or is_amended)
+    if not (is_asked or is_all or description.names_the_slot):
         return None
     offered, unsure = kind.offered(setting), description.is_unsure
     parts = description.parts(offered)
@@ -60,7 +63,7 @@ def _lists(kind: ListedFinder, context: Context, parts: Sequence[Part]) -> list[
     if held and parts[0].only_denies:
         left: list[Json] = [entry.value for entry in parts[0].entries if entry.value in held]
         return [left] if left else []
-    chosen = list(held) if context.message.has("additions") else []
+    chosen = list(held) if is_addition(context.message) else []
     unclear: list[Entry] = []
     for part in parts:
         if len(part.entries) == 1 or (part.is_plural and part.count in (0, len(part.entries))):
