@@ -70,6 +70,7 @@ def test_a_quarter_of_the_long_requests(visit):
             [],
         ),
         ("bank", "can you move 50 bucks to bob and 20 to alice", ["transfer", "transfer"]),
+        ("bank", "my account number is 12345678, what's my balance?", ["balance"]),
         ("reservation", "can I cancel our table?", ["cancellation"]),
     ],
 )

@@ -57,7 +57,7 @@ def says_something(message: Utterance, clause: Clause) -> bool:
     declared = situation.blueprint.definition.slots
     among = [name for name, slot in declared.items() if slot.type in _PARTICULARS and slot.ask]
     readings = message.readings(text, among)
-    rest = leftover(language, blank(text, (each.span for each in readings)))
+    rest = leftover(language, blank(text, (each.span for each in readings)), "code_words")
     is_all = all(message.slots.named(word, among) for word in rest)
     return not (is_all and (readings or not rest))
 
