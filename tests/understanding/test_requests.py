@@ -83,6 +83,10 @@ def test_what_is_refused_does_not_start(diner):
     assert "reservation" not in diner.started(reply)
 
 
+def test_a_short_complaint_is_no_refusal(visit):
+    assert visit["shop"]("not happy with my purchase").text.endswith("?")
+
+
 def test_a_flow_that_may_be_meant_is_asked_about(visit):
     shop, vague = visit["shop"], "the thing I got is not right"
     assert "Do you want to" in shop(vague).text

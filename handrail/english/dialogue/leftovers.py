@@ -102,6 +102,8 @@ def meaning(message: Utterance, near: Command | None) -> list[Command]:
     if not situation.confirming and consent.is_plain_yes(language, text):
         return [Act.AFFIRM]
     is_all = not leftover(language, text, "yes", "no", "agreeable")
+    # With no question open, "not happy with my purchase" turns nothing down.
+    is_all = is_all and (situation.active or not message.labelled(Label.COMPLAINT))
     if is_all and len(words(text)) <= thresholds.SHORT_NO and answers.refuses(language, [text]):
         return [Act.DENY]
     is_hedge = situation.confirming and language.has(text, "hedges", "yes")
