@@ -88,7 +88,7 @@ def test_a_short_complaint_is_no_refusal(visit):
 
 
 def test_a_flow_that_may_be_meant_is_asked_about(visit):
-    shop, vague = visit["shop"], "the thing I got is not right"
+    shop, vague = visit["shop"], "I'd like to order a pizza"
     assert "Do you want to" in shop(vague).text
     assert shop(vague, "yes").asking == "email"
     assert shop(vague, "no").status == "idle"
