@@ -70,6 +70,7 @@ def test_a_quarter_of_the_long_requests(visit):
             [],
         ),
         ("bank", "can you move 50 bucks to bob and 20 to alice", ["transfer", "transfer"]),
+        ("bank", "my account number is 12345678, what's my balance?", ["balance"]),
         ("reservation", "can I cancel our table?", ["cancellation"]),
     ],
 )
@@ -82,8 +83,12 @@ def test_what_is_refused_does_not_start(diner):
     assert "reservation" not in diner.started(reply)
 
 
+def test_a_short_complaint_is_no_refusal(visit):
+    assert visit["shop"]("not happy with my purchase").text.endswith("?")
+
+
 def test_a_flow_that_may_be_meant_is_asked_about(visit):
-    shop, vague = visit["shop"], "the thing I got is not right"
+    shop, vague = visit["shop"], "I'd like to order a pizza"
     assert "Do you want to" in shop(vague).text
     assert shop(vague, "yes").asking == "email"
     assert shop(vague, "no").status == "idle"
