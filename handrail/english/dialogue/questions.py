@@ -14,6 +14,13 @@ def has_answer(message: Utterance, text: str) -> bool:
     return message.situation.look_up(text.strip()).quotation is not None
 
 
+def wants_an_answer(message: Utterance, clause: Clause) -> bool:
+    """Beside a command, "can you book it?" does not, and "have you got a terrace?" does."""
+    lists = ("request_verbs", "agreeable", "yes")
+    subject = leftover(message.language, clause.text, *lists, known=message.flow_words)
+    return clause.is_question or bool(subject) or has_answer(message, clause.text)
+
+
 def find(message: Utterance) -> list[Clause]:
     return [clause for clause in message.clauses if _is_real(message, clause)]
 

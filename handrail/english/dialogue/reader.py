@@ -180,8 +180,7 @@ def _completed(
     situation = message.situation
     texts = [clause.text.strip() for clause in asked[:_MOST_QUESTIONS]]
     if found:
-        # Beside a command, "can you book it?" wants nothing looked up.
-        is_kept = [c.is_question or questions.has_answer(message, c.text) for c in asked]
+        is_kept = [questions.wants_an_answer(message, clause) for clause in asked]
         texts = [text for text, kept in zip(texts, is_kept, strict=False) if kept]
         commands = [*found, *map(Question, texts), *leftovers.unheard(message, rest, found)]
     elif texts:

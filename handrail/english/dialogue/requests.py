@@ -125,7 +125,8 @@ def _names_its_deed(message: Utterance, flow: str, text: str) -> bool:
 
 def _as_a_whole(message: Utterance, said: Sequence[Clause]) -> list[Request]:
     """Outside a flow, a story and the request that it leads up to are judged together."""
-    kept = [c for c in said if not _is_for_the_manuals(message, c)]
+    asides = _asides(message, said)
+    kept = [c for c in said if c not in asides and not _is_for_the_manuals(message, c)]
     # What is refused says what is not wanted, unless nothing else is said.
     is_story = fits.is_story(message.text)
     wanted = [
@@ -161,6 +162,20 @@ def _as_a_whole(message: Utterance, said: Sequence[Clause]) -> list[Request]:
     is_remark = message.situation.flow and not wishes  # on the request that is waiting
     is_asked = is_near and wanted and not (is_grievance or is_remark)
     return [Request([best.flow], span, is_sure=False)] if is_asked else []
+
+
+def _asides(message: Utterance, said: Sequence[Clause]) -> list[Clause]:
+    """What is asked after a request that stands by itself: "…, and have you got a terrace?"."""
+    if len(said) < 2 or not said[-1].is_asked or fits.is_story(message.text):
+        return []
+    ranks = [message.intents.rank(gist(message.language, clause.text))[0] for clause in said]
+    lead = max(range(len(said)), key=lambda at: ranks[at].confidence)
+    if ranks[lead].confidence < thresholds.WITHIN_A_FLOW or said[lead].label is Label.QUESTION:
+        return []
+    later = (clause for clause in said[lead + 1 :] if clause.is_asked)
+    return [
+        c for c in later if not values.read_opening(message.situation, ranks[lead].flow, c.text)
+    ]
 
 
 def _with_options(message: Utterance, ranked: Sequence[fits.Fit], text: str) -> Sequence[fits.Fit]:

@@ -57,6 +57,8 @@ def _stands_apart(message: Utterance, request: Request, clause: Clause) -> bool:
         return False
     if clause.chance(Label.QUESTION) >= thresholds.LIKELY:
         return not is_core or questions.has_answer(message, text)
+    if clause.is_asked and clause.span[0] >= request.span[1]:
+        return not values.read_opening(situation, flow, text)
     if clause.label is Label.INQUIRY and not is_core:
         return situation.active
     is_added = words(message.text[: clause.span[0]])[-1:] in (["and"], ["then"], ["also"])
