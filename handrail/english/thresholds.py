@@ -60,7 +60,7 @@ ANSWERED, ANSWERED_IN_A_FLOW = 0.55, 0.65
 
 # These are compared with a flow's `Match.confidence`.
 STILL_FITS = 0.4
-NEAR_A_FLOW = 0.4
+NEAR_A_FLOW, NEAR_A_QUESTION = 0.4, 0.6
 OUTSIDE_FLOWS = 0.49
 OVER_A_REPAIR = 0.6
 WITHIN_A_FLOW = 0.68

@@ -79,6 +79,13 @@ def test_what_is_not_accounted_for_is_not_stored(form, text):
     assert stored(form, text) == {}
 
 
+@pytest.mark.parametrize(("many", "value"), [(False, "lamp"), (True, ["lamp"])])
+def test_what_is_left_or_kept_is_not_what_goes_back(many, value):
+    back = one("choice", options=["lamp", "bottle"], many=many, ask="Which will you return?")
+    assert back.answer("only the lamp, leave the bottle") == value
+    assert back.answer("I don't want to keep the lamp") != "bottle"
+
+
 def test_a_doubt_offers_the_best_guess():
     assert one("date").answer("after March 10") == either("2026-03-10")
 

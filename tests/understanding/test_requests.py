@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import requests
+from benchmarks import openings
 from handrail import Agent
 from tests.support import CARD, write_agent
 from tests.understanding.support import TICKET, TO_ADULTS, TO_CONFIRM, TO_GUEST, Customer, lines
 
-CORPUS = Path(requests.__file__).parent / "reading" / "requests.jsonl"
+CORPUS = Path(openings.__file__).parent / "reading" / "requests.jsonl"
 TO_SEND = ("send Bob 20 dollars", "12345678", "4321")
 SIGN_IN = ("maya@example.com", "246810")
 TABLE = "table for four on Friday at 7 pm"
@@ -45,11 +45,11 @@ def diner(visit):
 
 def test_a_quarter_of_the_long_requests(visit):
     verdicts = Counter()
-    for row in requests.rows(CORPUS)[::4]:
+    for row in openings.rows(CORPUS)[::4]:
         visitor = visit[row["agent"]]
-        verdicts[requests.verdict(row["flow"], visitor(row["text"]), visitor.agent)] += 1
-    assert verdicts[requests.STARTED] >= 23, verdicts
-    assert not verdicts[requests.ANOTHER]
+        verdicts[openings.verdict(row["flow"], visitor(row["text"]), visitor.agent)] += 1
+    assert verdicts[openings.STARTED] >= 23, verdicts
+    assert not verdicts[openings.ANOTHER]
 
 
 @pytest.mark.parametrize(
@@ -274,6 +274,7 @@ def test_forgetting_beside_a_correction_declines_nothing(pets):
     ("messages", "slots"),
     [
         (["book a table for 4", "I can't do Friday"], {"party_size": 4}),
+        (["book a table for 4", "oh and my two kids"], {"party_size": 6}),
         (["book a table", "4 people, 3 adults and 1 baby"], {"party_size": 4}),
         (["book a table", "me, my wife and the little one"], {}),
         (
@@ -287,6 +288,19 @@ def test_what_bears_on_the_booking_stays_in_it(diner, messages, slots):
     assert (reply.state, reply.slots) == ("reservation.IDLE", slots)
     assert reply.asking
     assert "haven't acted" not in reply.text
+
+
+def test_a_question_that_the_manuals_lack_is_not_met_with_a_flow(diner):
+    assert "couldn't find an answer" in diner("do you have a pool?").text
+
+
+@pytest.mark.parametrize(
+    "question", ["have you got high chairs?", "will you have live music that day?"]
+)
+def test_a_question_after_a_request_gets_a_reply(diner, question):
+    reply = diner(f"Hi, can I book for two on Sunday at 6:30pm? Also, {question}")
+    assert reply.asking == "name"
+    assert reply.sources or "couldn't find an answer" in reply.text
 
 
 @pytest.mark.parametrize(

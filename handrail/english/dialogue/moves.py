@@ -207,7 +207,8 @@ def _is_a_flow(message: Utterance, clause: Clause, act: Act) -> bool:
         return False
     best = message.intents.rank(said.strip())[0]
     if not clause.is_listed:
-        least = thresholds.CERTAIN if situation.active else thresholds.LIKE_AN_EXAMPLE
+        is_at_hand = situation.active or (act is Act.RECAP and situation.flow)
+        least = thresholds.CERTAIN if is_at_hand else thresholds.LIKE_AN_EXAMPLE
         return best.confidence >= least
     if act is Act.PERSON:
         is_alike = repairs.asks_for_person(language, best.example)

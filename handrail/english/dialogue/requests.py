@@ -156,7 +156,8 @@ def _as_a_whole(message: Utterance, said: Sequence[Clause]) -> list[Request]:
         return [Request(_rivals(message, ranked, is_story), span)]
     if short := _in_its_own_words(message, wishes):
         return [short]
-    is_near = confidence >= thresholds.NEAR_A_FLOW and _has_few_flows(message)
+    near = thresholds.NEAR_A_QUESTION if has_manuals else thresholds.NEAR_A_FLOW
+    is_near = confidence >= near and _has_few_flows(message)
     # A complaint about the waiter is near a booking, and wants a person.
     is_grievance = best.need < thresholds.LIKELY and message.labelled(Label.COMPLAINT)
     is_remark = message.situation.flow and not wishes  # on the request that is waiting

@@ -65,9 +65,11 @@ def stances(
     # Asked what is wrong or what is to go, a customer complains of the very thing that they mean.
     is_inverse = kind.lexicon["grievances"].within(kind.cues.title + kind.cues.prose)
     is_inverse = is_inverse and kind.slot.type in ("choice", "items")
+    if is_inverse and context.is_wary:
+        return [Stance(0, 1) if _is_kept(context.message, span) else Stance() for span in spans]
     is_plain = not context.is_wary or not _unexplained(context, kind, [*spans, *others])
-    is_inverse = is_inverse or kind.slot.type == "boolean" or kind.is_prose
-    if is_plain or is_inverse or len(rivals_of(context, kind)) > 1:
+    is_unjudged = kind.slot.type == "boolean" or kind.is_prose
+    if is_plain or is_unjudged or len(rivals_of(context, kind)) > 1:
         return [Stance()] * len(spans)
     texts = [_masked(context.message.text, span, spans) for span in spans]
     try:
@@ -75,6 +77,13 @@ def stances(
         return [Stance(each["wanted"], each["refused"]) for each in odds]
     except RetrievalError:
         return [Stance(thresholds.PASSING)] * len(spans)
+
+
+def _is_kept(message: Message, span: Span) -> bool:
+    """Of things to part with: "leave the mug", but not "I can't keep the mug"."""
+    lead = message.clause_before(message.indexes(span)[0], limit=6)
+    is_spared = not {"leave", "keep", "keeping"}.isdisjoint(lead[-2:])
+    return is_spared and not message.lexicon["denials"].within(lead)
 
 
 def _masked(text: str, focus: Span, spans: Sequence[Span]) -> str:

@@ -62,5 +62,8 @@ def _joins_or_leaves(message: Message, group: Group) -> int:
     if lexicon["leaving"].within(rest):
         return -1
     is_added = message.word(first - 1) in ("add", "adding", "plus")
+    # "Oh, and my two kids"
+    is_all = message.word(first - 1) == "and" and first < 4 and not any(map(str.isalnum, rest))
+    is_added = is_added or (is_all and group.members[0].is_related)
     is_also = lexicon["additions"].within(message.words) and lexicon["coming"].within(message.words)
     return int(is_added or is_also or lexicon["joining"].within(rest))
