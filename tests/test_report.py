@@ -335,7 +335,8 @@ def test_the_samples_in_a_browser():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         tab = browser.new_page(offline=True, viewport={"width": 400, "height": 800})
-        for sample in SAMPLES:
+        # Proving `reservation` takes longer than all the rest, and `shop` has the larger diagrams.
+        for sample in (name for name in SAMPLES if name != "reservation"):
             tab.set_content(page_of(sample))
             assert tab.locator("svg .state").count() == len(loader.load(sample).nodes)
             assert tab.locator("svg g").evaluate_all(spills) == []

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from datetime import timedelta
 
 import chromadb
@@ -33,7 +34,12 @@ def folder(tmp_path, server, monkeypatch):
 
 
 def eventually(agent, text, wanted):
-    return any(wanted in agent.send(f"try{n}", text, user="ann").text for n in range(20))
+    """A note that could not be written waits a second for its next attempt."""
+    for attempt in range(10):
+        if wanted in agent.send(f"try{attempt}", text, user="ann").text:
+            return True
+        time.sleep(1)
+    return False
 
 
 def test_turns_go_on_while_it_is_frozen_and_no_note_is_lost(folder, server, monkeypatch):
