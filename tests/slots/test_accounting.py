@@ -72,6 +72,11 @@ def test_a_common_construction_is_understood(form, text, value):
         (one("name"), "Tomas Nowk oops Tomas Nowak"),
         (one("name"), "my youngest"),
         (one("phone"), "555 0163"),
+        (TOPPINGS, "salami and some olives"),
+        (one("date"), "her birthday is May 12 but the party is on the 16th"),
+        (one("money"), "I gave 40 last year, let's bump it by ten"),
+        (one("boolean"), "not leaving the lot without it"),
+        (one("name"), "add Hope Lindqvist please, she is a better driver"),
         (one("time"), "my flight is at 9:10am so come at 6:15"),
     ],
 )

@@ -68,7 +68,12 @@ class BooleanFinder(Finder, Boolean):
             return None
         if (meant := _polarity(message.text)) is None:
             return None
-        return Mention(message.cover(0, len(message.words)), (meant,), Fit.BARE, whole=True)
+        # The classifier counts no negations: "I'm not leaving without it".
+        is_doubled = {"without", "never"} & {*message.words[1:]} and self.lexicon["denials"].within(
+            message.words[:2]
+        )
+        span = message.cover(0, len(message.words))
+        return Mention(span, (meant,), Fit.BARE, whole=True, unsure=bool(is_doubled))
 
     def _unless_contradicted(self, context: Context, answer: Mention) -> Mention:
         """ "No dogs, just a cat" and "we have a dog, but he stays at home" are asked about."""
@@ -77,7 +82,15 @@ class BooleanFinder(Finder, Boolean):
         is_of_a_thing = message.words[end - 1] == "no" and message.is_content(end)
         is_of_a_thing = is_of_a_thing or message.word_before(answer.span) == "no"
         rest = message.words[end:]
-        is_turned = is_of_a_thing and {"but", "just", "only", "except", "unless"} & {*rest}
+        is_turned = is_of_a_thing and {
+            "but",
+            "just",
+            "only",
+            "except",
+            "unless",
+            "though",
+            "tho",
+        } & {*rest}
         is_turned = is_turned or (answer.fit == Fit.LIKELY and {"but", "though", "tho"} & {*rest})
         is_asked = context.setting.asking == self.name
         is_taken_back = is_asked and rest[:1] != ("sorry",) and "wait" in rest[:2]

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from handrail.english.tokens import words_of
-from handrail.english.values.accounting import wanted_of
 from handrail.english.values.corrections import is_addition, is_correction, is_negated
 from handrail.english.values.finder import Context, Fit, Mention
 from handrail.english.values.message import Message
@@ -14,6 +12,7 @@ from handrail.english.values.types.listed import Hit, ListedFinder, hits_in
 from handrail.english.values.types.measures import measured
 from handrail.english.values.types.picking import described
 from handrail.english.values.types.ranking import Rank, measures
+from handrail.english.values.types.several import together
 from handrail.slots.readings import Span, overlap
 from handrail.slots.types import offers
 from handrail.slots.types.catalogue import Entry
@@ -26,11 +25,9 @@ _POSITION = re.compile(
     r"|(?:option|number|choice) ?(?P<number>\d\d?))\b"
 )
 _NUMBER = re.compile(r"(?P<marked>(?:number|option|choice|no\.|nr\.?|#) ?)?\b(?P<number>\d\d?)\b")
-_BUT = re.compile(r"\b(?:but|minus|except|excluding|besides|apart from|aside from|other than)\b")
 _FAR_EXCEPTION = re.compile(
     r"\b(?:both|all|everything)\b(?:.{2,}\bbut|.*\b(?:excluding|besides|apart from|aside from))\b"
 )
-_ALL = re.compile(r"\b(?:both|all|everything|every 1|every day|the works|the lot|the rest)\b")
 _ALL_OF = re.compile(
     r"\b(?:both|all)(?: of)?(?: my| the| our)? (?P<noun>\w+)(?:,? please)? *(?:[.!?]|$)"
 )
@@ -100,7 +97,7 @@ class ChoiceFinder(ListedFinder, Choice):
                 context, found, entries
             )
             found = found or self._sole(context, entries)
-        yield from self._together(context, found) if self.slot.many else found
+        yield from together(self, context, found) if self.slot.many else found
 
     def _asks_for_all(self, message: Message) -> bool:
         """ "Cancel both orders" needs no list. "All orders from May" says more."""
@@ -294,100 +291,3 @@ class ChoiceFinder(ListedFinder, Choice):
         if match["word"]:
             return named[match["word"]]
         return count - 1 if match["back"] else int(match["nth"] or match["number"])
-
-    def _together(self, context: Context, found: list[Mention]) -> Iterator[Mention]:
-        """Folds the mentions of a `many` slot, and any that it holds, into its new list."""
-        message, setting = context.message, context.setting
-        held, entries = setting.values.get(self.name), self.offered(setting)
-        is_asked = setting.asking == self.name
-        if not (is_asked or held):
-            found = [mention for mention in found if mention.fit]
-        everything = _ALL.search(message.plain) if is_asked else None
-        spans = [m.span for m in found] + ([message.span(everything)] if everything else [])
-        if not spans or any(mention.problem for mention in found):
-            yield from found
-            return
-        # When asked which, "remove the lamp" may be the very answer.
-        but = everything and _BUT.search(message.plain, everything.end())
-        dropped = [
-            mention
-            for mention in found
-            if is_negated(message, mention.span, removing=not is_asked)
-            or (but and mention.span[1] > message.span(but)[1])
-            or (message.word_before(mention.span) in ("no", "without") and mention is not found[0])
-        ]
-        open_ones = [mention for mention in found if mention not in dropped]
-        wanted, refused, is_sure = wanted_of(context, self, [m.span for m in found])
-        added = [mention for mention in open_ones if mention.span in wanted]
-        is_sure = is_sure or not open_ones
-        if everything and everything[0] == "the rest":
-            added, refused, is_sure = [], [mention.span for mention in found], False
-        dropped += [mention for mention in open_ones if mention.span in refused]
-        # "Ham, olives, no, lose the olives"
-        added = [
-            m for m in added if not any(m.span < d.span and m.values == d.values for d in dropped)
-        ]
-        added += self._between(context, added, entries)
-        is_sure = is_sure and not (context.is_wary and self._lists_more(context, spans, everything))
-        # An exception or a swap that took nothing off was not understood.
-        is_unread = but or "except" in message.words or (not held and message.has("changes"))
-        is_sure = is_sure and not (is_unread and not dropped and is_asked)
-        chosen: list[Json] = []
-        if everything and not added and (everything[0] != "both" or len(entries) == 2):
-            chosen = [entry.value for entry in entries]
-        elif isinstance(held, list) and (dropped or is_addition(message)):
-            chosen = list(held)
-        chosen = [value for value in chosen if not any(value in m.values for m in dropped)]
-        # "Both shirts" takes every match, while "the shirt" needs a question.
-        unclear = next((m for m in added if len(m.values) > 1 and not everything), None)
-        chosen += [v for m in added if len(m.values) == 1 or everything for v in m.values]
-        lists = [[*chosen, value] for value in unclear.values] if unclear else [chosen]
-        span = min(start for start, _ in spans), max(end for _, end in spans)
-        if lists[0]:
-            yield Mention(
-                span,
-                tuple(list(dict.fromkeys(one)) for one in lists),
-                whole=True,
-                unsure=not is_sure,
-            )
-        elif held and dropped:
-            yield Mention(span, (), whole=True)
-        elif is_asked and (left := [m.values[0] for m in found if m not in dropped]):
-            yield Mention(span, (list(dict.fromkeys(left)),), whole=True, unsure=True)
-
-    def _between(
-        self, context: Context, ends: list[Mention], entries: list[Entry]
-    ) -> list[Mention]:
-        """The options inside "Tuesday through Friday"."""
-        values: list[Json] = [entry.value for entry in entries]
-        inner = list[Mention]()
-        for left, right in pairwise(ends):
-            gap = context.message.between(left.span, right.span)
-            is_range = gap == ("through",) or (
-                gap in (("to",), ("-",)) and not is_correction(context.message)
-            )
-            if is_range and left.values[0] in values and right.values[0] in values:
-                first, last = (values.index(each.values[0]) for each in (left, right))
-                inner += [Mention(right.span, (value,)) for value in values[first + 1 : last]]
-        return inner
-
-    def _lists_more(
-        self, context: Context, spans: list[Span], everything: re.Match[str] | None
-    ) -> bool:
-        """Whether a word that is no option stands among them, or narrows an "all"."""
-        message = context.message
-        covered = {at for span in spans for at in range(*message.indexes(span))}
-        for span in spans if context.setting.asking == self.name else ():
-            at = message.indexes(span)[1]
-            if message.word(at).isdecimal() and at not in covered:
-                return True  # "the first two"
-            is_all = everything is not None and span == message.span(everything)
-            is_listed = message.word(at) in ("and", "n", "&", "plus", "+")
-            at += is_listed
-            at += message.word(at) in ("the", "a", "some")
-            is_noun = message.is_content(at) and not self.cues.weight(message.terms[at])
-            is_known = at in covered or message.word(at) in self.lexicon["turning"]
-            is_closed = is_all or not message.word(at + 1).isalpha()
-            if (is_listed or is_all) and is_noun and is_closed and not is_known:
-                return True
-        return False

@@ -11,13 +11,14 @@ from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.scan.claims import claims
-from handrail.english.values.scan.dates import Calendar, Day, days
+from handrail.english.values.scan.dates import MONTH, Calendar, Day, days
 from handrail.english.values.scan.shifts import with_shifts
 from handrail.english.values.types.counting import unit_after
 from handrail.slots.readings import Setting
 from handrail.slots.types.date import Date, add_months, date_order
 from handrail.slots.values import Json
 
+_ONLY_DAY = re.compile(r"(?:the )?\d\d?(?:st|nd|rd|th)", re.IGNORECASE)
 _RANGE_WORDS = ("to", "until", "through", "-")
 
 
@@ -63,9 +64,17 @@ class DateFinder(Finder, Date):
             elif day.dates:
                 passed = self._just_passed(message, day, calendar)
                 dates = tuple(one.isoformat() for one in (*day.dates, *passed))
-                yield Mention(day.span, dates, fit, unsure=bool(passed))
+                unsure = bool(passed) or self._may_borrow(message, earlier, day)
+                yield Mention(day.span, dates, fit, unsure=unsure)
             elif fit or setting.asking == self.name:
                 yield self.refusal(day.span, "invalid_date", fit)
+
+    def _may_borrow(self, message: Message, earlier: Day | None, day: Day) -> bool:
+        """In "it's on May 12, but the party is on the 16th", the month may still be May."""
+        if not (earlier and earlier.dates and _ONLY_DAY.fullmatch(message.said(day.span))):
+            return False
+        is_dated = re.search(MONTH, message.said(earlier.span).lower()) is not None
+        return is_dated and day.dates[0] < earlier.dates[0].replace(day=1)
 
     def _just_passed(self, message: Message, day: Day, calendar: Calendar) -> list[date]:
         """On the 15th, "March 13" is as likely two days ago as next year."""

@@ -31,7 +31,7 @@ class PhoneFinder(Finder, Phone):
             fit = Fit.CLEAR if has_plus else Fit.LIKELY if is_full else Fit.BARE
             # Ten digits after "account" or "order" are something else.
             is_other = self.lexicon["numbered"].within(message.clause_before(first, limit=3))
-            is_part = context.is_wary and not is_full  # it has no area code
+            is_part = not is_full  # it has no area code
             yield Mention(
                 span, (number,), Fit.BARE if is_other and not has_plus else fit, unsure=is_part
             )
