@@ -264,6 +264,10 @@ def test_turning_an_extra_down_cancels_nothing(pets, said):
     assert pets("book a kennel", said).slots == {"pills": False}
 
 
+def test_nor_does_what_only_may_be_a_no(pets):
+    assert pets("book a kennel", "normally yes but ill skip it this time").state == "boarding.ASK"
+
+
 def test_forgetting_beside_a_correction_declines_nothing(pets):
     said = "oh wait she does need medication, forgot about her eye drops"
     reply = pets("book a kennel", "no", "we have no children", said)

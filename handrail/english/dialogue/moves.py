@@ -230,6 +230,12 @@ def echoes_the_flow(message: Utterance) -> bool:
     return is_own and not message.language.has(blank(text, [verb.span()]), "cancel")
 
 
+def may_be_a_no(message: Utterance) -> bool:
+    """Offered an extra, "I'll take my chances" must not give up the whole request."""
+    is_listed = any(c.is_listed and c.label is Label.CANCEL for c in message.clauses)
+    return message.situation.asked_type == "boolean" and not is_listed
+
+
 def _passes_over(message: Utterance) -> bool:
     """Whether the whole message turns the question down: "none", "can you call me instead?"."""
     situation, language, text = message.situation, message.language, message.text

@@ -191,7 +191,7 @@ def _completed(
         commands = [*answered, more] if more else [*map(Question, texts)]
     else:
         commands = [] if MASK in message.text else leftovers.meaning(message, near)
-    if commands == [Act.CANCEL] and moves.echoes_the_flow(message):
+    if commands == [Act.CANCEL] and (moves.echoes_the_flow(message) or moves.may_be_a_no(message)):
         return [Act.UNCLEAR]
     gives_up = commands in ([Act.CANCEL], [Act.UNCLEAR], [Act.DENY])
     if gives_up and (reading := options.like_a_phrase(situation, message.text)):

@@ -24,6 +24,7 @@ from handrail.slots.readings import Span, overlap
 from retrieval import RetrievalError
 
 _REACH = 160  # characters on either side of a mention
+_SHAPED = ("email", "phone", "pattern", "address")
 _ASKING = ("how", "what", "whats", "why", "when", "which", "does")
 
 
@@ -149,10 +150,17 @@ def _is_passed_over(context: Context, best: Mention, later: Mention, stance: Sta
 def _credit(context: Context, kind: Finder, mention: Mention, stance: Stance) -> float:
     """What it adds that a mention has no rival. The classifier does not know the question."""
     message = context.message
-    is_answer = context.setting.asking == kind.name and mention.fit >= Fit.CLEAR
+    is_shaped = kind.slot.type in _SHAPED
+    is_answer = context.setting.asking == kind.name and (is_shaped or mention.fit >= Fit.CLEAR)
     is_answer = is_answer and not message.has("hedges") and message.word(0) not in _ASKING
     is_unopposed = mention.instead_of or is_its_end(message, kind, mention)
     is_unopposed = is_unopposed or not _turns(context, mention, nearby=is_answer)
+    if is_shaped and is_answer:
+        # Nobody spells out an address to say that it is not the one, unless they say so first.
+        lead = message.clause_before(message.indexes(mention.span)[0])
+        is_unopposed = is_unopposed or not (
+            message.lexicon["turning"].within(lead) or stance.refused >= thresholds.REFUSED
+        )
     told = 1 - stance.wanted - stance.refused
     return bool(is_unopposed) * (thresholds.UNOPPOSED + thresholds.TOLD * told * is_answer)
 

@@ -231,8 +231,11 @@ _FORMS: list[tuple[str, _Resolver]] = [
         _day_of_month,
     ),
     (rf"{_ON_WEEKDAY}{_STEP}\ month,?\ (?:on\ )?the\ {_DAY}", _day_of_month),
-    # "3/6"
-    (rf"{_ON_WEEKDAY}{_ALONE}(?P<one>\d\d?)/(?P<two>\d\d?)(?!\d|/\d)", _numeric),
+    # "3/6", but not the half of "4 1/2"
+    (
+        rf"{_ON_WEEKDAY}{_ALONE}(?!(?<=\d\ )[1-3]/[2-4]\b)(?P<one>\d\d?)/(?P<two>\d\d?)(?!\d|/\d)",
+        _numeric,
+    ),
     # "Friday in two weeks", "in 3 days", "a week ago"
     (rf"{_WEEKDAY},?\ (?:in\ )?(?=\w+\ week){_UNIT}(?:\ from\ (?:now|today))?\b", _relative),
     (rf"(?:in|after)\ {_UNIT}(?:\ time|\ from\ (?:now|today))?\b", _relative),

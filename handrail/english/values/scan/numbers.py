@@ -242,6 +242,7 @@ def _next_group(message: Message, at: int, joints: set[int]) -> int | None:
     is_spoken = is_spoken and all(len({*word(each)}) == 1 for each in (at, at + 2))
     is_tight = message.is_glued(at + 2) or is_spoken or len(word(at)) == len(word(at + 2)) == 1
     joins = word(at + 1) in ("-", "(", ")", "_", "dash", "hyphen")
-    joins = joins or (word(at + 1) == "/" and len(word(at)) == len(word(at + 2)) == 3)
+    sizes = (3, 4) if word(at - 1) == "/" else (3,)  # "415/555/0199"
+    joins = joins or (word(at + 1) == "/" and len(word(at)) == 3 and len(word(at + 2)) in sizes)
     is_invisible = not word(at + 1).isprintable()
     return at + 2 if joins or is_invisible or (word(at + 1) in ".," and is_tight) else None

@@ -23,6 +23,9 @@ class EmailFinder(Finder, Email):
         typed = [(match.span(), match[0]) for match in EMAIL.finditer(message.text)]
         found = typed or self._spoken(message)
         for span, address in found[:10]:
+            rest, _, last = address.rpartition(".")
+            if last.lower() in ("thanks", "please") and "." in rest.partition("@")[2]:
+                span, address = (span[0], span[1] - len(last) - 1), rest  # "ann@example.com.thanks"
             # Nothing shows whether the "jo" of "jo reed at example dot com" belongs to it.
             first = message.indexes(span)[0]
             is_open = (

@@ -90,6 +90,7 @@ class ItemsFinder(ListedFinder, Items):
         ends = (message.indexes(line.span)[1] for line in lines)
         is_shared = any({"each", "per"} & {*message.words[end : end + 2]} for end in ends)
         is_shared = is_shared or (message.has("swaps") and not self._dropped(message, lines))
+        is_shared = is_shared or ("a", "pair") in pairwise(message.words)  # of boots, or of mugs
         is_alone = context.setting.asking == self.name and len(context.among) == 1
         return kept, is_sure and not (
             is_shared or (is_left and is_alone) or len(set(named)) < len(named)
