@@ -1,4 +1,7 @@
-"""How long the checker takes, and how many unsafe mutants it catches."""
+"""How long the checker takes, and how many unsafe mutants it catches.
+
+Arguments name the samples to mutate. Without any, all are, which takes hours.
+"""
 
 import sys
 import time
@@ -30,7 +33,8 @@ def main() -> int:
             flush=True,
         )
     missed = 0
-    for name, blueprint in bundled.items():
+    for name in sys.argv[1:] or names:
+        blueprint = loader.load(name)
         reports = {label: Checker(mutant).check() for label, mutant in unsafe_mutants(blueprint)}
         escaped = [label for label, report in reports.items() if not _is_caught(report)]
         violated = sum("violated" in report.rules.values() for report in reports.values())

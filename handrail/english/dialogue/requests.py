@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from handrail.english import thresholds
-from handrail.english.dialogue import changes, fits, questions
+from handrail.english.dialogue import changes, fits, options, questions
 from handrail.english.dialogue.clauses import Clause, Label, body, gist
 from handrail.english.dialogue.utterance import Utterance
 from handrail.english.tokens import stem
-from handrail.slots import Span
+from handrail.slots import Found, Span
 from handrail.understanding import values
 from handrail.understanding.intents import Match
 from handrail.understanding.words import blank, leftover, words
@@ -112,7 +112,10 @@ def _is_on_the_question(message: Utterance, clause: Clause) -> bool:
     asking, setting = message.situation.snapshot.asking, message.situation.setting
     if message.values_in(clause):
         return True
-    return bool(asking and message.slots.is_mentioned(asking, clause.text, setting))
+    if asking and message.slots.is_mentioned(asking, clause.text, setting):
+        return True
+    meant = options.by_meaning(message.situation, clause.text, [])
+    return any(isinstance(reading, Found) for reading in meant)
 
 
 def _names_its_deed(message: Utterance, flow: str, text: str) -> bool:
