@@ -31,7 +31,9 @@ class Standing:
 
 def _present(steps: Sequence[Step]) -> Sequence[Step]:
     """The entries since the agent last had the conversation."""
-    ends = (s.number for s in steps[::-1] if s.kind == "reply" and s.status != "handed_off")
+    ends = (
+        s.number for s in steps[::-1] if s.kind == ledger.Replied.kind and s.status != "handed_off"
+    )
     end = next(ends, 0)
     return [step for step in steps if step.number > end]
 
@@ -62,10 +64,13 @@ def refuse_others(steps: Sequence[Step], operator: str | None) -> None:
 
 def is_wanted(steps: Sequence[Step], language: Language) -> bool:
     """Whether a person has the conversation for more than a write in doubt."""
-    doubt = next((step.number for step in steps[::-1] if step.status == "unknown"), 0)
-    present = _present(steps)
+    present, in_doubt, has_other_cause = _present(steps), False, False
+    for step in present:
+        # A write in doubt causes the handoff of its own turn.
+        in_doubt = step.kind != ledger.Replied.kind and (in_doubt or step.status == "unknown")
+        has_other_cause |= step.kind == ledger.HandedOff.kind and not in_doubt
     return (
         standing(steps).claimed_by is not None
-        or any(step.kind == ledger.HandedOff.kind and step.number < doubt for step in present)
+        or has_other_cause
         or any(asks_for_person(language, m.text) for m in ledger.only(ledger.Received, present))
     )

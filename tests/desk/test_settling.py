@@ -4,7 +4,7 @@ import pytest
 
 from handrail import InputError, Outcome, tool
 from tests.desk.parts import LENDER, PERSON, Lender, listed, post, quote
-from tests.execution.parts import build
+from tests.execution.parts import SHOP, Shop, build
 from tests.server.serving import serving
 from tests.support import talk
 
@@ -75,3 +75,14 @@ def test_a_handoff_that_came_before_the_doubt_outlasts_its_settlement():
         talk(agent, "pay a bill", "20", PERSON)
         assert agent.signal("c", "due").steps[0].status == "unknown"
         assert agent.settle("c", "ok", PAID).status == "handed_off"
+
+
+def test_a_second_write_in_doubt_is_handed_back_like_the_first():
+    def lost():
+        raise TimeoutError
+
+    shop = Shop(SHOP.replace("{ok: OFFER}", "{ok: TIP}").replace("      OFFER:", "      #"))
+    shop.during = {"charge": lost, "tip": lost}
+    talk(shop.agent, "pay a bill", "20", "yes")
+    assert shop.agent.settle("c", "ok").status == "handed_off"
+    assert (shop.agent.settle("c", "ok").status, shop.calls) == ("idle", ["charge", "tip"])
