@@ -24,7 +24,7 @@ _SPELLED = ("name", "email", "phone", "pattern", "address")
 def unexplained_words(context: Context, kind: Finder, spans: Sequence[Span]) -> list[int]:
     """The words that are no value, no name of a slot and no mere grammar."""
     message, lexicon = context.message, context.message.lexicon
-    covered = {at for span in spans for at in range(*message.indexes(span))}
+    covered = message.covered(spans)
     return [
         at
         for at, word in enumerate(message.words)
@@ -83,7 +83,7 @@ def _is_qualified(context: Context, kind: Finder, mention: Mention, spans: Seque
     if message.word(end) == "or" and message.word(end + 1)[:1].isdecimal():
         return True
     name = "shifting" if kind.slot.type in ("date", "time") else "reckoning"
-    covered = {at for span in spans for at in range(*message.indexes(span))}
+    covered = message.covered(spans)
     return context.setting.asking == kind.name and any(
         lexicon[name].starting(message.words, at) and word not in own
         for at, word in enumerate(message.words)
@@ -156,7 +156,7 @@ def is_amended(context: Context, kind: Finder, mention: Mention, spans: Sequence
     )
     if (mark := next(marks, None)) is None:
         return False
-    covered = {at for span in spans for at in range(*message.indexes(span))}
+    covered = message.covered(spans)
     for at in range(mark + 1, min(mark + 8, len(words))):
         if at in covered or words[at - 1] == "not":
             continue

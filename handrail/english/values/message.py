@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -83,6 +83,10 @@ class Message:
         """Where a match in `plain` stands in the original."""
         first = bisect_right(self._offsets, match.start(group)) - 1
         return self.cover(first, bisect_left(self._offsets, match.end(group)))
+
+    def covered(self, spans: Iterable[Span]) -> set[int]:
+        """The indexes of the tokens in any of these spans."""
+        return {at for span in spans for at in range(*self.indexes(span))}
 
     def cover(self, first: int, end: int) -> Span:
         return self.tokens[first].start, self.tokens[end - 1].end

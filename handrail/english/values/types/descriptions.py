@@ -50,7 +50,7 @@ class Description:
                 ]
             elif other is not self._kind:
                 spans += [mention.span for mention in other.find(context) if mention.fit]
-        return {at for span in spans for at in range(*self._message.indexes(span))}
+        return self._message.covered(spans)
 
     def _span(self, trait: Trait) -> Span:
         return self._message.cover(trait.first, trait.end)

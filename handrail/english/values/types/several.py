@@ -95,7 +95,7 @@ def _lists_more(
 ) -> bool:
     """Whether a word that is no option stands among them, or narrows an "all"."""
     message = context.message
-    covered = {at for span in spans for at in range(*message.indexes(span))}
+    covered = message.covered(spans)
     for span in spans if context.setting.asking == kind.name else ():
         at = message.indexes(span)[1]
         if message.word(at).isdecimal() and at not in covered:
