@@ -95,6 +95,11 @@ def test_what_is_left_or_kept_is_not_what_goes_back(many, value):
     assert back.answer("I don't want to keep the lamp") != "bottle"
 
 
+@pytest.mark.parametrize("text", ["table for three Friday at 6pm", "for 3 Friday 6pm"])
+def test_a_day_after_a_count_is_not_what_it_counts(text):
+    assert TABLE.read(text) == {"party": 3, "date": "2026-03-06", "time": "18:00"}
+
+
 def test_a_doubt_offers_the_best_guess():
     assert one("date").answer("after March 10") == either("2026-03-10")
 

@@ -139,9 +139,10 @@ def _is_no_noun(context: Context, unit: range) -> bool:
         message.words[at].endswith("s") and "door" not in message.words[at] for at in unit
     )
     is_one = message.word(unit.start - 1) == "1" and word not in ("outside", "inside")
-    return not (
-        is_known or is_plural or is_one or message.is_proper(unit[0]) or sort_of(message, unit[0])
-    )
+    # The capital of "for 4 Saturday" makes no name.
+    is_day = "date" in claims(message, message.cover(unit[0], unit[0] + 1), context.setting)
+    is_name = message.is_proper(unit[0]) and not is_day
+    return not (is_known or is_plural or is_one or is_name or sort_of(message, unit[0]))
 
 
 def free_numerals(context: Context, counter: Finder | None = None) -> Iterator[Numeral]:
