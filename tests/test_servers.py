@@ -79,9 +79,13 @@ def test_a_llama_cpp_server_gives_output_that_fits_the_schema(tmp_path, monkeypa
         monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
         monkeypatch.setenv("OPENAI_API_KEY", "none")
         monkeypatch.setenv("HANDRAIL_MODEL_TIMEOUT", "240")
+        # Left alone, so small a model can ramble for minutes, depending on the date in its prompt.
+        # Made to close whatever it opens, it is brief, and only the grammar keeps its reply valid.
+        closing = {"extra_body": {"logit_bias": [["]", 100], ['"', 100]]}}
+        monkeypatch.setenv("HANDRAIL_MODEL_OPTIONS", json.dumps(closing))
         with Agent.load("reservation", model="openai:smollm2") as agent:
             reply = talk(agent, "I'd like to book a table")
             call = next(step for step in agent.steps("c") if step.kind == "model")
     assert (call.status, call.details.get("error")) == ("ok", None)
-    assert call.details["input_tokens"] > 100
+    assert call.details["input_tokens"] > 100 > call.details["output_tokens"]
     assert reply.text.startswith("You are talking to the AI assistant")
