@@ -114,9 +114,9 @@ def _explain(draft: Draft, due: Collection[int], differing: dict[int, Difference
     run, blueprint = draft.run, draft.blueprint
     for index in sorted(due):
         fact = run.trail[index]
-        filled = (
-            s for s, was in fact.given.items() if was is None and run.slots.get(s) is not None
-        )
+        # Only an empty slot or a list can change with no correction.
+        before = {s: was for s, was in fact.given.items() if was is None or isinstance(was, list)}
+        filled = (s for s, was in before.items() if run.slots.get(s) not in (None, was))
         names = differing[index].names if index in differing else tuple(filled)
         if names == (USER,):
             draft.decide("other-user", f"{fact.name} was for another user.")

@@ -34,6 +34,8 @@ def wanted(draft: Draft, name: str, prepare: Callable[[Draft, str], None]) -> st
         part = _complete(draft, name, entries, prepare)
     run.slots.pop(name, None)
     run.slots |= {name: entries} if entries else {}
+    if entries != held:
+        trail.revise(run, name, held or None)
     if part is None and len(entries) == spec.most:
         run.closed |= {name}
     return part or (None if name in run.closed else name)

@@ -76,6 +76,17 @@ def cover(run: Run, slot: str, needs_a_yes: bool) -> None:
     run.trail = tuple(covering(fact) if slot in fact.covers else fact for fact in run.trail)
 
 
+def revise(run: Run, slot: str, was: object) -> None:
+    """A list has changed while it was collected, so what came before is about the old entries."""
+    cover(run, slot, needs_a_yes=True)
+    run.trail = tuple(
+        outdated(replace(fact, given={slot: was, **fact.given}))
+        if slot in fact.rests and not fact.write
+        else fact
+        for fact in run.trail
+    )
+
+
 def widen(blueprint: Blueprint, trail: Sequence[Fact], index: int) -> int:
     """Moves a cut back to the yes that a cut write spent, and to where a cut call got a secret."""
     while True:

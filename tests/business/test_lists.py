@@ -123,3 +123,41 @@ def test_no_value_lands_on_the_wrong_entry(messages, party):
     reply = store(*messages)
     store(*["no"] * (reply.asking == "party"), "yes")
     assert store.writes == [("book", party)]
+
+
+LATE_PARTY = """
+flows:
+  trip:
+    description: Book a trip
+    examples: [book a trip]
+    rules: [{before: WRITE, require: [CONFIRM.yes]}]
+    states:
+      CONFIRM: {confirm: "Go ahead?", on: {yes: PARTY, no: STOP}}
+      PARTY: {collect: [party], next: WRITE}
+      WRITE: {call: book, on: {ok: DONE}}
+      DONE: {say: Booked., end: done}
+      STOP: {end: stopped}
+"""
+
+
+def test_a_list_that_is_given_after_the_yes_needs_another():
+    store = Store(LATE_PARTY)
+    reply = store("book a trip", "yes", "Ann", "30", "no")
+    assert (store.writes, reply.state) == ([], "trip.CONFIRM")
+    assert "Ann (30)" in reply.text
+    store("yes")
+    assert store.writes == [("book", [{"traveller": "Ann", "age": 30}])]
+
+
+def test_a_list_that_grows_after_the_yes_needs_another():
+    party = '[{"traveller": "Ann Lee", "age": 40}]'
+    outputs = [
+        commands(("start", "trip", "", "book a trip"), ("set", "party", party, "Ann Lee, 40"))
+    ]
+    store = Store(LATE_PARTY, model=ScriptedModel(outputs=outputs, prompts=[]))
+    assert store("I'd like to book a trip for Ann Lee, 40").slots["party"] == [ANN]
+    reply = store("yes", *BOTH[3:])
+    assert (store.writes, reply.state) == ([], "trip.CONFIRM")
+    assert "Tom Lee (9)" in reply.text
+    store("yes")
+    assert store.writes == [("book", [ANN, TOM])]
