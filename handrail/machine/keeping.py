@@ -6,7 +6,7 @@ from handrail.definition.blueprint import Frames
 from handrail.definition.nodes import flow_of
 from handrail.machine import trail
 from handrail.machine.draft import Draft
-from handrail.machine.snapshot import DESCENT, Kept, Run
+from handrail.machine.snapshot import DESCENT, Kept, Phase, Run
 
 
 def keep(draft: Draft, end: str, start: int) -> None:
@@ -88,10 +88,14 @@ def step_out(draft: Draft, run: Run) -> bool:
 
 def adopt(draft: Draft, run: Run, flow: str, kept: Kept) -> None:
     """A suspended run stops running the kept flow itself, and gives up values that differ."""
-    step_out(draft, run)
     changed = {slot for slot, value in kept.slots.items() if run.slots.get(slot) != value}
-    written = trail.after_last_write(run.trail)
-    if any(changed & fact.rests & run.slots.keys() for fact in run.trail[:written]):
+    if run.phase is Phase.UNSETTLED:
+        # It may have written, and must stay where it is until a person has said.
+        written, used = len(run.trail), draft.blueprint.nodes[run.state].reads
+    else:
+        step_out(draft, run)
+        written, used = trail.after_last_write(run.trail), frozenset()
+    if changed & used.union(*(fact.rests for fact in run.trail[:written])) & run.slots.keys():
         run.unkept |= {flow}
         return
     for index in range(written, len(run.trail)):

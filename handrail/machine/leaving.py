@@ -12,11 +12,12 @@ def record(draft: Draft, result: Result) -> None:
     assert node.tool is not None
     ran = next((t for t in node.tool.chain if t.name == result.fallback), node.tool)
     run.results[node.tool.name] = result
-    run.write = None
+    # One that is being settled keeps the arguments that it ran with.
+    held, run.write = run.write.arguments if run.write else run.slots, None
     if node.writes and result.outcome != "error":
         trail.spend(draft.blueprint, run)
         if result.outcome not in ran.unchanged:
-            values = {slot: run.slots[slot] for slot in ran.slots if slot in run.slots}
+            values = {slot: held[slot] for slot in ran.slots if slot in held}
             run.write = Write(ran.name, run.serial, draft.public(values), result)
             runs.mark_others_stale(draft, run)
             run.request = run.request if len(run.frames) > 1 else None

@@ -1,6 +1,6 @@
 """What reaches a conversation from elsewhere than the customer: events, timers and people."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from handrail.definition.blueprint import Frames
@@ -187,7 +187,20 @@ def settle(draft: Draft, serial: int, result: Result, undo: bool, hand_back: boo
             run.phase = Phase.CALL
             if hand_back:
                 _release(draft)
-            leaving.record(draft, result)
+            _record_as_it_ran(draft, result)
+
+
+def _record_as_it_ran(draft: Draft, result: Result) -> None:
+    """Time has passed since the call, and a user or a kept flow's values may have come."""
+    run, frames = draft.run, draft.run.frames
+    doubts = [f for f in run.replay if (f.frames, f.event) == (frames, "unknown") and not f.write]
+    leaving.record(draft, result)
+    if run.phase is not Phase.UNSETTLED:
+        run.replay = tuple(fact for fact in run.replay if fact not in doubts)
+    if doubts and draft.snapshot.run is run and (run.frames, run.phase) == (frames, Phase.LEAVE):
+        leaving.leave(draft)
+        (*earlier, new), old = run.trail, doubts[0]
+        run.trail = (*earlier, replace(new, status=old.status, at=old.at, given=old.given))
 
 
 def undo(draft: Draft, to: str | None) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from handrail.definition.template import result_of
-from handrail.machine import trail
+from handrail.machine import evidence, trail
 from handrail.machine.draft import Draft
 from handrail.machine.effects import Handoff
 from handrail.machine.snapshot import Fact, Finished, Passing, Phase, Request, Run
@@ -152,6 +152,9 @@ def apply_default(draft: Draft, event: str) -> None:
     draft.decide("unhandled", f"Nothing handles {event!r}, so the default applies.", event)
     if event == "unknown":
         run.phase = Phase.UNSETTLED
+        at, given = draft.world.timestamp, evidence.given(draft)
+        doubt = Fact(f"{step}.{event}", run.frames, event, run.stamp, at=at, given=given)
+        run.replay = (*run.replay, doubt)
         pass_on(
             draft,
             f"It is unknown whether {step} wrote.",

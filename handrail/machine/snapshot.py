@@ -147,7 +147,8 @@ class Run:
     stale: bool = False
     """Another run wrote since this one last checked."""
     replay: tuple[Fact, ...] = ()
-    """Facts cut by no fault of their own, which stand again where the run comes back to them."""
+    """Facts cut by no fault of their own, which stand again where the run comes back to them.
+    While it is unsettled, also one that tells when its write ran, and with what."""
     replay_slots: dict[str, Any] = field(default_factory=dict)
     way_back: WayBack | None = None
     opening: str | None = None

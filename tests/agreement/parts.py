@@ -28,7 +28,7 @@ class Payer:
 
     def __init__(self, flows, quotes=(21,)):
         self.now, self.calls, self.quotes = datetime(2026, 3, 4, 9, tzinfo=UTC), [], list(quotes)
-        self.is_short = False
+        self.is_short, self.holds = False, []
         definition = Definition.model_validate(YAML(typ="safe").load(SLOTS + flows))
         self.agent = Agent(definition, self._tools(), store="memory", clock=lambda: self.now)
 
@@ -58,8 +58,11 @@ class Payer:
             note("release")
 
         @tool(undo=release)
-        def hold(amount: Decimal) -> None:
-            note("hold", amount=amount)
+        def hold(
+            amount: Decimal, account: str | None = None, user: str | None = None
+        ) -> Outcome[Literal["ok"]]:
+            note("hold", amount=amount, account=account, user=user)
+            return Outcome(self.holds.pop(0) if self.holds else "ok")
 
         @tool
         def pay(
