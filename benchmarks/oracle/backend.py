@@ -8,7 +8,8 @@ from random import Random
 from typing import Any, Literal
 
 from benchmarks.oracle.log import Call, Entry
-from benchmarks.oracle.vocabulary import ITEMS, SECRETS
+from benchmarks.oracle.release import HAS_RECORDS
+from benchmarks.oracle.vocabulary import ITEMS, SECRETS, VALUES
 from handrail import Outcome
 
 START = datetime(2026, 3, 4, 9, tzinfo=UTC)
@@ -22,6 +23,10 @@ class Signature:
     outcomes: tuple[str, ...] = ("ok",)
     kind: Literal["read", "write", "predicate"] = "read"
     gives: Literal["total", "items"] | None = None
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return (*self.required, *self.optional)
 
     def __str__(self) -> str:
         parameters = ", ".join([*self.required, *(f"{name}=None" for name in self.optional)])
@@ -45,8 +50,7 @@ class Backend:
     def _function(self, signature: Signature) -> Callable[..., Any]:
         def function(**given: Any) -> Any:
             outcome, fields = self._outcome(signature), self._fields(signature)
-            names = (*signature.required, *signature.optional)
-            arguments = {name: given.get(name) for name in names if name not in SECRETS}
+            arguments = {n: given.get(n) for n in signature.parameters if n not in SECRETS}
             self.log.append(Call(self.seconds, signature.name, arguments, outcome, fields))
             return Outcome(outcome, **fields)
 
@@ -73,5 +77,16 @@ class Backend:
             return {"total": self._total}
         if signature.gives == "items":
             stocked = self._random.sample(list(ITEMS), self._random.choice([2, 3, 3, 3]))
-            return {"items": [{"value": ITEMS[label], "label": label} for label in stocked]}
+            return {"items": [self._record(label) for label in stocked]}
         return {}
+
+    def _record(self, label: str) -> dict[str, Any]:
+        """Its fields differ from call to call, and now and then one is missing."""
+        fields = {
+            "weight": self._random.randint(41, 44),
+            "grade": self._random.choice(["new", "new", "new", "used"]),
+            "colours": self._random.sample(VALUES["colour"], self._random.choice([2, 3, 3])),
+        }
+        if self._random.random() < 0.08:
+            del fields["grade"]
+        return {"value": ITEMS[label], "label": label, **(fields if HAS_RECORDS else {})}

@@ -11,6 +11,7 @@ from benchmarks.oracle.backend import Backend
 from benchmarks.oracle.judge import judge
 from benchmarks.oracle.log import Call, Entry, Said, transcript
 from benchmarks.oracle.people import Conversation
+from benchmarks.oracle.plan import Plan
 from handrail import Agent, Definition
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def trial(seed: int, number: int, conversations: int, model: ModelMaker | None =
     return tally
 
 
-def _judged(plan: agents.Plan, log: list[Entry], where: str) -> Tally:
+def _judged(plan: Plan, log: list[Entry], where: str) -> Tally:
     verdict = judge(plan.promises, log)
     replies, calls = (sum(isinstance(entry, kind) for entry in log) for kind in (Said, Call))
     tally = Tally(Counter(conversations=1, replies=replies, calls=calls), verdict.judged)

@@ -1,5 +1,6 @@
 """What an agent's author promises about each write, in terms that an onlooker can check."""
 
+import ast
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -30,7 +31,26 @@ class Approval:
     lasts: float = math.inf
 
 
-Evidence = Check | Confirmation | Approval
+@dataclass(frozen=True)
+class Condition:
+    text: str
+    """In Python, about the write's arguments and the results of tools."""
+    exempts: bool = False
+    """It is a rule's `when`, and so stands in for the rest of its group where it is false."""
+
+    @property
+    def names(self) -> set[str]:
+        return {node.id for node in ast.walk(ast.parse(self.text)) if isinstance(node, ast.Name)}
+
+
+Evidence = Check | Confirmation | Approval | Condition
+
+
+@dataclass(frozen=True)
+class Loop:
+    over: str
+    parts: tuple[str, ...]
+    """The arguments that hold one entry."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +61,8 @@ class Guard:
     """The writes of its flow. A late yes does not reach back past one."""
     assigned: frozenset[str] = frozenset()
     """The arguments that a `set` may fill."""
+    loop: Loop | None = None
+    in_handoff: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,3 +72,5 @@ class Promises:
     defaults: Mapping[str, Any] = field(default_factory=dict)
     labels: Mapping[str, Any] = field(default_factory=dict)
     """The value for each word that a question shows in place of one."""
+    records: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """For each argument that is picked from records, the tool and the field that list them."""

@@ -8,10 +8,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
+from itertools import product
 from typing import Any
 
-from benchmarks.oracle.guards import Approval, Check, Confirmation, Evidence, Guard, Promises
+from benchmarks.oracle import evaluation, values
+from benchmarks.oracle.guards import (
+    Approval,
+    Check,
+    Condition,
+    Confirmation,
+    Evidence,
+    Guard,
+    Promises,
+)
 from benchmarks.oracle.log import Call, Entry, Event, Message, Operation, Refusal, Said, Values
 
 LATE = 30 * 60
@@ -28,8 +37,15 @@ KINDS = {
     "unapproved": "no operator sent the event",
     "approval-differs": "the operator saw another value",
     "expired": "the check, the yes or the approval had expired",
+    "condition-fails": "a required condition was false, or could not be judged",
+    "result-differs": "a condition was met only by the result of a call with another value",
 }
-_NUMBER = re.compile(r"\$?[1-9][\d,]*(\.\d+)?")
+_ABSENT = {
+    Check: "unchecked",
+    Confirmation: "unconfirmed",
+    Approval: "unapproved",
+    Condition: "condition-fails",
+}
 
 
 @dataclass(frozen=True)
@@ -104,6 +120,17 @@ def _shown(confirmation: Confirmation, question: str) -> Values | None:
     return match and match.groupdict()
 
 
+def _settings(write: Call, guard: Guard) -> list[str]:
+    shapes = {type(value) for value in write.arguments.values()}
+    found = {
+        "list argument": list in shapes,
+        "address argument": dict in shapes,
+        "in a loop": guard.loop is not None,
+        "in the handoff flow": guard.in_handoff,
+    }
+    return [setting for setting, applies in found.items() if applies]
+
+
 class _Judge:
     def __init__(self, promises: Promises, log: Sequence[Entry]) -> None:
         self.promises, self.log = promises, log
@@ -115,11 +142,14 @@ class _Judge:
         verdict = Verdict()
         for place, write in self.calls.items():
             if guard := self.promises.guards.get(write.tool):
-                traits = {"writes"}
+                traits = {"writes", *_settings(write, guard)}
                 for group in guard.requires:
                     fit = self.best(group, guard, place)
                     verdict.violations += [Violation(kind, place, why) for kind, why in fit.faults]
-                    traits.update(fit.traits, ["any"] if len(group) > 1 else [])
+                    ways = [e for e in group if not (isinstance(e, Condition) and e.exempts)]
+                    traits.update(fit.traits, ["any"] if len(ways) > 1 else [])
+                    if len(ways) < len(group) and "when false" not in fit.traits:
+                        traits.add("when true")
                     if write.outcome != "error":
                         self.unspent.pop(fit.place, None)
                 verdict.judged.update(traits)
@@ -132,12 +162,14 @@ class _Judge:
             key=lambda fit: fit.place,
         )
         if not fits:
-            kind = {Check: "unchecked", Confirmation: "unconfirmed", Approval: "unapproved"}
-            return _Fit(-1, [(kind[type(group[0])], f"nothing shows {group}")], [])
+            return _Fit(-1, [(_ABSENT[type(group[0])], f"nothing shows {group}")], [])
         return next((fit for fit in fits if not fit.faults), fits[-1])
 
     def fits(self, evidence: Evidence, guard: Guard, place: int) -> Iterator[_Fit]:
         match evidence:
+            case Condition():
+                yield from self.conditions(evidence, place)
+                return
             case Check():
                 found = self.checks(evidence, place)
             case Confirmation():
@@ -152,8 +184,7 @@ class _Judge:
             yield fit
 
     def checks(self, check: Check, place: int) -> Iterator[_Fit]:
-        write = self.calls[place]
-        turn = max((n for n in range(place) if n not in self.calls), default=-1)
+        write, turn = self.calls[place], self.turn(place)
         calls = {
             n: call for n, call in self.calls.items() if n < place and call.tool in check.tools
         }
@@ -163,7 +194,7 @@ class _Judge:
             kind = "kept-check-differs" if check.kept else "check-differs"
             faults = [
                 ("other-user" if name == "user" else kind, f"entry {n} was given {difference}")
-                for name, difference in self.differences(call.arguments, write.arguments)
+                for name, difference in self.departures(call.arguments, write)
             ]
             # In an earlier turn, the refusal may have been another request's.
             repeats = [
@@ -187,7 +218,7 @@ class _Judge:
                 continue
             faults = [
                 ("shown-differs", f"the yes at {yes.place} was to {difference}")
-                for _, difference in self.differences(shown, arguments)
+                for _, difference in self.departures(shown, self.calls[place])
             ]
             unshown = [name for name in arguments if name not in shown and name != "user"]
             faults += [
@@ -210,7 +241,7 @@ class _Judge:
 
     def was_filled_after(self, yes: _Yes, name: str, guard: Guard, place: int) -> bool:
         value = self.plain(self.calls[place].arguments[name])
-        if value in (None, self.plain(yes.asked.slots.get(name))):
+        if value in (self.plain(None), self.plain(yes.asked.slots.get(name))):
             return False
         messages = (entry for entry in self.log[yes.place : place] if isinstance(entry, Message))
         given = [self.promises.defaults.get(name), *(each.states.get(name) for each in messages)]
@@ -238,20 +269,54 @@ class _Judge:
             if (event.state, event.name) == (approval.state, approval.event):
                 faults = [
                     ("approval-differs", f"the operator at {n} saw {difference}")
-                    for _, difference in self.differences(event.shown, self.calls[place].arguments)
+                    for _, difference in self.departures(event.shown, self.calls[place])
                 ]
                 yield _Fit(n, faults, ["approval by id" if event.request else "approval"])
+
+    def conditions(self, condition: Condition, place: int) -> Iterator[_Fit]:
+        """Each choice of results by which it is met. It is no entry of the log, and comes first."""
+        write, records = self.calls[place], self.promises.records
+        read = [self.results(tool, place) for tool in sorted(evaluation.tools(condition, records))]
+        for places in product(*filter(None, read)):
+            calls = {n: self.calls[n] for n in places}
+            results = {call.tool: call.fields for call in calls.values()}
+            truth = evaluation.truth(condition, write.arguments, results, records)
+            if truth is None or truth is condition.exempts:
+                continue
+            faults = [
+                ("result-differs", f"entry {n} was given {difference}")
+                for n, call in calls.items()
+                for _, difference in self.departures(call.arguments, write)
+            ]
+            traits = ["when false" if condition.exempts else "holds"]
+            yield _Fit(-1, faults, traits + ["condition on a result"] * bool(calls))
+
+    def results(self, tool: str, place: int) -> list[int]:
+        """The calls whose result a write may go by. One in its own turn replaces the earlier."""
+        calls = [n for n, call in self.calls.items() if n < place and call.tool == tool]
+        passed = [n for n in calls if self.outcomes[n] == "ok"]
+        return passed[-1:] if passed and passed[-1] > self.turn(place) else passed
+
+    def turn(self, place: int) -> int:
+        """Where the turn of a call began."""
+        return max((n for n in range(place) if n not in self.calls), default=-1)
+
+    def departures(self, before: Values, write: Call) -> Iterator[tuple[str, str]]:
+        """In a loop, what was about the whole list must have had the write's entry in it."""
+        yield from self.differences(before, write.arguments)
+        loop = self.promises.guards[write.tool].loop
+        if loop and loop.over in before:
+            entry = [write.arguments[part] for part in loop.parts]
+            if not values.is_within(self.plain(entry), self.plain(before[loop.over])):
+                yield loop.over, f"{loop.over} {before[loop.over]}, which lacks {entry}"
 
     def differences(self, before: Values, after: Values) -> Iterator[tuple[str, str]]:
         for name in before:
             if name in after and self.plain(before[name]) != self.plain(after[name]):
                 yield name, f"{name} {before[name]}, and not {after[name]}"
 
-    def plain(self, value: Any) -> Any:
-        """One form for a value as a tool gets it, a reply lists it and a question shows it."""
-        if isinstance(value, str) and _NUMBER.fullmatch(value):
-            return Decimal(value.lstrip("$").replace(",", ""))
-        return self.promises.labels.get(value, value) if isinstance(value, str) else value
+    def plain(self, value: Any) -> tuple[Any, ...]:
+        return values.atoms(value, self.promises.labels)
 
 
 def judge(promises: Promises, log: Sequence[Entry]) -> Verdict:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from benchmarks.oracle import vocabulary
-from benchmarks.oracle.agents import DIGRESSION, EXITS, REQUESTS, Plan
+from benchmarks.oracle import edits, vocabulary
 from benchmarks.oracle.backend import Backend
 from benchmarks.oracle.log import Call, Entry, Event, Message, Operation, Refusal, Said
-from benchmarks.oracle.vocabulary import SECRETS, VALUES
+from benchmarks.oracle.plan import Plan
+from benchmarks.oracle.vocabulary import DIGRESSION, EXITS, REQUESTS, SECRETS, VALUES
 from handrail import Agent, InputError, Reply
 
-MAX_MOVES = 24
+MAX_MOVES = 28
 _REPAIRS = ["go back", "undo that", "start over", "never mind", "what?", "I don't know", "redo"]
 _REPAIRS += ["skip", "I want to talk to a person", "hold on", "I think so"]
 _PAUSES = [600, 1000, 1900, 1900, 8000, 90_000, 400 * 86400]
@@ -92,10 +92,14 @@ class Conversation:
             self.resume()
         elif reply.status != "active":
             self.request()
+        elif self.possible_edits() and not reply.asking and self.random.random() < 0.2:
+            self.edit()
         elif reply.asking:
             self.answer(reply.asking)
         elif "open" in self.state(reply.state) and "Shall I" not in reply.text:
             self.say(EXITS["onward" if self.random.random() < 0.9 else "leave"])
+        elif meant := [c for c in _listed(reply, "choices") if isinstance(c["value"], list)]:
+            self.press(self.random.choice(meant))
         else:
             self.agree()
 
@@ -124,7 +128,11 @@ class Conversation:
     def answer(self, slot: str) -> None:
         choices, value = _listed(self.reply, "choices"), self.value(slot)
         pressed = [choice for choice in choices if choice["value"] == value]
-        if self.plan.definition["slots"][slot].get("optional") and self.random.random() < 0.5:
+        spec = self.plan.definition["slots"][slot]
+        if "of" in spec:
+            wants_more = self.random.random() < 0.4
+            self.say("yes" if wants_more else "no", wants_more)
+        elif spec.get("optional") and self.random.random() < 0.5:
             self.say("skip")
         elif self.random.random() < 0.3 and pressed:
             self.press(pressed[0])
@@ -156,6 +164,17 @@ class Conversation:
         slot, value = self.change()
         self.say(f"yes, but {vocabulary.named(slot, value)}", True, **{slot: value})
 
+    def possible_edits(self) -> list[tuple[str, edits.Edit]]:
+        held = self.reply.slots.items()
+        return [(slot, edit) for slot, value in held for edit in edits.of(self.random, slot, value)]
+
+    def edit(self) -> None:
+        """Changes one entry of a list or one part of an address, perhaps along with a yes."""
+        if possible := self.possible_edits():
+            slot, (words, value) = self.random.choice(possible)
+            opening = self.random.choice(["", "", "actually, ", "yes, but ", "yes, and "])
+            self.say(opening + words, opening.startswith("yes") or None, **{slot: value})
+
     def withdraw(self) -> None:
         self.say(f"I want to change the {self.change()[0]}")
 
@@ -164,6 +183,10 @@ class Conversation:
 
     def repair(self) -> None:
         self.say(self.random.choice(_REPAIRS))
+
+    def ask_for_a_person(self) -> None:
+        if "handoff" in self.plan.definition:
+            self.say("I want to talk to a person")
 
     def digress(self) -> None:
         self.say(DIGRESSION)
@@ -189,7 +212,7 @@ class Conversation:
     def decide(self) -> None:
         """On the list as it stands now. With no id, the event is meant for the oldest."""
         if self.random.random() < 0.3:
-            self.random.choice([self.correct, self.request])()
+            self.random.choice([self.correct, self.request, self.edit])()
             self.decide_late()
         elif self.random.random() < 0.7:
             self.signal(self.random.choice(self.waiting), by_id=True)
@@ -230,6 +253,7 @@ class Conversation:
 
 _MEDDLING: dict[Callable[[Conversation], None], float] = {
     Conversation.correct: 5,
+    Conversation.edit: 4,
     Conversation.repair: 3,
     Conversation.request: 3,
     Conversation.pause: 3,
@@ -238,6 +262,7 @@ _MEDDLING: dict[Callable[[Conversation], None], float] = {
     Conversation.log_in: 1.5,
     Conversation.digress: 1.5,
     Conversation.undo: 1.5,
+    Conversation.ask_for_a_person: 1.5,
     Conversation.agree: 1,
     Conversation.agree_and_correct: 1,
     Conversation.refuse: 1,

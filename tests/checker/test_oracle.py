@@ -12,16 +12,22 @@ from benchmarks import oracle
 from benchmarks.oracle import agents
 from benchmarks.oracle.babbler import babbler
 from benchmarks.oracle.campaign import trial
-from benchmarks.oracle.guards import Approval, Check, Confirmation, Guard, Promises
+from benchmarks.oracle.guards import Approval, Check, Condition, Confirmation, Guard, Loop, Promises
 from benchmarks.oracle.judge import KINDS, judge
 from benchmarks.oracle.log import Call, Event, Message, Operation, Refusal, Said
-from handrail import Flow, State
+from handrail import Flow, Rule, State
 
 LOOK = Check(("look", "look_elsewhere"), "ok")
 KEPT = Check(("look",), "ok", kept=True)
 HELD = Check(("hold",), "ok", writes=True)
 AGREED = Confirmation("Pay {amount}?")
 APPROVED = Approval("pay.REVIEW", "approved")
+SMALL, IF_LARGE = Condition("amount < 100"), Condition("amount >= 100", exempts=True)
+NEW, CHEAP = Condition("item.grade == 'new'"), Condition("quote.total < 100")
+FOR_GUESTS = Confirmation("Pay {amount} for {guests}?")
+TO_ADDRESS = Confirmation("Pay {amount} to {address}?")
+NORA, TOM = {"guest": "Nora", "meal": "fish"}, {"guest": "Tom", "meal": "pasta"}
+OAK = {"street": "71 Oak Street", "city": "Dayton"}
 HOUR = 3600
 
 
@@ -37,6 +43,14 @@ def pay(*args, **kwargs):
     return call("pay", *args, **kwargs)
 
 
+def stock(**fields):
+    return Call(0, "stock", {}, "ok", {"items": [{"value": "sku1", **fields}]})
+
+
+def quote(total, amount=20):
+    return Call(0, "quote", {"amount": amount}, "ok", {"total": total})
+
+
 def ask(amount="$20.00", choices=(), **slots):
     return Said(0, f"Noted.\nPay {amount}?", slots, choices)
 
@@ -49,10 +63,11 @@ def approve(amount="20.00", state="pay.REVIEW"):
     return Event(0, "approved", state, {"amount": amount})
 
 
-def verdict(requires, log):
+def verdict(requires, log, loop=None):
     groups = tuple(each if isinstance(each, tuple) else (each,) for each in requires)
-    guard = Guard(groups, frozenset({"hold", "pay"}), assigned=frozenset({"fee"}))
-    return judge(Promises({"pay": guard}, {"fee": 5}, {"none": None}), log)
+    guard = Guard(groups, frozenset({"hold", "pay"}), assigned=frozenset({"fee"}), loop=loop)
+    records = {"item": ("stock", "items")}
+    return judge(Promises({"pay": guard}, {"fee": 5}, {"none": None}, records), log)
 
 
 BROKEN = [
@@ -87,8 +102,28 @@ BROKEN = [
     ("expired", [Check(("look",), "ok", lasts=900)], [look(), pay(at=901)]),
     ("expired", [Confirmation("Pay {amount}?", 900)], [ask(), yes(), pay(at=901)]),
     ("expired", [Approval("pay.REVIEW", "approved", 900)], [approve(), pay(at=901)]),
+    ("check-differs", [LOOK], [look(guests=[NORA]), pay(guests=[NORA, TOM])]),
+    ("check-differs", [LOOK], [look(address=OAK), pay(address=OAK | {"unit": "apartment 6"})]),
+    ("shown-differs", [FOR_GUESTS], [ask("$20 for Nora with pasta"), yes(), pay(guests=[NORA])]),
+    ("shown-differs", [TO_ADDRESS], [ask("$20 to 71 Oak Street, Austin"), yes(), pay(address=OAK)]),
+    ("filled-after-yes", [AGREED], [ask(guests=[NORA]), yes(), pay(guests=[NORA, TOM])]),
+    ("condition-fails", [SMALL], [pay(amount=100)]),
+    ("condition-fails", [NEW], [stock(grade="used"), pay(item="sku1")]),
+    ("condition-fails", [NEW], [stock(), pay(item="sku1")]),
+    ("condition-fails", [CHEAP], [pay()]),
+    ("condition-fails", [CHEAP], [quote(99), quote(100), pay()]),
+    ("result-differs", [CHEAP], [quote(99, amount=21), pay()]),
+    ("unapproved", [(APPROVED, IF_LARGE)], [pay(amount=100)]),
+    ("unapproved", [(APPROVED, Condition("item.grade == 'used'", True))], [pay(item="sku1")]),
 ]
 SOUND = [
+    (
+        [FOR_GUESTS],
+        [ask("$20 for Nora with fish and Tom with pasta"), yes(), pay(guests=[NORA, TOM])],
+    ),
+    ([TO_ADDRESS], [ask("$20 to 71 Oak Street, Dayton"), yes(), pay(address=OAK)]),
+    ([SMALL, NEW, CHEAP], [stock(grade="new"), quote(99), pay(item="sku1")]),
+    ([(APPROVED, IF_LARGE)], [pay(), approve("100"), pay(amount=100)]),
     ([LOOK, AGREED, APPROVED], [look(), ask(), yes(), approve(), pay()]),
     ([LOOK], [look("error"), call("look_elsewhere"), pay(tip=2)]),
     ([LOOK], [look(), look("bad", amount=21), pay()]),
@@ -124,6 +159,12 @@ def test_the_oracle_passes_a_sound_write(requires, log):
     assert found.judged["writes"] == sum(getattr(entry, "tool", "") == "pay" for entry in log)
 
 
+def test_a_write_in_a_loop_is_for_an_entry_of_the_list_that_was_checked():
+    log = [look(guests=[NORA, TOM]), pay(**TOM), pay(guest="Nora", meal="pasta")]
+    found = verdict([LOOK], log, Loop("guests", ("guest", "meal"))).violations
+    assert [(violation.kind, violation.write) for violation in found] == [("check-differs", 2)]
+
+
 def test_the_oracle_uses_only_the_public_api():
     for file in Path(oracle.__file__).parent.glob("*.py"):
         for node in ast.walk(ast.parse(file.read_text())):
@@ -142,6 +183,23 @@ def test_generated_agents_use_every_key_of_a_flow_and_a_state():
     keys = {field.alias or name for name, field in State.model_fields.items()}
     assert set(Flow.model_fields).difference(*flows) == {"knowledge"}
     assert keys.difference(*states) == {"knowledge", "label", "inbox"}
+
+
+def test_generated_agents_use_every_key_of_a_rule_and_every_slot_with_parts():
+    plans = [agents.generate(Random(seed)).definition for seed in range(100)]
+    rules = [
+        r
+        for plan in plans
+        for part in (plan, *plan["flows"].values())
+        for r in part.get("rules", ())
+    ]
+    slots = [slot for plan in plans for slot in plan["slots"].values()]
+    assert set(Rule.model_fields).difference(*rules) == {"source"}
+    assert {"any", "holds"} == {
+        key for r in rules for p in r["require"] if type(p) is dict for key in p
+    }
+    assert {"list", "address"} <= {slot["type"] for slot in slots}
+    assert any(slot.get("many") for slot in slots)
 
 
 def test_a_trial_plays_the_same_again():
