@@ -8,6 +8,8 @@ WANTED = 0.7
 OFFERED = 0.5
 """To be taken unasked."""
 PASSING = 0.25
+BESIDE_THE_POINT = 0.08
+"""Below it, a mention that stands first in an answer is no rival of a later one."""
 AHEAD = 0.3
 """By how much it must beat another mention of its slot."""
 PER_FIT = 0.03

@@ -68,6 +68,8 @@ _SHORTHAND = {
         "april": "apirl aprl",
         "next": "nxt",
         "people": "ppl peeps",
+        "sorry": "sry srry soz",
+        "yes": "yse yess",
         "through": "thru",
         "until": "til till untill",
     }.items()

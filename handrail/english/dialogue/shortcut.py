@@ -11,7 +11,8 @@ from handrail.understanding.assent import Assent
 from handrail.understanding.situation import Situation
 from handrail.understanding.words import words
 
-_LONGEST_BARE, _LONGEST_DATE = 200, 5
+_LONGEST_BARE = 200  # characters
+_SURELY_PLAIN, _LIKELY_PLAIN = 3, 5  # words
 
 
 def read(situation: Situation, text: str, has_model: bool) -> list[Command] | None:
@@ -40,6 +41,10 @@ def read(situation: Situation, text: str, has_model: bool) -> list[Command] | No
     is_bare = slots.is_bare(text, readings[0]) and not repairs.small_talk(language, text)
     if not is_bare or (situation.asks_for_words and _is_a_move(situation, text)):
         return None
+    # A value can span words that it has not read: "3 muffins, no wait 4, and a scone".
+    is_long = len(words(text)) > _SURELY_PLAIN
+    if is_long and slots.read(text, situation.among, situation.setting) != readings:
+        return None
     is_beyond_doubt = not has_model or _needs_no_language(situation, text, readings[0])
     return [values.command(situation, readings[0])] if is_beyond_doubt else None
 
@@ -58,7 +63,7 @@ def _needs_no_language(situation: Situation, text: str, found: Found) -> bool:
         names = re.findall(r"[^\W\d_]{3,}", said)
         is_proper = all(name[0].isupper() for name in names)
         return is_proper and (situation.language.is_english or len(names) > 1)
-    if kind == "date" and len(words(said)) > _LONGEST_DATE:
+    if kind not in ("email", "phone", "pattern", "address") and len(words(said)) > _LIKELY_PLAIN:
         return False  # "Friday is her birthday, so the night before"
     if situation.language.is_english or kind in ("email", "phone", "pattern", "boolean"):
         return True

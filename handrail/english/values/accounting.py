@@ -10,6 +10,7 @@ from itertools import pairwise, takewhile
 
 from handrail.english import thresholds
 from handrail.english.learned import FOCUS, OTHER, classifier
+from handrail.english.values.corrections import is_plain_repair
 from handrail.english.values.doubts import (
     has_doubt,
     is_amended,
@@ -109,12 +110,6 @@ def accounted(
         if is_asked and not left:
             return kind.all_but(context, mentions)
         return _together(left, unsure=True) if is_asked else None
-    # What an answer opens with is passed over only where it is ruled out.
-    opening = [
-        mention.span
-        for mention, stance in judged
-        if not mention.span[0] and mention.fit >= best.fit and stance.refused < thresholds.PASSING
-    ]
     rivals = [
         mention
         for mention, stance in judged
@@ -122,15 +117,21 @@ def accounted(
         if odds[best.span] - odds[mention.span] < thresholds.AHEAD
         or _are_parts(context, kind, best, mention)
         or (is_asked and _is_passed_over(context, best, mention, stance))
-        or (is_asked and mention.span in opening)
+        or (is_asked and _still_stands(context, mention, stance, best))
     ]
+    # "50 from me and 50 from my brother"
+    is_repeated = any(
+        mention is not best and mention.values == best.values and stance.wanted >= thresholds.WANTED
+        for mention, stance in judged
+        if kind.slot.type in COUNTS
+    )
     least = thresholds.WANTED if is_asked else thresholds.OFFERED
     is_doubtful = odds[best.span] < least or has_doubt(context, kind, best, [*spans, *others])
     if overwrites(context, kind, best, [*spans, *others]):
         if others:
             return None
         is_doubtful = True
-    return _together([best, *rivals], unsure=is_doubtful or best.unsure)
+    return _together([best, *rivals], unsure=is_doubtful or is_repeated or best.unsure)
 
 
 def _are_parts(context: Context, kind: Finder, one: Mention, other: Mention) -> bool:
@@ -147,9 +148,24 @@ def _is_passed_over(context: Context, best: Mention, later: Mention, stance: Sta
     return "but" in context.message.between(best.span, later.span) or _turns(context, best, True)
 
 
+def _still_stands(context: Context, earlier: Mention, stance: Stance, best: Mention) -> bool:
+    """What an answer gives first is passed over only where the answer turns away from it.
+
+    The classifier does not know the question, so cannot tell which of two statements answers it.
+    """
+    if earlier.span > best.span or earlier.fit < best.fit:
+        return False
+    if stance.refused >= max(thresholds.PASSING, stance.wanted):
+        return False
+    is_left = {"but", "so"} & {*context.message.between(earlier.span, best.span)}
+    return not earlier.span[0] or not (is_left or stance.wanted < thresholds.BESIDE_THE_POINT)
+
+
 def _credit(context: Context, kind: Finder, mention: Mention, stance: Stance) -> float:
     """What it adds that a mention has no rival. The classifier does not know the question."""
     message = context.message
+    if any(is_plain_repair(message, old, mention.span) for old in mention.instead_of):
+        return thresholds.WANTED
     is_shaped = kind.slot.type in _SHAPED
     is_answer = context.setting.asking == kind.name and (is_shaped or mention.fit >= Fit.CLEAR)
     is_answer = is_answer and not message.has("hedges") and message.word(0) not in _ASKING
@@ -162,6 +178,8 @@ def _credit(context: Context, kind: Finder, mention: Mention, stance: Stance) ->
             message.lexicon["turning"].within(lead) or stance.refused >= thresholds.REFUSED
         )
     told = 1 - stance.wanted - stance.refused
+    if kind.slot.type == "time" and told > 0.5:
+        return 0.0  # it is that of another event: "my flight leaves at 3"
     return bool(is_unopposed) * (thresholds.UNOPPOSED + thresholds.TOLD * told * is_answer)
 
 

@@ -16,7 +16,7 @@ _BRIDGES = word_set(
 
 _PIECE = re.compile(r"\.[a-z]+|\w+", re.IGNORECASE)
 _SLIP = re.compile(
-    r"[\s,.]*(?:\b(?:no,? )?(?:wait|sorry|oops|i meant?)\b[\s,]*(?:it['’]?s )?\*?|\*)"
+    r"[\s,.]*(?:\b(?:no,? )?(?:wait|sorry|sry|oops|i meant?)\b[\s,]*(?:it['’]?s )?\*?|\*)"
     r"(?P<new>\.?\w{2,})(?:,? not (?P<old>\.?\w{2,}))?[.!]?\s*$",
     re.IGNORECASE,
 )
@@ -45,7 +45,21 @@ def is_repair(message: Message, earlier: Span, later: Span) -> bool:
     """Whether the second value replaces the first: "Friday, no wait, Saturday"."""
     gap, lexicon = message.between(earlier, later), message.lexicon
     is_marked = "no" in gap or lexicon["repairs"].within(gap) or lexicon["changes"].within(gap)
-    return len(gap) <= 9 and is_marked
+    return len(gap) <= 9 and (is_marked or gap[-1:] == ("*",))
+
+
+def is_plain_repair(message: Message, earlier: Span, later: Span) -> bool:
+    """Whether nothing but the mark of a correction stands between two values."""
+    first, end = message.indexes(earlier)[1], message.indexes(later)[0]
+    marks = {
+        at + step
+        for name in ("repairs", "changes")
+        for at in range(first, end)
+        for step in range(message.lexicon[name].starting(message.words, at))
+    }
+    rest = (at for at in range(first, end) if at not in marks)
+    is_all = not any(message.is_content(at) or message.words[at].isdecimal() for at in rest)
+    return earlier < later and is_all and is_repair(message, earlier, later)
 
 
 def is_change_from(message: Message, old: Span, new: Span) -> bool:

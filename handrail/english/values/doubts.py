@@ -37,7 +37,7 @@ def unexplained_words(context: Context, kind: Finder, spans: Sequence[Span]) -> 
 
 def has_doubt(context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]) -> bool:
     """`spans` are all the values that the message has, of any slot."""
-    rules = (_is_qualified, is_amended, _has_a_but, _has_loose_edges)
+    rules = (_is_qualified, is_amended, _has_a_but, _has_loose_edges, _has_a_stray_figure)
     return any(rule(context, kind, mention, spans) for rule in rules)
 
 
@@ -78,7 +78,8 @@ def _is_qualified(context: Context, kind: Finder, mention: Mention, spans: Seque
         if not (is_its_own or is_its_end(message, kind, mention)):
             return True
     end += kind.cues.weight(message.term(end)) >= SYNONYM
-    if lexicon["open_ends"].starting(message.words, end) and message.words[end] not in own:
+    is_open = any(lexicon[name].starting(message.words, end) for name in ("open_ends", "apiece"))
+    if is_open and not {*message.words[end : end + 2]} & {*own} - {"a", "or", "and", "of", "at"}:
         return True
     if message.word(end) == "or" and message.word(end + 1)[:1].isdecimal():
         return True
@@ -116,6 +117,23 @@ def _has_loose_edges(
     is_cut = is_cut and not message.opens_sentence(before) and len(message.word(before)) > 3
     is_mended = "*" in words or (small and lexicon["repairs"].within(words))
     return is_mixed or is_buried or is_cut or bool(is_mended or (small and is_described))
+
+
+def _has_a_stray_figure(
+    context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]
+) -> bool:
+    """Digits after a code that no noun accounts for may amend it: "…0137, it's 848 not 908"."""
+    message = context.message
+    if kind.slot.type not in ("phone", "pattern", "address"):
+        return False
+    covered = message.covered(spans)
+    return any(
+        message.words[at].isdecimal() and len(message.words[at]) > 2
+        for at in range(message.indexes(mention.span)[1], len(message.words))
+        if at not in covered and message.word(at - 1) != "not"
+        if not claims(message, message.cover(at, at + 1), context.setting) - {"digits", "time"}
+        if not any(map(message.is_content, (at + 1, at - 1 - (message.word(at - 1) == "is"))))
+    )
 
 
 def _has_a_but(context: Context, kind: Finder, mention: Mention, spans: Sequence[Span]) -> bool:

@@ -83,6 +83,7 @@ def _contenders(context: Context, chosen: Candidate, spare: list[Candidate]) -> 
     found, role = [chosen.mention], role_of(context, chosen.kind)
     for one in spare:
         is_outranked = chosen.mention.fit >= Fit.NAMED > one.mention.fit
+        is_outranked = is_outranked and context.setting.asking != chosen.kind.name
         is_close = chosen.score - one.score < CLOSE or (context.is_wary and not is_outranked)
         is_apart = not any(overlap(one.span, mention.span) for mention in found)
         is_pronoun = context.message.said(one.span).lower() == "one" and chosen.mention.fit

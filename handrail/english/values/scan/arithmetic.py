@@ -17,7 +17,13 @@ _TAKEN = re.compile(rf"\b(?:minus|less|take off|take away){_THEN}")
 _RISEN = re.compile(rf"\b(?:gained|put on|added|up(?: by)?){_THEN}")
 _FALLEN = re.compile(rf"\b(?:lost|sold|used|paid|down(?: by)?){_THEN}")
 _SHARE = re.compile(rf"^(?:percent|%) of{_THEN}")
+_HEADS = (("for",), ("and", "theres"), ("and", "there", "are"))  # "30 a head for 40"
 _FARTHEST = 8  # tokens between two operands
+
+
+def _is_between(message: Message, at: int) -> bool:
+    """The star of "6*8" multiplies, while that of "6 *8" corrects."""
+    return message.is_glued(at) == message.is_glued(at + 1)
 
 
 def _joined(message: Message, left: Numeral, right: Numeral) -> Numeral | None:
@@ -39,7 +45,9 @@ def _joined(message: Message, left: Numeral, right: Numeral) -> Numeral | None:
         value = left.value - right.value
     elif _SHARE.search(gap):
         value = left.value * right.value / 100
-    elif gap in ("times", "*"):
+    elif gap == "times" or (gap == "*" and _is_between(message, message.indexes(left.span)[1])):
+        value = left.value * right.value
+    elif (size := lexicon["apiece"].starting(words, 0)) and words[size:] in _HEADS:
         value = left.value * right.value
     elif size := lexicon["apiece"].starting(after, 0) or lexicon["apiece"].starting(after, 1):
         end += size + (not lexicon["apiece"].starting(after, 0))

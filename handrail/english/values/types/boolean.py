@@ -8,13 +8,16 @@ from functools import cached_property
 
 from handrail.english.learned import classifier
 from handrail.english.thresholds import POLAR
-from handrail.english.tokens import words_of
+from handrail.english.tokens import word_set, words_of
 from handrail.english.values.corrections import is_correction, is_negated
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.lexicon import terms_of
 from handrail.english.values.message import Message
 from handrail.slots.types.boolean import Boolean
 from retrieval import RetrievalError
+
+_PLAIN_YESES = word_set("yes yeah yea ya yep yup")  # unlike "certainly", no "not" turns these round
+_CONTRASTS = word_set("but though tho")
 
 
 def _polarity(text: str) -> bool | None:
@@ -82,20 +85,29 @@ class BooleanFinder(Finder, Boolean):
         is_of_a_thing = message.words[end - 1] == "no" and message.is_content(end)
         is_of_a_thing = is_of_a_thing or message.word_before(answer.span) == "no"
         rest = message.words[end:]
-        is_turned = is_of_a_thing and {
-            "but",
-            "just",
-            "only",
-            "except",
-            "unless",
-            "though",
-            "tho",
-        } & {*rest}
-        is_turned = is_turned or (answer.fit == Fit.LIKELY and {"but", "though", "tho"} & {*rest})
-        is_asked = context.setting.asking == self.name
-        is_taken_back = is_asked and rest[:1] != ("sorry",) and "wait" in rest[:2]
-        is_taken_back = is_taken_back or (is_asked and self._ends_otherwise(context, answer))
-        return replace(answer, unsure=bool(is_turned) or is_taken_back)
+        is_turned = is_of_a_thing and {"just", "only", "except", "unless", *_CONTRASTS} & {*rest}
+        is_turned = is_turned or (answer.fit == Fit.LIKELY and _CONTRASTS & {*rest})
+        is_doubtful = context.setting.asking == self.name and (
+            (rest[:1] != ("sorry",) and "wait" in rest[:2])
+            or self._ends_otherwise(context, answer)
+            or (context.is_wary and self._is_in_a_sentence(message, answer))
+        )
+        return replace(answer, unsure=bool(is_turned or is_doubtful))
+
+    def _is_in_a_sentence(self, message: Message, answer: Mention) -> bool:
+        """Whether the words around a yes or no may turn it round: "I wouldn't say no"."""
+        first, end = message.indexes(answer.span)
+        lead, rest = message.clause_before(first), message.words[end:]
+        is_denied = self.lexicon["denials"].within(rest)
+        if answer.fit == Fit.LIKELY:
+            return is_denied and answer.values == (True,)  # "I have the credit card, not the debit"
+        is_concluded = not lead or lead[-1] in ("so", "but", "then", "and", "wait", "no", "yeah")
+        if not is_concluded and not all(map(self.lexicon["courtesies"].__contains__, lead)):
+            return True
+        if answer.values == (True,):
+            return rest[:1] in (("not",), ("never",))
+        # A no that goes on to a yes, or to a second no: "no, I'm not new".
+        return "yes" in rest[1:] or rest[:1] == ("mind",) or rest[:3] == ("no", "im", "not")
 
     def _ends_otherwise(self, context: Context, answer: Mention) -> bool:
         """ "Yes. Oh, it costs extra? Forget it"."""
@@ -140,7 +152,7 @@ class BooleanFinder(Finder, Boolean):
             before, after = message.word(at - 1), message.word(end)
             opens = not before.isalnum() or before in courtesies or before == "wait"
             closes = not after.isalnum() or after in courtesies
-            if yes > no and after in ("not", "never"):
+            if yes > no and after in ("not", "never") and words[at] not in _PLAIN_YESES:
                 end += 1
                 yield Mention(message.cover(at, end), (False,), whole=True)
             elif yes or no:

@@ -12,6 +12,8 @@ from handrail.slots.types.email import Email
 _SPOKEN = {"dot": ".", "period": ".", "underscore": "_", "dash": "-", "hyphen": "-", "plus": "+"}
 _SIGNS = {**_SPOKEN, **{sign: sign for sign in _SPOKEN.values()}}
 _ATTEMPT = re.compile(r"\S{0,64}@\S{0,64}|\b\w{1,64}\.(?:com|org|net)\b")
+# The next sentence, with no space before it: "ann@example.com.thanks". A country has two letters.
+_GLUED = re.compile(r"@.+\.(?:com|org|net|edu|gov|uk)(\.[a-z]{3,})$", re.IGNORECASE)
 _LONGEST = 40  # tokens on either side of the "at"
 
 
@@ -23,9 +25,8 @@ class EmailFinder(Finder, Email):
         typed = [(match.span(), match[0]) for match in EMAIL.finditer(message.text)]
         found = typed or self._spoken(message)
         for span, address in found[:10]:
-            rest, _, last = address.rpartition(".")
-            if last.lower() in ("thanks", "please") and "." in rest.partition("@")[2]:
-                span, address = (span[0], span[1] - len(last) - 1), rest  # "ann@example.com.thanks"
+            if glued := _GLUED.search(address):
+                span, address = (span[0], span[1] - len(glued[1])), address.removesuffix(glued[1])
             # Nothing shows whether the "jo" of "jo reed at example dot com" belongs to it.
             first = message.indexes(span)[0]
             is_open = (
