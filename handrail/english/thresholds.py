@@ -9,7 +9,7 @@ OFFERED = 0.5
 """To be taken unasked."""
 PASSING = 0.25
 BESIDE_THE_POINT = 0.08
-"""Below it, a mention that stands first in an answer is no rival of a later one."""
+"""Below it, a mention is no rival for coming first in an answer, or for its fit."""
 AHEAD = 0.3
 """By how much it must beat another mention of its slot."""
 PER_FIT = 0.03
@@ -30,6 +30,8 @@ POLAR = 0.9
 """For an indirect reply to count as a yes or a no. Never for consent."""
 PERSON, WHOLE_NAME = 0.6, 0.8
 """For some words to be a name, and for none of them to be left out."""
+A_THING = 0.8
+"""For a `text` slot's question to ask for the name of something, and for no account."""
 
 # What each kind of evidence adds to a mention's own fit, when slots compete for it.
 ANNOUNCED = 3.0  # "the amount is"

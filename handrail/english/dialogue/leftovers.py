@@ -115,7 +115,7 @@ def meaning(message: Utterance, near: Command | None) -> list[Command]:
         return [near or offer]
     if _is_answerable(message):
         return [Question(text)]
-    if any(clause.label is Label.AGAIN for clause in message.clauses):
+    if message.labelled(Label.AGAIN) and not situation.snapshot.asking:
         return [Act.AGAIN]
     return [near or _remark(message)]
 

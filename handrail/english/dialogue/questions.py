@@ -5,6 +5,7 @@ from handrail.english.dialogue import changes
 from handrail.english.dialogue.clauses import ASKING, Clause, Label
 from handrail.english.dialogue.utterance import Utterance
 from handrail.slots import Found
+from handrail.understanding import values
 from handrail.understanding.words import blank, leftover, words
 
 _NO_QUESTIONS = (Label.AGREEMENT, Label.CHANGE, Label.COMPLAINT, Label.AGAIN)
@@ -33,6 +34,8 @@ def _is_real(message: Utterance, clause: Clause) -> bool:
         return True
     if _is_the_free_text(message, clause):
         return False
+    if clause.chance(Label.ANSWER) >= thresholds.SURE and _gives_the_answer(message, clause):
+        return False
     if not (readings := message.values_in(clause)):
         is_empty = not leftover(language, text, "yes", "no", "capabilities")
         is_other = clause.label in _NO_QUESTIONS or changes.named(message, text)
@@ -45,6 +48,13 @@ def _is_real(message: Utterance, clause: Clause) -> bool:
     if all(message.slots.named(word, message.situation.among) for word in extra):
         return False
     return chance >= thresholds.ASKS or has_answer(message, text)
+
+
+def _gives_the_answer(message: Utterance, clause: Clause) -> bool:
+    """As "12, I think?" does, though the message as a whole may come to another value."""
+    situation = message.situation
+    given = values.found(message.readings(clause.text))
+    return situation.snapshot.asking in given and not situation.asks_for_words
 
 
 def _is_the_free_text(message: Utterance, clause: Clause) -> bool:

@@ -120,10 +120,10 @@ def accounted(
         or (is_asked and _still_stands(context, mention, stance, best))
     ]
     # "50 from me and 50 from my brother"
-    is_repeated = any(
-        mention is not best and mention.values == best.values and stance.wanted >= thresholds.WANTED
+    is_repeated = kind.slot.type in COUNTS and any(
+        stance.wanted >= thresholds.WANTED or _are_parts(context, kind, best, mention)
         for mention, stance in judged
-        if kind.slot.type in COUNTS
+        if mention is not best and mention.values == best.values
     )
     least = thresholds.WANTED if is_asked else thresholds.OFFERED
     is_doubtful = odds[best.span] < least or has_doubt(context, kind, best, [*spans, *others])
@@ -148,17 +148,22 @@ def _is_passed_over(context: Context, best: Mention, later: Mention, stance: Sta
     return "but" in context.message.between(best.span, later.span) or _turns(context, best, True)
 
 
-def _still_stands(context: Context, earlier: Mention, stance: Stance, best: Mention) -> bool:
-    """What an answer gives first is passed over only where the answer turns away from it.
+def _still_stands(context: Context, other: Mention, stance: Stance, best: Mention) -> bool:
+    """A mention that comes first, or fits better, is passed over only where the answer leaves it.
 
     The classifier does not know the question, so cannot tell which of two statements answers it.
     """
-    if earlier.span > best.span or earlier.fit < best.fit:
+    is_opening = not other.span[0]
+    is_refused = stance.refused >= max(thresholds.PASSING, stance.wanted * (not is_opening))
+    if is_refused and (stance.refused >= thresholds.REFUSED or _turns(context, other)):
         return False
-    if stance.refused >= max(thresholds.PASSING, stance.wanted):
+    is_to_the_point = stance.wanted >= thresholds.BESIDE_THE_POINT
+    if other.span > best.span:
+        return other.fit > best.fit and is_to_the_point
+    if other.fit < best.fit and not (other.is_relative or best.is_relative):
         return False
-    is_left = {"but", "so"} & {*context.message.between(earlier.span, best.span)}
-    return not earlier.span[0] or not (is_left or stance.wanted < thresholds.BESIDE_THE_POINT)
+    is_left = {"but", "so"} & {*context.message.between(other.span, best.span)}
+    return is_opening or (is_to_the_point and not is_left)
 
 
 def _credit(context: Context, kind: Finder, mention: Mention, stance: Stance) -> float:

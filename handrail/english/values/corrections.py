@@ -14,6 +14,8 @@ _BRIDGES = word_set(
     "mean meant under"
 )
 
+_ANY = word_set("anything anytime anywhere anyone anybody whenever")
+
 _PIECE = re.compile(r"\.[a-z]+|\w+", re.IGNORECASE)
 _SLIP = re.compile(
     r"[\s,.]*(?:\b(?:no,? )?(?:wait|sorry|sry|oops|i meant?)\b[\s,]*(?:it['’]?s )?\*?|\*)"
@@ -29,7 +31,9 @@ def is_negated(message: Message, span: Span, removing: bool = False) -> bool:
     for at in range(first, max(0, first - 5), -1):
         if lexicon["negations"].ending(words, at):
             return message.word(at - 2) not in ("why", "if")  # "why not Friday" proposes it
-        if words[at - 1] == "but" and message.word(at - 3) == "any":
+        if words[at - 1] == "but" and (
+            message.word(at - 3) == "any" or message.word(at - 2) in _ANY
+        ):
             return True
         if removing and lexicon["removals"].ending(words, at):
             # "No olives" removes them, while "no 2 olives" lacks a comma.

@@ -105,7 +105,11 @@ def _has_loose_edges(
     has_capitals = message.is_capital(inside[0]) and message.is_capital(inside[-1])
     is_mixed = has_capitals and (kind.slot.type == "name" or "," in words)
     is_mixed = is_mixed and any(len(message.words[at]) > 3 for at in small)
-    is_described = words[0] in ("my", "our", "his", "her") or message.word(inside[0] - 1) == "a"
+    is_proper = kind.slot.type == "name" or kind.cues.is_about("things")
+    is_described = not {words[0], message.word(inside[0] - 1)}.isdisjoint(
+        ("my", "our", "his", "her")
+    )
+    is_described = is_described or (is_proper and message.word(inside[0] - 1) == "a")
     # With no capitals, nothing shows where a thing's name starts and ends in a sentence.
     is_buried = (
         kind.slot.type == "text" and mention.fit < Fit.LIKELY and not message.is_capital(inside[0])
@@ -116,6 +120,7 @@ def _has_loose_edges(
     is_cut = kind.slot.type == "name" and len(inside) == 1 and message.is_proper(before)
     is_cut = is_cut and not message.opens_sentence(before) and len(message.word(before)) > 3
     is_mended = "*" in words or (small and lexicon["repairs"].within(words))
+    is_mended = is_mended or (small and message.has("indecision") and not mention.instead_of)
     return is_mixed or is_buried or is_cut or bool(is_mended or (small and is_described))
 
 
@@ -170,7 +175,9 @@ def is_amended(context: Context, kind: Finder, mention: Mention, spans: Sequence
     marks = (
         at
         for at in range(end, len(words))
-        if lexicon["repairs"].starting(words, at) or words[at] == "*"
+        if lexicon["repairs"].starting(words, at)
+        or words[at] == "*"
+        or (words[at] == "no" and message.word(at + 1).isdecimal())
     )
     if (mark := next(marks, None)) is None:
         return False

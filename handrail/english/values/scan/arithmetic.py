@@ -21,9 +21,12 @@ _HEADS = (("for",), ("and", "theres"), ("and", "there", "are"))  # "30 a head fo
 _FARTHEST = 8  # tokens between two operands
 
 
-def _is_between(message: Message, at: int) -> bool:
-    """The star of "6*8" multiplies, while that of "6 *8" corrects."""
-    return message.is_glued(at) == message.is_glued(at + 1)
+def _multiplies(message: Message, gap: tuple[str, ...], at: int) -> bool:
+    """The star of "6*8" does, while that of "6 *8" corrects."""
+    if gap == ("*",):
+        return message.is_glued(at) == message.is_glued(at + 1)
+    size = message.lexicon["apiece"].starting(gap, 0)
+    return gap == ("times",) or (size > 0 and gap[size:] in _HEADS)
 
 
 def _joined(message: Message, left: Numeral, right: Numeral) -> Numeral | None:
@@ -45,9 +48,7 @@ def _joined(message: Message, left: Numeral, right: Numeral) -> Numeral | None:
         value = left.value - right.value
     elif _SHARE.search(gap):
         value = left.value * right.value / 100
-    elif gap == "times" or (gap == "*" and _is_between(message, message.indexes(left.span)[1])):
-        value = left.value * right.value
-    elif (size := lexicon["apiece"].starting(words, 0)) and words[size:] in _HEADS:
+    elif _multiplies(message, words, message.indexes(left.span)[1]):
         value = left.value * right.value
     elif size := lexicon["apiece"].starting(after, 0) or lexicon["apiece"].starting(after, 1):
         end += size + (not lexicon["apiece"].starting(after, 0))

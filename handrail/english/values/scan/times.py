@@ -29,7 +29,7 @@ _FORMS = [
     r"(?:\ (?P<way>past|after|to|before|until|(?<=quarter\ )of)|(?<=half))"
     rf"\ {_HOUR}{_OCLOCK}{_TAIL}{_END}",
     # "19:30", "7.30 pm", "seven oh five"
-    rf"{_LEAD}{_ALONE}{_HOUR}(?P<mark>\ ?:\ ?|[.h ]|-(?=[1-5][05]\ ?[ap]m))(?P<minute>\d\d|0\ \d)"
+    rf"{_LEAD}{_ALONE}{_HOUR}(?P<mark>\ ?:\ ?|[.;h ]|-(?=[1-5][05]\ ?[ap]m))(?P<minute>\d\d|0\ \d)"
     rf"(?::\d\d)?{_OCLOCK}{_TAIL}{_END}",
     # "730pm", "1900 hours"
     rf"{_LEAD}{_ALONE}(?P<hour>\d\d?)(?P<mark>)(?P<minute>\d\d){_OCLOCK}{_TAIL}{_END}",
@@ -37,7 +37,7 @@ _FORMS = [
 ]
 _FROM_NOW = re.compile(
     r"\b(in (?:about |around |like )?)?"
-    r"(?:(?P<half>half an hour)|(?P<hours>\d\d?|an) hours?(?: and (?P<more>a half))?"
+    r"(?:(?P<half>half an hour)|(?P<hours>\d\d?|an) (?:hour|hr)s?(?: and (?P<more>a half))?"
     r"|(?P<minutes>\d{1,3}) min(?:ute)?s?)\b(?(1)|(?P<ago> ago\b| from now\b))"
 )
 _NAMED = {"noon": 12, "midday": 12, "midnight": 0}

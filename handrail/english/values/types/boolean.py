@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 from handrail.english.learned import classifier
 from handrail.english.thresholds import POLAR
@@ -26,6 +27,11 @@ def _polarity(text: str) -> bool | None:
         if (best := max(odds, key=odds.__getitem__)) != "unsure" and odds[best] >= POLAR:
             return best == "yes"
     return None
+
+
+def _minds(message: Message) -> bool:
+    """ "I don't mind" is a no to "do you mind?", and a yes to "may we?"."""
+    return ("dont", "mind") in pairwise(message.words)
 
 
 class BooleanFinder(Finder, Boolean):
@@ -75,8 +81,8 @@ class BooleanFinder(Finder, Boolean):
         is_doubled = {"without", "never"} & {*message.words[1:]} and self.lexicon["denials"].within(
             message.words[:2]
         )
-        span = message.cover(0, len(message.words))
-        return Mention(span, (meant,), Fit.BARE, whole=True, unsure=bool(is_doubled))
+        answer = Mention(message.cover(0, len(message.words)), (meant,), Fit.BARE, whole=True)
+        return replace(answer, unsure=bool(is_doubled) or _minds(message))
 
     def _unless_contradicted(self, context: Context, answer: Mention) -> Mention:
         """ "No dogs, just a cat" and "we have a dog, but he stays at home" are asked about."""
@@ -99,6 +105,8 @@ class BooleanFinder(Finder, Boolean):
         first, end = message.indexes(answer.span)
         lead, rest = message.clause_before(first), message.words[end:]
         is_denied = self.lexicon["denials"].within(rest)
+        if _minds(message):
+            return True
         if answer.fit == Fit.LIKELY:
             return is_denied and answer.values == (True,)  # "I have the credit card, not the debit"
         is_concluded = not lead or lead[-1] in ("so", "but", "then", "and", "wait", "no", "yeah")
@@ -107,7 +115,7 @@ class BooleanFinder(Finder, Boolean):
         if answer.values == (True,):
             return rest[:1] in (("not",), ("never",))
         # A no that goes on to a yes, or to a second no: "no, I'm not new".
-        return "yes" in rest[1:] or rest[:1] == ("mind",) or rest[:3] == ("no", "im", "not")
+        return "yes" in rest[1:] or rest[:3] == ("no", "im", "not")
 
     def _ends_otherwise(self, context: Context, answer: Mention) -> bool:
         """ "Yes. Oh, it costs extra? Forget it"."""

@@ -64,7 +64,9 @@ def fit_of(kind: Finder, context: Context, span: Span) -> float | None:
         return None  # a size
     if message.word(end) == "%":
         return Fit.NAMED if cues.means("percent") else None
-    if before in ("at", "@") or (before.isalpha() and before != "x" and message.is_glued(first)):
+    is_priced = kind.slot.type == "money" and context.setting.asking == kind.name
+    is_hour = before in ("at", "@") and not (is_priced and len(message.said(span)) > 2)
+    if is_hour or (before.isalpha() and before != "x" and message.is_glued(first)):
         return None
     unit = unit_after(message, span)
     if message.words[first : first + 2] == ("1", "of") and before not in ("just", "only", "for"):
@@ -157,6 +159,7 @@ def free_numerals(context: Context, counter: Finder | None = None) -> Iterator[N
         # "Seven thirty" is not two counts.
         is_tail = message.word(first - 1).isdecimal() and not unit_after(message, numeral.span)
         is_head = message.word(end).isdecimal() and message.word(end + 1) != "-"
+        is_head = is_head and message.tokens[end].spelled <= message.tokens[first].spelled
         if not is_tail and not (is_head and not message.word(end + 1).isalpha()):
             yield numeral
     for run in message.scan(runs):

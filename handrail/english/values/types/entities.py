@@ -6,7 +6,7 @@ from handrail.english.values.corrections import is_repair
 from handrail.english.values.cues import Role
 from handrail.english.values.finder import Context, Finder
 from handrail.english.values.message import Message
-from handrail.english.values.scan.claims import claims
+from handrail.english.values.scan.claims import claims, is_pronoun
 from handrail.english.values.types.phrases import (
     Stretch,
     is_full_stop,
@@ -84,7 +84,9 @@ def entity(context: Context, kind: Finder, stretches: list[Stretch]) -> Stretch 
     if len(stretches) == 1 and (is_title or is_pair) and not has_tail:
         return first, end
     if found := [name for stretch in stretches for name in names(context, kind, *stretch)]:
-        return max(found, key=lambda name: _prominence(kind, message, *name))
+        first, end = max(found, key=lambda name: _prominence(kind, message, *name))
+        has_article = message.word(first - 1) == "the" and message.is_capital(first - 1)
+        return first - (has_article and "title" in kind.cues.title), end
     # Whoever gives one name its capital would give this one its capital too.
     has_names = any(
         message.is_proper(at) and message.is_content(at) and not message.opens_sentence(at)
@@ -156,6 +158,8 @@ def is_ragged(kind: Finder, message: Message, first: int, end: int) -> bool:
     if is_proper or "address" in kind.cues.title:
         return False
     if {"somewhere", "anywhere", "something", "anything"} & {*message.clause_before(first, 2)}:
+        return True
+    if any(is_pronoun(message, at) for at in range(first)):  # "the one with the blue cover"
         return True
     is_described = message.word(first - 1) in ("a", "an") or message.word(first) in ("a", "an")
     is_long = end - first > _MOST_SMALL_WORDS + 1 and not message.is_capital(first)

@@ -122,7 +122,8 @@ class ItemsFinder(ListedFinder, Items):
         )
         is_fresh = context.setting.asking == self.name and not (dropped or message.has("additions"))
         basket = {} if is_fresh else dict(held)
-        for line, value in sorted(lines, key=lambda pair: pair[0] not in dropped):
+        # "5 mugs, not 3 mugs" takes back the old number, and not the mugs.
+        for line, value in sorted(lines, key=lambda p: p[0] not in dropped or not p[0].quantity):
             first, end = message.indexes(line.span)
             words = {*message.clause_before(first, limit=3), *message.words[first:end]}
             quantity, had = int(line.quantity or 0), basket.get(value, 0)

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from handrail.english.thresholds import SYNONYM
 from handrail.english.tokens import word_set
+from handrail.english.values.corrections import is_plain_repair
 from handrail.english.values.finder import Context
 from handrail.english.values.message import Message
 from handrail.english.values.scan.numbers import Numeral
@@ -98,6 +99,7 @@ def lines_of(context: Context, catalogue: Catalogue) -> list[Line]:
     quantities = _Quantities(message, free)
     # In "apples 3 pears 2", every number follows its entry.
     trails = hits and not quantities.before(hits[0]) and quantities.after(hits[-1])
+    opening = {numeral.span for hit in hits if (numeral := quantities.before(hit))}
     lines: list[Line] = []
     used: set[Span] = set()
     shared: Decimal | None = None
@@ -109,6 +111,13 @@ def lines_of(context: Context, catalogue: Catalogue) -> list[Line]:
         if numeral:
             used.add(numeral.span)
             span = min(span[0], numeral.span[0]), max(span[1], numeral.span[1])
+            # "3 muffins, no wait, 4"
+            mends = (
+                n for n in free if n.span not in opening and is_plain_repair(message, span, n.span)
+            )
+            if mended := next(mends, None):
+                numeral, span = mended, (span[0], mended.span[1])
+                used.add(numeral.span)
             shared = numeral.value if message.word_after(numeral.span) == "each" else None
         if numeral or hit.complete or len(hit.entries) == 1:
             values = tuple(str(entry.value) for entry in hit.entries)

@@ -12,6 +12,13 @@ from handrail.slots.readings import Setting, Span
 from handrail.slots.types.money import Money
 
 
+def _is_no_amount(message: Message, numeral: Numeral) -> bool:
+    """ "On one card", "the 89.99 one" and "in 2024"."""
+    said, before = message.said(numeral.span).lower(), message.word_before(numeral.span)
+    is_year = re.fullmatch(r"(?:19|20)\d\d", said) and before in ("in", "since")
+    return bool(is_year) or (said == "one" and not message.is_only(numeral.span))
+
+
 class MoneyFinder(Finder, Money):
     nouns = "amount"
     question = "much"
@@ -27,6 +34,8 @@ class MoneyFinder(Finder, Money):
             else:
                 found.append(self._mention(amount.span, [amount.value], Fit.CLEAR, setting))
         for numeral in free_numerals(context):
+            if _is_no_amount(message, numeral):
+                continue
             if (fit := fit_of(self, context, numeral.span)) is not None:
                 fit = max(fit, Fit.LIKELY) if self._is_paid(message, numeral) else fit
                 found.append(self._mention(numeral.span, [numeral.value], fit, setting))

@@ -28,7 +28,8 @@ from handrail.slots.types.name import Name, is_written_like_a_name
 
 _ALSO_NAMES = word_set("will may can do an he so my you go good best love hope")
 _GIVEN, _FAMILY = "given_names", "family_names"
-_PARTS = word_set("1st given forename last family surname")
+_LAST = word_set("last family surname")
+_PARTS = word_set("1st given forename") | _LAST
 _TELLING = word_set("is was has had wants needs cant isnt")
 _MOST_BARE = 3
 # Word lists whose phrases open a reply or a request, and so no name.
@@ -48,9 +49,10 @@ def _in_full(message: Message, found: Sequence[Mention]) -> list[Mention]:
     joined = list(found[:1])
     for mention in found[1:]:
         gap, last = message.between(joined[-1].span, mention.span), joined[-1]
-        is_family = {"last", "family", "surname"}.intersection(gap) and len(gap) <= 6
-        if is_family and last.values and mention.values and " " not in str(last.values[0]):
-            name = f"{last.values[0]} {mention.values[0]}"
+        is_part = _PARTS.intersection(gap) and len(gap) <= 6
+        if is_part and last.values and mention.values and " " not in str(last.values[0]):
+            given, family = (last, mention) if _LAST.intersection(gap) else (mention, last)
+            name = f"{given.values[0]} {family.values[0]}"
             joined[-1] = Mention((last.span[0], mention.span[1]), (name,), Fit.CLEAR)
         else:
             joined.append(mention)

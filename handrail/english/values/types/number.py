@@ -1,8 +1,10 @@
 """Finds a value of the types `number` and `integer`."""
 
+import re
 from collections.abc import Iterator
 
 from handrail.english.values.finder import Context, Finder, Fit, Mention
+from handrail.english.values.scan.claims import claims
 from handrail.english.values.types.counting import (
     converted,
     fit_of,
@@ -13,6 +15,8 @@ from handrail.english.values.types.counting import (
 from handrail.english.values.types.parties import parties
 from handrail.slots.readings import overlap
 from handrail.slots.types.number import Integer, Number
+
+_ORDINAL = re.compile(r"(\d{1,3})(?:st|nd|rd|th)")
 
 
 class NumberFinder(Finder, Number):
@@ -33,6 +37,15 @@ class NumberFinder(Finder, Number):
                     yield self.refusal(numeral.span, "invalid_whole_number", fit)
 
 
+def _ordinals(context: Context) -> Iterator[Mention]:
+    """ "The third" answers "which floor?"."""
+    message = context.message
+    for at, word in enumerate(message.words):
+        span = message.cover(at, at + 1)
+        if (match := _ORDINAL.fullmatch(word)) and not claims(message, span, context.setting):
+            yield Mention(span, (int(match[1]),), Fit.BARE)
+
+
 class IntegerFinder(NumberFinder, Integer):
     def find(self, context: Context) -> Iterator[Mention]:
         counted = list(super().find(context))
@@ -44,6 +57,8 @@ class IntegerFinder(NumberFinder, Integer):
                 if not (group.unsure and any(m.fit >= Fit.LIKELY for m in counted)):
                     counted.append(group)
         is_asked = context.setting.asking == self.name
+        if is_asked and not {"many", "much", "old"} & {*self.cues.prose} and self.slot.ask:
+            counted += _ordinals(context)
         if not any(mention.fit or is_asked for mention in counted):
             counted += implied_counts(self, context)
         yield from sorted(counted, key=lambda mention: mention.span)

@@ -13,6 +13,7 @@ from handrail.slots.types.catalogue import Entry
 from handrail.slots.values import Json
 
 _BUT = re.compile(r"\b(?:but|minus|except|excluding|besides|apart from|aside from|other than)\b")
+_AND = ("and", "n", "&", "plus", "+")
 _ALL = re.compile(r"\b(?:both|all|everything|every 1|every day|the works|the lot|the rest)\b")
 
 
@@ -102,10 +103,10 @@ def _lists_more(
             return True  # "the first two"
         first = message.indexes(span)[0]
         joint = first - 1 - (message.word(first - 1) in ("a", "the", "some"))
-        if message.word(joint) == "and" and joint in (1, 2) and joint - 1 not in covered:
+        if message.word(joint) in _AND and joint in (1, 2) and joint - 1 not in covered:
             return True  # "food and a DJ"
         is_all = everything is not None and span == message.span(everything)
-        is_listed = message.word(at) in ("and", "n", "&", "plus", "+")
+        is_listed = message.word(at) in _AND
         at += is_listed
         at += message.word(at) in ("the", "a", "some")
         is_noun = message.is_content(at) and not kind.cues.weight(message.terms[at])

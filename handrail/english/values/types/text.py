@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 
-from handrail.english.thresholds import OWN
+from handrail.english.learned import classifier
+from handrail.english.thresholds import A_THING, OWN
 from handrail.english.tokens import words_of
 from handrail.english.values.corrections import is_negated
 from handrail.english.values.cues import Role
@@ -26,6 +28,7 @@ from handrail.language import in_words
 from handrail.slots.readings import Span, overlap
 from handrail.slots.types.text import Text
 from handrail.slots.values import Json
+from retrieval import RetrievalError
 
 _LONG = 7  # words; from here on an answer is a statement, and no longer a name for something
 _QUOTED = re.compile(r'(?<!\w)["“]([^"“”\s][^"“”\n]{0,199})["”]')
@@ -48,9 +51,16 @@ class TextFinder(Finder, Text):
         is_named = any(map(self.cues.is_about, ("places", "venues", "things")))
         if self.cues.declared:
             return is_named
-        is_asked_so = words_of(self.slot.ask or "")[:1] in (("who",), ("which",))
-        is_asked_so = is_asked_so and self.slot.type == "text" and not self.cues.is_about("prose")
-        return not ends_in_prose and (is_named or is_asked_so)
+        return not ends_in_prose and (is_named or self._asks_for_a_thing())
+
+    def _asks_for_a_thing(self) -> bool:
+        if self.slot.type != "text" or self.slot.secret or self.cues.is_about("prose"):
+            return False
+        question = ": ".join(filter(None, (in_words(self.name), self.slot.ask)))
+        try:
+            return classifier("questions").odds([question])[0]["thing"] >= A_THING
+        except RetrievalError:
+            return False
 
     def find(self, context: Context) -> Iterator[Mention]:
         message = context.message
@@ -213,7 +223,8 @@ class TextFinder(Finder, Text):
         message = context.message
         clause = range(at - len(message.clause_before(at, limit=5)), at)
         noun = next(
-            (i for i in clause if message.terms[i] == "nam" and message.words[i] != "named"), None
+            (i for i in clause[::-1] if message.terms[i] == "nam" and message.words[i] != "named"),
+            None,
         )
         if noun is None:
             return False
@@ -245,8 +256,12 @@ class TextFinder(Finder, Text):
         message = context.message
         if message.is_just("evasions") or (self.is_prose and message.is_just("yes")):
             return None
-        if not self.is_prose and len(quoted := list(_QUOTED.finditer(message.text))) == 1:
+        is_dictated = self.lexicon["dictating"].within(self.cues.prose)
+        quoted = list(_QUOTED.finditer(message.text))
+        if len(quoted) == 1 and (is_dictated or not self.is_prose):
             return Mention(quoted[0].span(1), (quoted[0][1],), Fit.CLEAR, whole=True)
+        if is_dictated and not (self.is_entity or taken) and (words := self._dictation(context)):
+            return words
         if self.is_entity and not taken and (title := entities.title(context, self)):
             return self.mention(context, *title, Fit.BARE)
         stretches = answers(context, self, taken)
@@ -272,6 +287,24 @@ class TextFinder(Finder, Text):
         if mention and stretch and self.is_entity and context.is_wary and self.slot.type == "text":
             return replace(mention, unsure=entities.is_ragged(self, message, *stretch))
         return mention
+
+    def _dictation(self, context: Context) -> Mention | None:
+        """The words for a card or a cake, where the answer is more than those words."""
+        message, words = context.message, context.message.words
+        lead = len(list(takewhile(lambda word: not word.isalnum() or self._leads(word), words)))
+        first = max(
+            (at + 1 for at in range(lead) if words[at] in self.lexicon["dictating"]), default=0
+        )
+        # Only a capital shows that "say" or "write" is no part of them: "say cheese".
+        is_marked = message.is_proper(first := trim(message, first, len(words))[0])
+        is_vague = message.word(lead) in ("something", "anything") or message.has("indecision")
+        if first >= len(words) or not (first or is_vague):
+            return None
+        mention = self.mention(context, first, len(words), Fit.NAMED)
+        return mention and replace(mention, unsure=is_vague or not is_marked)
+
+    def _leads(self, word: str) -> bool:
+        return word in self.lexicon["dictating"] or word in self.lexicon["dictation_leads"]
 
     def _tells_something(self, message: Message, first: int, end: int) -> bool:
         idle = (self.lexicon[name] for name in ("repairs", "approvals", "faults"))
