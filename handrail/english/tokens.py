@@ -192,6 +192,13 @@ def _number_at(words: list[str], at: int) -> tuple[str, int] | None:
     return f"{value}{suffix}", end
 
 
+def _is_and(words: list[str], at: int) -> bool:
+    """The "n" of "5 adults n 2 kids", and not that of "row n 12" or "12 n main st"."""
+    before, after = words[at - 1], words[at + 1]
+    is_count = after in _CARDINALS or (after.isdecimal() and len(after) < 3)
+    return len(before) > 3 and before.isalpha() and (is_count or after in ("a", "an", "the", "my"))
+
+
 def tokenize(text: str) -> list[Token]:
     matches = list(_TOKEN.finditer(text))
     words = [_mend(_fold(match[0])) for match in matches]
@@ -207,6 +214,8 @@ def tokenize(text: str) -> list[Token]:
             word, at = number
             tokens.append(Token(word, start, matches[at - 1].end(), spelled=True))
             continue
+        if matches[at][0] == "n" and _is_and(words, at):
+            word = "and"
         if len(word) > 8 and _RUN_TOGETHER.fullmatch(word):
             digits = "".join(str(_CARDINALS[name]) for name in re.findall(_DIGIT_WORD, word))
             tokens.append(Token(digits, start, matches[at].end(), spelled=True))

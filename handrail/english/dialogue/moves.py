@@ -132,7 +132,8 @@ def _about_waiting(message: Utterance, clause: Clause) -> Act | None:
 def _is_meant(message: Utterance, clause: Clause, act: Act) -> bool:
     situation, said = message.situation, clause.text
     if act is Act.PERSON:
-        return not names_a_slot(message, said) and (clause.is_listed or not _has_values(message))
+        is_told = _has_values(message) or (not situation.flow and fits.is_story(message.text))
+        return not names_a_slot(message, said) and (clause.is_listed or not is_told)
     if not clause.is_listed and not (situation.active or act is Act.RECAP):
         return False
     if not situation.flow and fits.is_story(message.text):

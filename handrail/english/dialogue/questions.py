@@ -39,6 +39,9 @@ def _is_real(message: Utterance, clause: Clause) -> bool:
     if not (readings := message.values_in(clause)):
         is_empty = not leftover(language, text, "yes", "no", "capabilities")
         is_other = clause.label in _NO_QUESTIONS or changes.named(message, text)
+        # "…which is crazy" only opens as a question does.
+        is_told = clause.label is Label.ANSWER and "?" not in text
+        is_other = is_other or (is_told and clause.chance(*ASKING) < thresholds.MAY_ASK)
         return clause.is_question or not (is_empty or is_other)
     chance = clause.chance(*ASKING)
     if chance < thresholds.MAY_ASK or _restates_the_request(message, clause):

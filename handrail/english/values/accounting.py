@@ -138,7 +138,7 @@ def _are_parts(context: Context, kind: Finder, one: Mention, other: Mention) -> 
     """Whether two amounts may be meant to add up: "15 upstairs and 10 in the garage"."""
     gap = context.message.between(*sorted((one.span, other.span)))
     is_amount = kind.slot.type in COUNTS and one.fit == other.fit
-    return is_amount and "and" in gap[-2:] and len(gap) < 6 and not _turns(context, one)
+    return is_amount and "and" in gap[-2:] and len(gap) < 6 and not _turns(context, one, True)
 
 
 def _is_passed_over(context: Context, best: Mention, later: Mention, stance: Stance) -> bool:

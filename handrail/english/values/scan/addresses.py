@@ -18,6 +18,7 @@ _CODE = r"(?:\d{1,5}-?[a-z]?|[a-z]-?\d{1,4}|(?-i:[A-HJ-Zb-hj-z]))(?![\w'’])"
 _GAP = re.compile(r"[\s,]*")
 _PLACE_WORD = re.compile(rf"(?:st|ste|ft|mt)\.|d\.c\.?|u\.[sk]\.(?:a\.?)?|{WORD}", re.IGNORECASE)
 _JOINTS = ("upon", "on", "am", "an", "der", "of")
+_OPENERS = ("port", "fort", "mount", "lake")
 _MOST_PLACE_WORDS = 9
 
 
@@ -55,7 +56,7 @@ class AddressReader:
         )
         # With no word for a street, only a postcode shows that it is one.
         unsure = (
-            rf"{first}{NUMBER},?(?: {name}){{1,4}}(?=,)",
+            rf"{first}{NUMBER},?(?: {name}){{1,4}}?(?=,| {self.any_of('address_units')}\b)",
             rf"\b{proper}(?: (?:{proper}|de[nrl]?|la|van)){{0,3}} {NUMBER}(?=,? \d{{3}})",
             rf"{first}{NUMBER} {name}",
         )
@@ -175,6 +176,8 @@ class AddressReader:
                 fits = is_region if name == "region" else country_code(text) and not is_region
                 if name == "country" and self.is_region(" ".join(places[-1][-2:])):
                     fits = False  # New Mexico
+                if places[-1][-size - 1 : -size] and places[-1][-size - 1].casefold() in _OPENERS:
+                    fits = False  # Port Washington
                 # New York and Luxembourg are cities too.
                 if fits and (not is_all or len(text) <= 3):
                     parts[name] = text.upper() if len(text) == 2 else text

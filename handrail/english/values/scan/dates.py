@@ -193,6 +193,14 @@ def _month_end(match: re.Match[str], calendar: Calendar) -> list[date]:
     return [add_months(calendar.today.replace(day=1), _STEPS.get(match["step"], 0) + 1) - _ONE_DAY]
 
 
+def _last_day(match: re.Match[str], calendar: Calendar) -> list[date]:
+    year, month = _year(match, calendar), MONTHS.index(match["month"][:3]) + 1
+    years = [year] if year else [str(calendar.today.year + step) for step in (-1, 0, 1)]
+    firsts = (first for each in years for first in _in_year(each, month, 1, calendar))
+    ends = [add_months(first, 1) - _ONE_DAY for first in firsts]
+    return ends if year else calendar.nearest(ends)
+
+
 _ONE_DAY = timedelta(1)
 _Resolver = Callable[[re.Match[str], Calendar], list[date]]
 _ALONE = r"(?<![\d$€£][-/.,:])(?<![$€£])"
@@ -253,6 +261,7 @@ _FORMS: list[tuple[str, _Resolver]] = [
     (rf"(?P<name>{'|'.join(_OFFSETS)}|this\ (?:morning|afternoon|evening))\b", _near),
     (rf"(?P<name>{'|'.join(_HOLIDAYS)})(?:\ day)?\b{_YEAR}", _holiday),
     (rf"(?:the\ )?(?:end|last\ day)\ of\ (?:the|{_STEP})\ month", _month_end),
+    (rf"(?:the\ )?last\ day\ (?:of|in)\ {MONTH}{_YEAR}", _last_day),
     # Any small number, which only its surroundings can make a day.
     (rf"(?P<weekday>)(?:the\ )?(?<!\d[/.,:]){_DAY}(?![a-z]|[,/]\d)", _day_of_month),
 ]

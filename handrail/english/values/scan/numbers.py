@@ -19,21 +19,23 @@ _FIGURES = r"""
 """
 _PARTS = {"half": 2, "quarter": 4, "third": 3, "fourth": 4, "fifth": 5, "eighth": 8, "tenth": 10}
 _PART = "|".join(_PARTS)
-_UNIT = "hour|hr|day|week|month|year|mile|pound|kilo|foot|acre|ton"
+_UNIT = "hour|hr|day|week|month|year|mile|pound|kilo|foot|inch|yard|yr|cup|gallon|acre|ton"
 _NUMBER = re.compile(
     rf"""
     (?P<minus> (?<![\w-]) (?<!\d\ ) -(?=[$€£]?\d) [$€£]?
       | (?:(?<![\w%]\ )\bminus|(?<=is\ )minus|\bnegative)\ [$€£]? )?
     (?<!\d) (?<!\d[.,:/])
-    (?: (?: (?P<units> \d\d?\  ) | (?:\ban?\ )? ) \b (?P<unit> {_UNIT} ) s? \ and\ a\ half\b
-      | (?P<shares> \d\d?\ | \ba\ | \b(?=half\ (?:an?\ |dozen)|\w+\ million) )
+    (?: (?: (?P<units> \d\d?\  ) | (?:\ban?\ )? ) \b (?P<unit> {_UNIT} ) (?:e?s)?
+        \ and\ a\ (?P<odd> half|quarter ) \b
+      | (?P<shares> \d\d?\ | \ba\ | \b(?=half\ (?:an?\ |dozen|inch)|\w+\ million) )
         (?P<part> {_PART} ) s? \b
         (?: (?:\ of)? (?:\ a)? (?=\ (?:dozen|thousand|million|billion)) )?
       | (?P<figures> {_FIGURES} ) (?! \d | [.,:/]\d | (?:st|nd|rd|th)\b )
         (?: \ and\ (?P<more_shares> a|\d )\ (?P<more_part> {_PART} ) s? \b
-          | \ (?P<above> [1-7] ) / (?P<below> [2348] ) (?![\d/]) )?
+          | [ -] (?P<above> [1-7] ) / (?P<below> [2348] ) (?![\d/]) )?
       | \b (?P<pair> (?:a\ )?couple(?:\ of)? | a\ pair\ of ) \b
       | \b a (?= \ dozen | \ grand\b(?!\ \w) )
+      | ^ (?= dozen\b )
     )
     (?: \ ? (?P<multiple> {"|".join(_MULTIPLES)} ) s? \b )?
     """,
@@ -137,7 +139,7 @@ def numerals(message: Message, locale: str) -> list[Numeral]:
     found = []
     for match in _NUMBER.finditer(message.plain):
         if match["unit"]:
-            value = Decimal(match["units"] or 1) + Decimal("0.5")
+            value = Decimal(match["units"] or 1) + _fraction(None, match["odd"])
         elif match["figures"]:
             value = _decimal(match["figures"], locale)
             value += _fraction(match["more_shares"], match["more_part"])

@@ -112,6 +112,8 @@ class BooleanFinder(Finder, Boolean):
         is_concluded = not lead or lead[-1] in ("so", "but", "then", "and", "wait", "no", "yeah")
         if not is_concluded and not all(map(self.lexicon["courtesies"].__contains__, lead)):
             return True
+        if first > 1 and rest[:1] == ("more",):
+            return True  # "it's off, no more dripping"
         if answer.values == (True,):
             return rest[:1] in (("not",), ("never",))
         # A no that goes on to a yes, or to a second no: "no, I'm not new".

@@ -18,11 +18,13 @@ from handrail.slots.types.number import to_decimal
 _OWNERS = word_set("my our his her their your those these")
 _MORE, _FEWER = word_set("more extra additional"), word_set("less fewer")
 _NUMERIC = ("integer", "number", "money", "items")
-_SHORT_UNITS = word_set("yo y yr yrs lb ft sqft mi ml oz cm")
+_SHORT_UNITS = word_set("yo y yr yrs lb ft sqft mi ml oz cm kg gb mo mos")
 _DAYS = {"week": 7, "fortnight": 14}
 _TIMES = {"none": 0, "once": 1, "twice": 2}
 _IN_UNITS = {
     ("week", "days"): Decimal(7),
+    ("year", "month"): Decimal(12),
+    ("yr", "month"): Decimal(12),
     ("minute", "hour"): 1 / Decimal(60),
     ("min", "hour"): 1 / Decimal(60),
     ("hour", "minute"): Decimal(60),
@@ -217,10 +219,12 @@ def reckoned(kind: Finder, context: Context, mentions: list[Mention]) -> list[Me
         worked.append((message.span(match), to_decimal(held) * factor(match), Fit.LIKELY))
     for span, value, fit in worked:
         mentions = [mention for mention in mentions if not overlap(mention.span, span)]
+        # In "2 to check plus 1 backpack", the second number may count something else.
+        is_foreign = kind.slot.type != "money" and not fit and bool(unit_after(message, span))
         with suppress(ValueError):
             values = (kind.canonical(str(value), setting),)
             span = message.cover(*_with_its_sign(message, span))
-            mentions.append(Mention(span, values, fit, is_relative=True))
+            mentions.append(Mention(span, values, fit, unsure=is_foreign, is_relative=True))
     return sorted(mentions, key=lambda mention: mention.span)
 
 

@@ -19,6 +19,7 @@ from handrail.slots.types.date import Date, add_months, date_order
 from handrail.slots.values import Json
 
 _ONLY_DAY = re.compile(r"(?:the )?\d\d?(?:st|nd|rd|th)", re.IGNORECASE)
+_WAS = re.compile(r"\b(?:when|date|day) was (?:the|your) (?!date|day)")
 _RANGE_WORDS = ("to", "until", "through", "-")
 
 
@@ -108,9 +109,10 @@ class DateFinder(Finder, Date):
             return True
         low, today = self.bounds(setting)[0], setting.now.date().isoformat()
         is_ahead = low is not None and str(low) >= today
-        is_ahead = is_ahead or (
-            self.lexicon["intending"].within(self.cues.prose) and not self.cues.is_about("past")
-        )
+        # In "when was the charge that you want to dispute?", the past is no politeness.
+        is_polite = self.lexicon["intending"].within(self.cues.prose)
+        is_polite = is_polite and not _WAS.search(" ".join(self.cues.prose))
+        is_ahead = is_ahead or (is_polite and not self.cues.is_about("past"))
         return not is_ahead and self.cues.is_about("past", in_prose=True)
 
     def _is_range(self, message: Message, first: Day, second: Day) -> bool:

@@ -159,7 +159,8 @@ def is_ragged(kind: Finder, message: Message, first: int, end: int) -> bool:
         return False
     if {"somewhere", "anywhere", "something", "anything"} & {*message.clause_before(first, 2)}:
         return True
-    if any(is_pronoun(message, at) for at in range(first)):  # "the one with the blue cover"
+    if any(is_pronoun(message, at) for at in range(end)) or message.word(end - 1) == "ones":
+        # "The one with the blue cover"
         return True
     is_described = message.word(first - 1) in ("a", "an") or message.word(first) in ("a", "an")
     is_long = end - first > _MOST_SMALL_WORDS + 1 and not message.is_capital(first)

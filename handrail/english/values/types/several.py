@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from handrail.english.values.accounting import wanted_of
 from handrail.english.values.corrections import is_addition, is_correction, is_negated
+from handrail.english.values.doubts import unexplained_words
 from handrail.english.values.finder import Context, Mention
 from handrail.english.values.types.listed import ListedFinder
 from handrail.slots.readings import Span
@@ -14,6 +15,7 @@ from handrail.slots.values import Json
 
 _BUT = re.compile(r"\b(?:but|minus|except|excluding|besides|apart from|aside from|other than)\b")
 _AND = ("and", "n", "&", "plus", "+")
+_STOPS = (",", ".", "!", "?", ";", "but")
 _ALL = re.compile(r"\b(?:both|all|everything|every 1|every day|the works|the lot|the rest)\b")
 
 
@@ -94,24 +96,27 @@ def _between(context: Context, ends: list[Mention], entries: list[Entry]) -> lis
 def _lists_more(
     kind: ListedFinder, context: Context, spans: list[Span], everything: re.Match[str] | None
 ) -> bool:
-    """Whether a word that is no option stands among them, or narrows an "all"."""
+    """Whether something that is no option is listed beside them, or narrows an "all"."""
     message = context.message
+    if context.setting.asking != kind.name:
+        return False
     covered = message.covered(spans)
-    for span in spans if context.setting.asking == kind.name else ():
+    unread = {*unexplained_words(context, kind, spans)}
+    unread = {at for at in unread if message.words[at] not in kind.lexicon["turning"]}
+    for span in spans:
         at = message.indexes(span)[1]
         if message.word(at).isdecimal() and at not in covered:
             return True  # "the first two"
-        first = message.indexes(span)[0]
-        joint = first - 1 - (message.word(first - 1) in ("a", "the", "some"))
-        if message.word(joint) in _AND and joint in (1, 2) and joint - 1 not in covered:
-            return True  # "food and a DJ"
         is_all = everything is not None and span == message.span(everything)
-        is_listed = message.word(at) in _AND
-        at += is_listed
-        at += message.word(at) in ("the", "a", "some")
-        is_noun = message.is_content(at) and not kind.cues.weight(message.terms[at])
-        is_known = at in covered or message.word(at) in kind.lexicon["turning"]
-        is_closed = is_all or not message.word(at + 1).isalpha()
-        if (is_listed or is_all) and is_noun and is_closed and not is_known:
+        if is_all and at + (message.word(at) == "the") in unread:
             return True
-    return False
+    # "Cut the grass and do the gutters": each side of an "and" should name an option.
+    edges = [at for at, word in enumerate(message.words) if word in (*_AND, *_STOPS)]
+    parts = [range(a + 1, b) for a, b in pairwise([-1, *edges, len(message.words)])]
+    return any(
+        covered.isdisjoint(other) and not unread.isdisjoint(other)
+        for left, right in pairwise(parts)
+        if message.words[left.stop] in _AND
+        for own, other in ((left, right), (right, left))
+        if not covered.isdisjoint(own)
+    )
