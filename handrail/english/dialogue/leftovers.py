@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from handrail.english import thresholds
-from handrail.english.dialogue import answers, moves, questions, requests
+from handrail.english.dialogue import answers, fits, moves, questions, requests
 from handrail.english.dialogue.clauses import SMALL_TALK, Clause, Label
 from handrail.english.dialogue.utterance import Utterance
 from handrail.machine.commands import (
@@ -39,12 +39,26 @@ def unheard(message: Utterance, rest: Utterance, commands: Sequence[Command]) ->
         shown = said.strip(" ,.!?;\n")
         if MASK in said or shown.casefold() in prose or message.language.has(said, "negations"):
             continue
-        # In "yes, and 5 to Alice", the 5 must not vanish.
-        is_partial = message.situation.confirming and any(map(str.isdigit, left))
-        is_lost = is_partial or _has_another_value(message, clause, commands)
+        is_lost = _is_partial(rest, clause) or _has_another_value(message, clause, commands)
         if is_lost or (left == said and _asks_for_more(message, clause)):
             found.append(Unheard(shown))
     return found[:_MOST_NAMED]
+
+
+def _is_partial(rest: Utterance, clause: Clause) -> bool:
+    """Whether a clause at a confirmation has a figure that nothing took."""
+    return rest.situation.confirming and any(map(str.isdigit, rest.text[slice(*clause.span)]))
+
+
+def half_read(message: Utterance, rest: Utterance, unheard: Sequence[Command]) -> list[Command]:
+    """The values of what is said to be unheard: "and 5 to Alice" does not send her Bob's 20."""
+    named = " ".join(command.text for command in unheard if isinstance(command, Unheard))
+    return [
+        values.command(message.situation, reading)
+        for clause in message.clauses
+        if _is_partial(rest, clause) and clause.text.strip(" ,.!?;\n") in named
+        for reading in message.values_in(clause)
+    ]
 
 
 def _taken(commands: Sequence[Command]) -> Iterator[tuple[str, Any]]:
@@ -115,7 +129,7 @@ def meaning(message: Utterance, near: Command | None) -> list[Command]:
         return [near or offer]
     if _is_answerable(message):
         return [Question(text)]
-    if message.labelled(Label.AGAIN) and not situation.snapshot.asking:
+    if message.labelled(Label.AGAIN) and not (situation.snapshot.asking or fits.is_story(text)):
         return [Act.AGAIN]
     return [near or _remark(message)]
 

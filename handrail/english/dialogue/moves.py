@@ -172,7 +172,8 @@ def _turns_down(message: Utterance, said: str) -> bool:
         return False
     is_about_all = not message.flow_words.isdisjoint(leftover(message.language, said, "cancel"))
     given = values.found(message.readings(said))
-    return not is_about_all and given.get(str(situation.snapshot.asking)) is False
+    is_no = given.get(str(situation.snapshot.asking)) is False or "no" in words(said)[:2]
+    return is_no and not is_about_all
 
 
 def _changes_a_value(message: Utterance, said: str) -> bool:

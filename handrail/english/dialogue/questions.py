@@ -38,7 +38,7 @@ def _is_real(message: Utterance, clause: Clause) -> bool:
         return False
     if not (readings := message.values_in(clause)):
         is_empty = not leftover(language, text, "yes", "no", "capabilities")
-        is_other = clause.label in _NO_QUESTIONS or changes.named(message, text)
+        is_other = clause.label in _NO_QUESTIONS or bool(changes.named(message, text))
         # "…which is crazy" only opens as a question does.
         is_told = clause.label is Label.ANSWER and "?" not in text
         is_other = is_other or (is_told and clause.chance(*ASKING) < thresholds.MAY_ASK)

@@ -182,7 +182,9 @@ def _completed(
     if found:
         is_kept = [questions.wants_an_answer(message, clause) for clause in asked]
         texts = [text for text, kept in zip(texts, is_kept, strict=False) if kept]
-        commands = [*found, *map(Question, texts), *leftovers.unheard(message, rest, found)]
+        unheard = leftovers.unheard(message, rest, found)
+        void = leftovers.half_read(message, rest, unheard)
+        commands = [*(c for c in found if c not in void), *map(Question, texts), *unheard]
     elif texts:
         offer = leftovers.offer_of_a_person(message)
         answered = [Question(text) for text in texts if questions.has_answer(message, text)]

@@ -202,6 +202,6 @@ class _Scorer:
         if plainly:
             return False
         is_reply = self._setting.asking is None and (
-            message.is_only(mention.span) or message.is_content(first)
+            message.is_only(mention.span) or message.is_content(first) or lead == ("no", ",")
         )
         return is_reply or message.lexicon["changes"].within(lead)

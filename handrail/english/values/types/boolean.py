@@ -19,6 +19,7 @@ from retrieval import RetrievalError
 
 _PLAIN_YESES = word_set("yes yeah yea ya yep yup")  # unlike "certainly", no "not" turns these round
 _CONTRASTS = word_set("but though tho")
+_EXCEPTIONS = word_set("just only except unless") | _CONTRASTS
 
 
 def _polarity(text: str) -> bool | None:
@@ -91,8 +92,8 @@ class BooleanFinder(Finder, Boolean):
         is_of_a_thing = message.words[end - 1] == "no" and message.is_content(end)
         is_of_a_thing = is_of_a_thing or message.word_before(answer.span) == "no"
         rest = message.words[end:]
-        is_turned = is_of_a_thing and {"just", "only", "except", "unless", *_CONTRASTS} & {*rest}
-        is_turned = is_turned or (answer.fit == Fit.LIKELY and _CONTRASTS & {*rest})
+        is_turned = is_of_a_thing and not _EXCEPTIONS.isdisjoint(rest)
+        is_turned = is_turned or (answer.fit == Fit.LIKELY and not _CONTRASTS.isdisjoint(rest))
         is_doubtful = context.setting.asking == self.name and (
             (rest[:1] != ("sorry",) and "wait" in rest[:2])
             or self._ends_otherwise(context, answer)

@@ -42,7 +42,9 @@ def _ordinals(context: Context) -> Iterator[Mention]:
     message = context.message
     for at, word in enumerate(message.words):
         span = message.cover(at, at + 1)
-        if (match := _ORDINAL.fullmatch(word)) and not claims(message, span, context.setting):
+        claimed = claims(message, span, context.setting)
+        is_free = not claimed or (claimed == {"date"} and message.is_only(span))
+        if is_free and (match := _ORDINAL.fullmatch(word)):
             yield Mention(span, (int(match[1]),), Fit.BARE)
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import takewhile
 
 from handrail.english.learned import classifier
 from handrail.english.thresholds import A_THING, OWN
@@ -17,6 +16,7 @@ from handrail.english.values.scan.claims import claims
 from handrail.english.values.scan.dates import MONTH
 from handrail.english.values.scan.groups import sort_of
 from handrail.english.values.types import entities
+from handrail.english.values.types.dictation import dictation
 from handrail.english.values.types.phrases import (
     answers,
     phrase_end,
@@ -75,7 +75,7 @@ class TextFinder(Finder, Text):
                 first, end = trim(message, at, end)
                 if first < end and (mention := self.mention(context, first, end, fit)):
                     found.append(mention)
-                    after = end
+                    after = message.indexes(mention.span)[1]
         found = found or [*self._replacement(context)] or [*self._substitute(context)]
         for other in self._contenders(context, found) if context.is_wary else ():
             if not any(overlap(other.span, mention.span) for mention in found):
@@ -260,7 +260,7 @@ class TextFinder(Finder, Text):
         quoted = list(_QUOTED.finditer(message.text))
         if len(quoted) == 1 and (is_dictated or not self.is_prose):
             return Mention(quoted[0].span(1), (quoted[0][1],), Fit.CLEAR, whole=True)
-        if is_dictated and not (self.is_entity or taken) and (words := self._dictation(context)):
+        if is_dictated and not (self.is_entity or taken) and (words := dictation(message)):
             return words
         if self.is_entity and not taken and (title := entities.title(context, self)):
             return self.mention(context, *title, Fit.BARE)
@@ -287,24 +287,6 @@ class TextFinder(Finder, Text):
         if mention and stretch and self.is_entity and context.is_wary and self.slot.type == "text":
             return replace(mention, unsure=entities.is_ragged(self, message, *stretch))
         return mention
-
-    def _dictation(self, context: Context) -> Mention | None:
-        """The words for a card or a cake, where the answer is more than those words."""
-        message, words = context.message, context.message.words
-        lead = len(list(takewhile(lambda word: not word.isalnum() or self._leads(word), words)))
-        first = max(
-            (at + 1 for at in range(lead) if words[at] in self.lexicon["dictating"]), default=0
-        )
-        # Only a capital shows that "say" or "write" is no part of them: "say cheese".
-        is_marked = message.is_proper(first := trim(message, first, len(words))[0])
-        is_vague = message.word(lead) in ("something", "anything") or message.has("indecision")
-        if first >= len(words) or not (first or is_vague):
-            return None
-        mention = self.mention(context, first, len(words), Fit.NAMED)
-        return mention and replace(mention, unsure=is_vague or not is_marked)
-
-    def _leads(self, word: str) -> bool:
-        return word in self.lexicon["dictating"] or word in self.lexicon["dictation_leads"]
 
     def _tells_something(self, message: Message, first: int, end: int) -> bool:
         idle = (self.lexicon[name] for name in ("repairs", "approvals", "faults"))
