@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from handrail.checker import citations, knowledge, writes
+from handrail.checker import citations, fields, knowledge, writes
 from handrail.checker.analysis import Analysis, onward
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.languages import UNTRANSLATED, gaps
@@ -16,6 +16,7 @@ WARNINGS = (
     "open-ended-branch",
     "ask-again",
     UNTRANSLATED,
+    *fields.WARNINGS,
     *writes.WARNINGS,
     *knowledge.WARNINGS,
 )
@@ -38,6 +39,7 @@ def find(analysis: Analysis) -> Problems:
         if node.writes and not node.rules and node.state.call not in undos:
             message = f"{node.id} calls {node.state.call}, which writes, and no rule guards it."
             yield Problem(node.place, message, "unguarded-write")
+    yield from fields.find(blueprint)
     yield from writes.find(blueprint)
     yield from _traps(blueprint)
     yield from knowledge.find(blueprint)

@@ -7,6 +7,7 @@ derived from others. Looking twice gives the same symbol, and so the same meanin
 import itertools
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -164,7 +165,10 @@ class Symbols:
         return value
 
     def spell(self, value: Any) -> str:
-        if not is_symbol(value := self._fixed(value)):
+        # A field that its option lacks is warned of, and searched as one that could be anything.
+        with suppress(LookupError):
+            value = self._fixed(value)
+        if not is_symbol(value):
             return event_name(value)
         if value not in self.meanings:
             raise UndeterminedError(value, self._possibilities(value))

@@ -104,6 +104,10 @@ class Slots(Generic[Kind]):
         kind = self._kinds[slot]
         return kind.listing(setting) if isinstance(kind, Listed) else ""
 
+    def is_custom(self, slot: str) -> bool:
+        """Whether its type is a function of the agent's own."""
+        return isinstance(self._kinds[slot], Custom)
+
     def has_records(self, slot: str, setting: Setting) -> bool:
         """Whether a slot's options have fields beside their values and labels."""
         kind = self._kinds[slot]

@@ -55,6 +55,8 @@ class Tool:
     """It has a schema of its own, so it gets values as JSON rather than as Python objects."""
     connect: Callable[..., Any] | None = None
     """Reaches its server within `seconds`. Where that fails, the tool has certainly not run."""
+    returns: Any = Any
+    """The annotation of what its function returns."""
 
     def __post_init__(self) -> None:
         for outcome in self.unchanged:
@@ -141,9 +143,10 @@ def from_function(function: Callable[..., Any], **options: Any) -> Tool:
         for parameter in inspect.signature(function).parameters.values()
         if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
     }
-    outcomes = tuple(dict.fromkeys(o for o in _outcomes(hints.get("return")) if o not in FAILURES))
+    returns = hints.get("return", Any)
+    outcomes = tuple(dict.fromkeys(o for o in _outcomes(returns) if o not in FAILURES)) or ("ok",)
     description = (inspect.getdoc(function) or "").partition("\n")[0]
-    return Tool(name, function, parameters, outcomes or ("ok",), description, **options)
+    return Tool(name, function, parameters, outcomes, description, returns=returns, **options)
 
 
 @overload

@@ -19,7 +19,8 @@ _NAMES = {
     "postcode": "zip zipcode postalcode postal",
     "country": "countrycode",
 }
-_PARTS = {name: part for part, names in _NAMES.items() for name in (part, *names.split())}
+PARTS = tuple(_NAMES)
+_PART_CALLED = {name: part for part, names in _NAMES.items() for name in (part, *names.split())}
 _WITHOUT_POSTCODES = ("AE", "HK", "IE", "QA")
 
 
@@ -70,7 +71,7 @@ class Address(SlotType):
             raise ValueError(f"{value!r} is not an address. Give an object, or one line of text.")
         given: Parts = {}
         for name, text in value.items():
-            part = _PARTS.get(in_words(name).replace(" ", ""))
+            part = _PART_CALLED.get(in_words(name).replace(" ", ""))
             if part is None or isinstance(text, bool | list | dict):
                 raise ValueError(f"{name!r} is no part of an address. Use {', '.join(_NAMES)}.")
             given[part] = given.get(part) or ("" if text is None else str(text))
