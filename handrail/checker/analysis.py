@@ -7,6 +7,7 @@ from functools import cached_property
 
 from handrail.checker.detours import Detour, Finder
 from handrail.checker.domains import Domains
+from handrail.checker.leftovers import Leftovers
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.nodes import Branching, Node, Running, flow_of
 from handrail.definition.template import Reference, references, result_of
@@ -42,6 +43,12 @@ class Relevance:
     """The slots and `tool.field`s whose meaning only picks the way through one detour."""
     opaque: frozenset[str]
     """The slots of which it only matters whether they are filled, and whether they have changed."""
+    replaced: frozenset[str]
+    """The tools whose result is read only while its call is on the trail."""
+    constants: frozenset[str]
+    """The slots that are read only while the one state that sets them is on the trail."""
+    never_talks: bool
+    """No state is open, so nothing takes up what the customer came for."""
 
 
 @dataclass
@@ -49,6 +56,8 @@ class Analysis:
     blueprint: Blueprint
     _openings: dict[str, str] = field(default_factory=dict)
     _relevance: dict[str, Relevance] = field(default_factory=dict)
+    _givable: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    _sources: dict[str, frozenset[str]] = field(default_factory=dict)
     _ahead: dict[str, set[str]] = field(default_factory=dict)
     _values: dict[str, set[str]] = field(default_factory=dict)
 
@@ -66,8 +75,11 @@ class Analysis:
         found = [*node.references, *_tested(node), *(r for text in texts for r in references(text))]
         return (link for reference in found for link in self.blueprint.origins.chain(reference))
 
-    def sources_of(self, node: Node) -> set[str]:
-        return set[str]().union(*map(self.blueprint.origins.sources, self.references_of(node)))
+    def sources_of(self, node: Node) -> frozenset[str]:
+        if node.id not in self._sources:
+            each = map(self.blueprint.origins.sources, self.references_of(node))
+            self._sources[node.id] = frozenset[str]().union(*each)
+        return self._sources[node.id]
 
     def _paths(self, is_wanted: Callable[[Reference], bool]) -> dict[str, list[tuple[str, ...]]]:
         found: dict[str, set[tuple[str, ...]]] = {}
@@ -125,6 +137,19 @@ class Analysis:
         return frozenset(s for s in targets if s in onward(self.blueprint, targets[s], False))
 
     @cached_property
+    def passive(self) -> frozenset[Node]:
+        """The states that neither ask nor write, give nothing that is read, and head no loop."""
+        return frozenset(
+            node
+            for node in self.blueprint.nodes.values()
+            if node.kind in ("say", "branch", "call")
+            and not (node.writes or node.groups)
+            and node.id not in self.loop_heads
+            and node.state.call not in self.fields
+            and node.reads.isdisjoint(self.blueprint.secrets)
+        )
+
+    @cached_property
     def anything_writes(self) -> bool:
         return any(node.writes for node in self.blueprint.nodes.values())
 
@@ -174,12 +199,14 @@ class Analysis:
         ruled -= {slot for node in nodes if node.rules for slot in node.reads}
         return (assigned | (cleared & optional) | defaulted | ruled) & set(self.givable(flow))
 
-    def givable(self, flow: str) -> list[str]:
+    def givable(self, flow: str) -> tuple[str, ...]:
         """A list is given whole, which stands for every way of giving its parts."""
-        slots = self.blueprint.definition.slots
-        parts = {part for name in self.blueprint.lists(flow) for part in slots[name].of}
-        alone = {slot for node in self.blueprint.reach(flow) for slot in node.collects}
-        return [s for s in self.blueprint.askable(flow) if s in alone or s not in parts]
+        if flow not in self._givable:
+            blueprint, slots = self.blueprint, self.blueprint.definition.slots
+            parts = {part for name in blueprint.lists(flow) for part in slots[name].of}
+            parts -= {slot for node in blueprint.reach(flow) for slot in node.collects}
+            self._givable[flow] = tuple(s for s in blueprint.askable(flow) if s not in parts)
+        return self._givable[flow]
 
     def callers_handle_giving_up(self, flow: str) -> bool:
         callers = (node for node in self.blueprint.reach(flow) if node.kind == "run")
@@ -259,7 +286,15 @@ class Analysis:
             idle = {v for node in forks for v in self.decided_by(node) if looks[v] == 1}
             idle -= self._copied | {slot for node in nodes for slot in node.state.set}
             opaque = self.untouched(flow) - (looks.keys() - idle)
-            self._relevance[flow] = Relevance(detours, frozenset(idle), frozenset(opaque))
+            leftovers = Leftovers(self, flow)
+            self._relevance[flow] = Relevance(
+                detours,
+                frozenset(idle),
+                frozenset(opaque),
+                leftovers.results(),
+                leftovers.constants(),
+                never_talks=all(node.pauses_for != "talk" for node in nodes),
+            )
         return self._relevance[flow]
 
     def closed_values(self, name: str) -> list[str] | None:

@@ -8,7 +8,7 @@ from handrail.checker.analysis import Analysis
 from handrail.checker.detours import Detour
 from handrail.checker.symbols import Meanings, bases, is_symbol, origin
 from handrail.definition.template import result_of
-from handrail.machine.snapshot import PASSED, Assignment, Fact, Kept, Result, Run, Snapshot
+from handrail.machine.snapshot import PASSED, Assignment, Fact, Kept, Phase, Result, Run, Snapshot
 
 Room = Counter[frozenset[str] | str]
 """The slots of detours that are still empty. A position with more room stands for one with less.
@@ -26,8 +26,8 @@ class Key:
         self._numbers: dict[Hashable, int] = {}
         self._ignored: set[str] = set()
         self.room: Room = Counter()
-        # These three are about the run that is being read.
-        self._idle = self._spare = frozenset[str]()
+        # These four are about the run that is being read.
+        self._idle = self._spare = self._constants = frozenset[str]()
         self._opaque: dict[str, Any] = {}
 
     def _ignore(self, kept: Mapping[str, Kept]) -> None:
@@ -86,11 +86,14 @@ class Key:
 
     def _slots(self, slots: Mapping[str, Any]) -> Hashable:
         """An opaque slot is only named, wherever it has the value that the run has now."""
-        now = self._opaque
+        if not slots:
+            return ()
+        now, ignored = self._opaque, self._ignored
         return tuple(
             slot if slot in now and now[slot] == slots[slot] else (slot, self._value(slots[slot]))
-            for slot in sorted(slots.keys() - self._ignored - self._spare)
-            if result_of(slot.partition(".")[0]) not in self._ignored or "." not in slot
+            for slot in sorted(slots)
+            if slot not in ignored and slot not in self._spare
+            if "." not in slot or result_of(slot.partition(".")[0]) not in ignored
         )
 
     def _results(self, results: Mapping[str, Result]) -> Hashable:
@@ -100,7 +103,13 @@ class Key:
         )
 
     def _assigned(self, assigned: Iterable[Assignment]) -> Hashable:
-        return tuple((a.slot, *map(self._value, (a.value, *a.previous))) for a in assigned)
+        """What a constant replaced is a leftover again when it is put back."""
+        return tuple(
+            a.slot
+            if a.slot in self._constants
+            else (a.slot, *map(self._value, (a.value, *a.previous)))
+            for a in assigned
+        )
 
     def _given(self, fact: Fact) -> Hashable:
         return (fact.status == "live" or fact.event == PASSED) and self._slots(fact.given)
@@ -129,14 +138,36 @@ class Key:
         return frozenset(unasked)
 
     def _again(self, run: Run) -> Hashable:
-        """Coming back to a state only changes what it clears, sets, or takes as its event."""
-        node = self._analysis.blueprint.nodes[run.state]
-        return run.again if node.state.clear or node.state.set or len(node.groups) > 1 else None
+        """Coming back to a state only changes what it clears and sets on entering, and which of
+        its alternatives it prefers.
+        """
+        node, changed = self._analysis.blueprint.nodes[run.state], run.again or frozenset()
+        groups = node.groups.values() if len(node.groups) > 1 else ()
+        preferred = tuple(map(changed.isdisjoint, groups))
+        if run.stamp and run.phase is not Phase.ENTER:
+            return preferred
+        clears = bool(node.state.clear) and run.again is None
+        return preferred, clears, changed.intersection(node.state.set)
+
+    def _readable_slots(self, run: Run) -> Mapping[str, Any]:
+        if self._constants.isdisjoint(run.slots):
+            return run.slots
+        groups = (run.assigned, *(fact.assigned for fact in run.trail))
+        left = self._constants.difference(a.slot for group in groups for a in group)
+        return {slot: value for slot, value in run.slots.items() if slot not in left}
+
+    def _readable_results(self, run: Run, replaced: frozenset[str]) -> Mapping[str, Result]:
+        if replaced.isdisjoint(run.results):
+            return run.results
+        states = [fact.frames[-1] for fact in run.trail if fact.result]
+        states += [run.state] if run.stamp else []
+        left = replaced - {self._analysis.blueprint.nodes[state].state.call for state in states}
+        return {tool: result for tool, result in run.results.items() if tool not in left}
 
     def _run(self, run: Run) -> Hashable:
         relevance = self._analysis.relevance(run.flow)
         passed = self._passed(run, relevance.detours)
-        self._idle = relevance.idle
+        self._idle, self._constants = relevance.idle, relevance.constants
         begun = {relevance.detours.get(s) for s in (run.state, *(f.frames[-1] for f in run.trail))}
         ahead = set() if run.replay else set(relevance.detours.values()) - begun
         outside = [detour for detour in passed | ahead if detour.asks]
@@ -151,16 +182,17 @@ class Key:
             (run.stale, run.woken, self._again(run), withdrawn, run.unkept, run.write is None),
             (run.overdue, run.renewed, frozenset(run.wishes)),
             (run.closed, frozenset(run.building), run.passing is not None),
-            run.may_exit and run.request is not None,
-            self._slots(run.slots),
-            self._results(run.results),
+            relevance.never_talks or (run.may_exit and run.request is not None),
+            self._slots(self._readable_slots(run)),
+            self._results(self._readable_results(run, relevance.replaced)),
             self._assigned(run.assigned),
             self._trail(run.trail, passed),
             self._spare and self._count_room(run, outside, passed),
             tuple((fact.name, fact.status) for fact in run.replay),
             run.replay and self._slots(run.replay_slots),
         )
-        self._idle, self._spare, self._opaque = frozenset(), frozenset(), {}
+        self._idle = self._spare = self._constants = frozenset()
+        self._opaque = {}
         return key
 
     def _trail(self, trail: Sequence[Fact], passed: set[Detour]) -> Hashable:
@@ -184,13 +216,10 @@ class Key:
             if node.id in ways:
                 continue
             inert = (
-                node.kind in ("say", "branch", "call")
-                and not (node.writes or node.groups or fact.assigned or (node.tool and not repeats))
+                node in analysis.passive
+                and not (fact.assigned or (node.tool and not repeats))
                 and fact.name not in analysis.required
-                and node.id not in analysis.loop_heads
-                and node.state.call not in analysis.fields
                 and fact.rests <= rested
-                and node.reads.isdisjoint(analysis.blueprint.secrets)
             )
             if not inert:
                 write = fact.write and (fact.write.committed, fact.write.result.outcome)

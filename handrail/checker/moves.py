@@ -20,6 +20,7 @@ from handrail.checker.inputs import (
     Settled,
     Timer,
 )
+from handrail.checker.stretches import reached_in_steps
 from handrail.checker.symbols import Symbols
 from handrail.machine import Machine, trail
 from handrail.machine.commands import (
@@ -57,6 +58,8 @@ class Moves:
     forceable: bool = False
     """Only what a test can force on a running agent: no model's exits, and no fallbacks."""
     counts_matter: bool = True
+    length_matters: bool = True
+    """Whether a move is tried though several others lead to the same position."""
 
     def starts(self, flow: str, another: bool) -> Iterator[Turn]:
         if flow == self.analysis.blueprint.definition.handoff:
@@ -176,10 +179,12 @@ class Moves:
         noticed |= self._out_of_turn(run)
         interruptible = self.analysis.callers_handle_giving_up(run.flow) and not snapshot.clarifying
         needless = self._asked_again(run) if not interruptible else set()
-        frozen = {*snapshot.frozen, *self._bound(run)}
+        left_out = {*snapshot.frozen, *self._bound(run)}
+        if not self.length_matters:
+            left_out |= reached_in_steps(self.analysis, snapshot, run, needless)
         for slot in self.analysis.givable(run.flow):
             if (
-                slot in frozen
+                slot in left_out
                 or slot == self._asked(run)
                 or (slot not in noticed and slot not in run.slots)
             ):

@@ -57,7 +57,7 @@ class Proof(Search):
         self._known: list[Sample] = []
         self._visited = 0
         super().__post_init__()
-        self.moves.counts_matter = False
+        self.moves.counts_matter = self.moves.length_matters = False
 
     def before_advancing(self, snapshot: Snapshot) -> Iterator[Snapshot]:
         run = snapshot.run

@@ -22,15 +22,15 @@ def change(
         return True
     changed = {*values, *cleared}
     answers = {slot for slot in values if slot in collects and slot not in run.slots}
+    unasked = values.keys() - answers
     affected = (
         index
         for index, fact in enumerate(run.trail)
         if fact.rests & (changed - answers if fact.event == "unable" else changed)
-        or _completes_another_way(draft, fact, values.keys() - answers)
+        or (unasked and _completes_another_way(draft, fact, unasked))
     )
     index = next(affected, len(run.trail))
-    places = {slot: _asked_at(draft, slot) for slot in cleared}
-    emptied = {slot: place for slot, place in places.items() if place is not None}
+    emptied = _asked_at(draft, cleared)
     retreat = Retreat(
         "change", min([index, *emptied.values()]), values, tuple(emptied), wishes or {}
     )
@@ -53,19 +53,25 @@ def _completes_another_way(draft: Draft, fact: Fact, given: set[str]) -> bool:
     return passed and any(given.intersection(group) and known.issuperset(group) for group in others)
 
 
-def _asked_at(draft: Draft, slot: str) -> int | None:
-    """Where the trail must be cut for a withdrawn slot to be asked for before it is read."""
-    run, nodes = draft.run, draft.blueprint.nodes
-    passed = [nodes[fact.frames[-1]] for fact in run.trail]
-    is_read = slot in draft.node.reads or any(slot in fact.rests for fact in run.trail)
-    is_set = any(slot in node.state.set for node in (*passed, draft.node))
-    first = next((i for i, fact in enumerate(run.trail) if slot in fact.rests), len(run.trail))
-    if first == len(run.trail) and slot in draft.node.collects:
-        return first
-    collected = [i for i, node in enumerate(passed[: first + 1]) if slot in node.collects]
-    if collected:
-        return collected[-1]
-    return None if is_read or is_set else len(run.trail)
+def _asked_at(draft: Draft, slots: Sequence[str]) -> dict[str, int]:
+    """Where the trail must be cut for each withdrawn slot to be asked for before it is read.
+
+    One that is read or set, and that no state would ask for first, is left out.
+    """
+    run, here, nodes = draft.run, draft.node, draft.blueprint.nodes
+    places, unread, used = dict[str, int](), set(slots), {*here.reads, *here.state.set}
+    for index, fact in enumerate(run.trail):
+        if not unread:
+            break
+        node = nodes[fact.frames[-1]]
+        for slot in unread.intersection(node.collects):
+            places[slot] = index
+        unread -= fact.rests
+        used.update(node.state.set)
+    for slot in unread:
+        if slot in here.collects or not (slot in places or slot in used):
+            places[slot] = len(run.trail)
+    return {slot: places[slot] for slot in slots if slot in places}
 
 
 def cancel(draft: Draft) -> bool:
@@ -154,7 +160,7 @@ def _landing(draft: Draft, start: int) -> Retreat | None:
         if node.pauses_for in ("consent", "talk") or fact.event == "unable" or secret:
             return Retreat("undo", index)
         if slot := _last_answer(draft, node.collects):
-            asked_at = _asked_at(draft, slot)
+            asked_at = _asked_at(draft, [slot]).get(slot)
             if asked_at is not None:
                 return Retreat("undo", min(index, asked_at), cleared=(slot,))
     return None

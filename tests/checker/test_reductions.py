@@ -1,17 +1,23 @@
 """On random forms, the search sees the same whether or not it ignores what cannot matter."""
 
 import os
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from benchmarks.checker import shapes
+from handrail import Definition
+from handrail.checker import moves
 from handrail.checker.analysis import Analysis, Relevance
 from handrail.checker.check import Checker
 from handrail.checker.keys import Key
+from handrail.checker.search import Search
+from handrail.machine.commands import Act
 
 AGENTS = int(os.environ.get("HANDRAIL_TEST_AGENTS", "12"))
 SLOTS = ["p", "q", "x", "y"]
+NO_LEFTOVERS = {"replaced": frozenset(), "constants": frozenset(), "never_talks": False}
 
 
 def form(random):
@@ -53,16 +59,72 @@ def form(random):
     return shapes.built(body, slots, {"x", "y", "b0", "b1", "q"})
 
 
-def seen(blueprint):
+def retrying(random):
+    """A look-up that is tried again. Some ways read what an earlier try has left."""
+    slots = {name: {"type": "text", "ask": "Which?"} for name in "pqx"} | {"k": {"type": "text"}}
+    said = random.choice([None] * 5 + ["{k}", "{review.note}"])
+    other = random.choice(["STOP", "ASK", "MORE", "CONFIRM"])
+    event = random.choice(["bad", "error", "cancel", "unable"])
+    ways = {"ASK": {"next": "LOOK"}, "LOOK": {"ok": "MORE", "bad": "RETRY"}}
+    ways["ASK" if event in ("cancel", "unable") else "LOOK"][event] = other
+    states = {
+        "FIRST": {"collect": ["x"], "next": "ASK"},
+        "ASK": {"collect": ["p"], "say": said, "on": ways["ASK"]},
+        "LOOK": {"set": {"k": random.choice(["k", "k", "{p}"])}, "call": "review"},
+        "RETRY": {"clear": random.sample(["p", "x", "k"], random.randint(1, 2)), "next": "FIRST"},
+        "MORE": {"collect": random.choice([["q"], {"next": ["q"], "other": ["x", "p"]}])},
+        "CONFIRM": {"confirm": random.choice(["Send?", "Send {review.note}?"])},
+        "WRITE": {"call": "submit", "on": {"ok": "STOP", "bad": "RETRY"}},
+        "STOP": {"end": "stopped"},
+    }
+    states["LOOK"]["on"] = ways["LOOK"]
+    states["MORE"]["on"] = dict.fromkeys(
+        ["next", *["other"] * ("other" in states["MORE"]["collect"])], "CONFIRM"
+    )
+    states["CONFIRM"]["on"] = {"yes": "WRITE", "no": random.choice(["STOP", "ASK"])}
+    if random.random() < 0.25:
+        states[random.choice(["LOOK", "RETRY"])]["limit"] = {"times": 2, "then": other}
+    rules = [{"before": "WRITE", "require": ["LOOK.ok", "CONFIRM.yes"]}]
+    flow = {"examples": ["apply"], "states": states, "rules": rules}
+    body = Definition.model_validate({"name": "retry", "slots": slots, "flows": {"form": flow}})
+    return shapes.built(body, slots, {"q", *random.sample(["k", "x"], random.randint(0, 2))})
+
+
+def proof_of(blueprint):
     (proof,) = Checker(blueprint).prove()
     assert proof.finished
-    return set(proof.sightings)
+    return proof
+
+
+def seen(proof):
+    """A cycle is named by whichever of its states is first met twice."""
+    return {each.code if each.code == "no-pause" else each for each in proof.sightings}
 
 
 @pytest.mark.parametrize("seed", range(AGENTS))
-def test_ignoring_what_cannot_matter_hides_nothing(seed, monkeypatch):
-    blueprint = form(Random(seed))
-    reduced = seen(blueprint)
-    monkeypatch.setattr(Analysis, "relevance", lambda *_: Relevance({}, frozenset(), frozenset()))
+@pytest.mark.parametrize("make", [form, retrying])
+def test_ignoring_what_cannot_matter_hides_nothing(make, seed, monkeypatch):
+    blueprint = make(Random(seed))
+    reduced = proof_of(blueprint)
+    all_matters = Relevance({}, frozenset(), frozenset(), **NO_LEFTOVERS)
+    monkeypatch.setattr(Analysis, "relevance", lambda *_: all_matters)
     monkeypatch.setattr(Key, "_again", lambda _, run: run.again)
-    assert reduced == seen(blueprint)
+    assert seen(reduced) == seen(proof_of(blueprint))
+
+
+@pytest.mark.parametrize("seed", range(AGENTS // 2))
+@pytest.mark.parametrize("make", [form, retrying])
+def test_leftovers_and_steps_back_hide_no_position(make, seed, monkeypatch):
+    # Going back is a withdrawal of the latest answer, and a key does not say which that is.
+    repairs = [repair for repair in moves.REPAIRS if repair.command is not Act.BACK]
+    monkeypatch.setattr(moves, "REPAIRS", repairs)
+    blueprint, relevance = make(Random(seed)), Analysis.relevance
+    reduced = proof_of(blueprint)
+    with monkeypatch.context() as patch:
+        patch.setattr(Analysis, "relevance", lambda *at: replace(relevance(*at), **NO_LEFTOVERS))
+        patch.setattr(Key, "_again", lambda _, run: run.again)
+        patch.setattr(moves, "reached_in_steps", lambda *_: set())
+        full = proof_of(blueprint)
+    assert seen(reduced) == seen(full)
+    visited, wanted = ({Search.key(reduced, at)[0] for at in p.resting} for p in (reduced, full))
+    assert visited == wanted
