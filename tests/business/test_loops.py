@@ -134,6 +134,7 @@ def test_an_entry_that_is_still_to_come_can_be_dropped_after_a_write(text):
         ["cancel all my orders but W3"],
         ["cancel my order", "all my orders but W3"],
         ["cancel my order", "everything apart from W3"],
+        ["cancel my order", "everything except W3"],
     ],
 )
 def test_all_but_one_does_not_pick_that_one(messages):

@@ -101,7 +101,8 @@ def _lists_more(
     if context.setting.asking != kind.name:
         return False
     covered = message.covered(spans)
-    unread = {*unexplained_words(context, kind, spans)}
+    exceptions = map(message.span, _BUT.finditer(message.plain))
+    unread = {*unexplained_words(context, kind, [*spans, *exceptions])}
     unread = {at for at in unread if message.words[at] not in kind.lexicon["turning"]}
     for span in spans:
         at = message.indexes(span)[1]
