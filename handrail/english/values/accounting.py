@@ -27,6 +27,7 @@ from retrieval import RetrievalError
 _REACH = 160  # characters on either side of a mention
 _SHAPED = ("email", "phone", "pattern", "address")
 _ASKING = ("how", "what", "whats", "why", "when", "which", "does")
+_OWNERS = {"my", "our", "his", "her", "their", "the"}
 
 
 @dataclass(frozen=True)
@@ -120,9 +121,9 @@ def accounted(
         or (is_asked and _still_stands(context, mention, stance, best))
     ]
     # "50 from me and 50 from my brother"
-    is_repeated = kind.slot.type in COUNTS and any(
-        stance.wanted >= thresholds.WANTED or _are_parts(context, kind, best, mention)
-        for mention, stance in judged
+    is_repeated = any(
+        _are_parts(context, kind, best, mention)
+        for mention in mentions
         if mention is not best and mention.values == best.values
     )
     least = thresholds.WANTED if is_asked else thresholds.OFFERED
@@ -176,14 +177,14 @@ def _credit(context: Context, kind: Finder, mention: Mention, stance: Stance) ->
     is_answer = is_answer and not message.has("hedges") and message.word(0) not in _ASKING
     is_unopposed = mention.instead_of or is_its_end(message, kind, mention)
     is_unopposed = is_unopposed or not _turns(context, mention, nearby=is_answer)
+    lead = message.clause_before(message.indexes(mention.span)[0])
     if is_shaped and is_answer:
         # Nobody spells out an address to say that it is not the one, unless they say so first.
-        lead = message.clause_before(message.indexes(mention.span)[0])
         is_unopposed = is_unopposed or not (
             message.lexicon["turning"].within(lead) or stance.refused >= thresholds.REFUSED
         )
     told = 1 - stance.wanted - stance.refused
-    if kind.slot.type == "time" and told > 0.5:
+    if kind.slot.type == "time" and told > 0.5 and _OWNERS & {*lead[:2]}:
         return 0.0  # it is that of another event: "my flight leaves at 3"
     return bool(is_unopposed) * (thresholds.UNOPPOSED + thresholds.TOLD * told * is_answer)
 

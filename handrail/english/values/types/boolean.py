@@ -111,6 +111,9 @@ class BooleanFinder(Finder, Boolean):
         if answer.fit == Fit.LIKELY:
             return is_denied and answer.values == (True,)  # "I have the credit card, not the debit"
         is_concluded = not lead or lead[-1] in ("so", "but", "then", "and", "wait", "no", "yeah")
+        # "A shared ride is fine"
+        is_said_of_it = lead[-1:] == ("is",) and self.cues.weight(message.term(first - 2))
+        is_concluded = is_concluded or bool(is_said_of_it)
         if not is_concluded and not all(map(self.lexicon["courtesies"].__contains__, lead)):
             return True
         if first > 1 and rest[:1] == ("more",):

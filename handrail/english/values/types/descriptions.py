@@ -125,7 +125,8 @@ class Description:
     def _is_word(self, at: int) -> bool:
         word = self._message.word(at)
         is_joint = word == "-" and self._message.is_glued(at)
-        is_plain = not word.isalnum() or self._message.lexicon.is_plain(word)
+        lexicon = self._message.lexicon
+        is_plain = not word.isalnum() or lexicon.is_plain(word) or word in lexicon["negations"]
         return at in self._covered or is_joint or not is_plain or word in ("best", "better")
 
     def _is_unexplained(self, at: int) -> bool:
