@@ -40,6 +40,9 @@ def answered(slot, text, name="value"):
         (AMOUNT, "appraised at 4,200 in 2024", "4200.00"),
         (WIDTH, "inch and a quarter", 1.25),
         (WIDTH, "1-1/2", 1.5),
+        (WIDTH, "35 and 3/4", 35.75),
+        (AMOUNT, "like $1,200 its 2 laptops", "1200.00"),
+        (AMOUNT, "50 tops", "50.00"),
         ({"type": "integer", "ask": "Which floor?"}, "the 7th", 7),
         (WATER, "not yet", False),
         ({"type": "boolean", "ask": "Is a shared ride okay?"}, "A shared ride is fine.", True),
@@ -77,8 +80,13 @@ def test_the_value_is_taken(slot, text, value):
         (AGE, "12 i think? our other one is 5"),
         (WATER, "its off, no more dripping"),
         (WATER, "i wouldnt say no"),
+        (AMOUNT, "nothing crazy, its for 2 nights"),
+        (AMOUNT, "60 something? id have to look"),
+        (CARD, "hmm idk yet"),
         ({"type": "time", "ask": "When?"}, "anytime but 3"),
         ({"type": "time", "ask": "When shall we pick you up?"}, "my flight leaves at 3pm"),
+        ({"type": "date", "ask": "When?"}, "4/2 and 4/3"),
+        ({"type": "date", "ask": "When?"}, "3/28 and 3/4"),
         ({"type": "date", "ask": "When?"}, "02-14-2027 lol no 2028"),
         (CARD, "idk something funny"),
     ],
@@ -107,6 +115,9 @@ def test_one_card_is_not_one_dollar():
         ),
         ("card_message", CARD["ask"], "can u write Happy Birthday Mom", "Happy Birthday Mom"),
         ("card_message", CARD["ask"], '"Well done, Dr. Lee" in blue', "Well done, Dr. Lee"),
+        ("trouble", "What is wrong?", "uhh, it broke on day one lol", "it broke on day one"),
+        ("trouble", "What is wrong?", "He was sent to the ER", "He was sent to the ER"),
+        ("card_message", CARD["ask"], "so old now lol", "so old now lol"),
         ("card_message", CARD["ask"], "Get well soon, love Tom", "Get well soon, love Tom"),
     ],
 )
@@ -116,6 +127,10 @@ def test_the_question_shows_how_much_of_a_text_is_wanted(name, ask, text, value)
 
 def test_a_verb_that_may_be_one_of_the_words_is_asked_about():
     assert answered(CARD, "Say Cheese").text == "Did you mean Cheese or Say Cheese?"
+
+
+def test_no_clue_is_not_a_no():
+    assert answered(WATER, "no clue it was my landlord").slots == {}
 
 
 def test_a_refusal_is_no_text():
@@ -138,6 +153,20 @@ def test_about_keeps_the_whole_of_a_text_that_sounds_like_a_thing():
 def test_an_address_is_parted(text, street, city):
     parts = answered(ADDRESS, text).slots["value"]
     assert (parts["street"], parts["city"]) == (street, city)
+
+
+@pytest.mark.parametrize(
+    ("slot", "text"),
+    [
+        ({"type": "boolean", "ask": "Do you have the card?"}, "its in my wallet i never lost it"),
+        (
+            {"type": "choice", "options": ["Video", "Clinic"], "ask": "How?"},
+            "zoom is fine i dont have a ride",
+        ),
+    ],
+)
+def test_a_reason_after_an_answer_does_not_give_up(slot, text):
+    assert "person" not in answered(slot, text).text
 
 
 def test_turning_an_extra_down_gives_nothing_up():

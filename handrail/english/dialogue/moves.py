@@ -279,6 +279,7 @@ def _declines(message: Utterance, clause: Clause) -> DontKnow | None:
     if not leftover(language, clause.text, "dont_know"):
         return DontKnow()
     # Beside a value, "forgot about her drops" only explains it.
-    is_meant = clause.label is Label.DONT_KNOW or len(leftover(language, after)) <= 2
-    is_meant = is_meant and not _has_values(message)
+    is_all = len(leftover(language, after)) <= 2
+    is_all = is_all and not leftover(language, clause.text[: phrase.start()])
+    is_meant = (is_all or clause.label is Label.DONT_KNOW) and not _has_values(message)
     return DontKnow() if is_meant and situation.asked_type != "text" else None

@@ -79,7 +79,7 @@ def _is_qualified(context: Context, kind: Finder, mention: Mention, spans: Seque
             return True
     end += kind.cues.weight(message.term(end)) >= SYNONYM
     is_open = any(lexicon[name].starting(message.words, end) for name in ("open_ends", "apiece"))
-    if is_open and not {*message.words[end : end + 2]} & {*own} - {"a", "or", "and", "of", "at"}:
+    if is_open and not any(word in own and len(word) > 3 for word in message.words[end : end + 2]):
         return True
     if message.word(end) == "or" and message.word(end + 1)[:1].isdecimal():
         return True

@@ -203,6 +203,7 @@ def _last_day(match: re.Match[str], calendar: Calendar) -> list[date]:
 
 _ONE_DAY = timedelta(1)
 _Resolver = Callable[[re.Match[str], Calendar], list[date]]
+_AFTER_A_WHOLE = r"(?:(?<=\d\ )|(?<=\d\ and\ )(?<!/\d\ and\ )(?<!/\d\d\ and\ ))"
 _ALONE = r"(?<![\d$€£][-/.,:])(?<![$€£])"
 # Earlier forms win where two overlap.
 _THE_DAY = rf"(?:the\ )?{_ALONE}{_DAY}"
@@ -241,7 +242,8 @@ _FORMS: list[tuple[str, _Resolver]] = [
     (rf"{_ON_WEEKDAY}{_STEP}\ month,?\ (?:on\ )?the\ {_DAY}", _day_of_month),
     # "3/6", but not the half of "4 1/2"
     (
-        rf"{_ON_WEEKDAY}{_ALONE}(?!(?<=\d\ )[1-3]/[2-4]\b)(?P<one>\d\d?)/(?P<two>\d\d?)(?!\d|/\d)",
+        rf"{_ON_WEEKDAY}{_ALONE}(?!{_AFTER_A_WHOLE}[1-3]/[2-4]\b)"
+        r"(?P<one>\d\d?)/(?P<two>\d\d?)(?!\d|/\d)",
         _numeric,
     ),
     # "Friday in two weeks", "in 3 days", "a week ago"

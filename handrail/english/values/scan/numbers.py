@@ -32,7 +32,7 @@ _NUMBER = re.compile(
         (?: (?:\ of)? (?:\ a)? (?=\ (?:dozen|thousand|million|billion)) )?
       | (?P<figures> {_FIGURES} ) (?! \d | [.,:/]\d | (?:st|nd|rd|th)\b )
         (?: \ and\ (?P<more_shares> a|\d )\ (?P<more_part> {_PART} ) s? \b
-          | [ -] (?P<above> [1-7] ) / (?P<below> [2348] ) (?![\d/]) )?
+          | (?: [ -] | \ and\  ) (?P<above> [1-7] ) / (?P<below> [2348] ) (?![\d/]) )?
       | \b (?P<pair> (?:a\ )?couple(?:\ of)? | a\ pair\ of ) \b
       | \b a (?= \ dozen | \ grand\b(?!\ \w) )
       | ^ (?= dozen\b )

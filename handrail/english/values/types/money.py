@@ -4,19 +4,22 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from handrail.english.tokens import singular
 from handrail.english.values.finder import Context, Finder, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.scan.numbers import Numeral, runs, sums
-from handrail.english.values.types.counting import fit_of, free_numerals, reckoned
+from handrail.english.values.types.counting import fit_of, free_numerals, reckoned, unit_after
 from handrail.slots.readings import Setting, Span
 from handrail.slots.types.money import Money
 
 
 def _is_no_amount(message: Message, numeral: Numeral) -> bool:
-    """ "On one card", "the 89.99 one" and "in 2024"."""
+    """ "On one card", "the 89.99 one", "in 2024" and "for 2 nights"."""
     said, before = message.said(numeral.span).lower(), message.word_before(numeral.span)
     is_year = re.fullmatch(r"(?:19|20)\d\d", said) and before in ("in", "since")
-    return bool(is_year) or (said == "one" and not message.is_only(numeral.span))
+    nouns = (message.words[at] for at in unit_after(message, numeral.span)[:1])
+    is_count = before.isalpha() and said.isalnum() and any(singular(n) != n for n in nouns)
+    return bool(is_year) or is_count or (said == "one" and not message.is_only(numeral.span))
 
 
 class MoneyFinder(Finder, Money):

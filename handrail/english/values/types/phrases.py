@@ -57,6 +57,22 @@ def trim(message: Message, first: int, end: int) -> Stretch:
     return first, end
 
 
+def without_noises(message: Message, first: int, end: int) -> Stretch:
+    """Drops the "um" and the "lol" at the ends of a text. A capital makes "ER" a word."""
+
+    def is_noise(at: int) -> bool:
+        said = message.said(message.cover(at, at + 1))
+        return message.words[at] in message.lexicon["noises"] and said[1:].islower()
+
+    said = [at for at in range(first, end) if message.words[at] not in _EDGES and not is_noise(at)]
+    if not said:
+        return first, end
+    is_led, is_trailed = (
+        any(map(is_noise, edge)) for edge in (range(first, said[0]), range(said[-1], end))
+    )
+    return said[0] if is_led else first, said[-1] + 1 if is_trailed else end
+
+
 def without_lead_in(message: Message, first: int, end: int) -> int:
     """The index after "yes, it is" and the like."""
     lexicon, word, is_leftover = message.lexicon, message.word, first > 0

@@ -23,6 +23,7 @@ from handrail.english.values.types.phrases import (
     starts_with_a_number,
     trim,
     without_lead_in,
+    without_noises,
 )
 from handrail.language import in_words
 from handrail.slots.readings import Span, overlap
@@ -52,6 +53,14 @@ class TextFinder(Finder, Text):
         if self.cues.declared:
             return is_named
         return not ends_in_prose and (is_named or self._asks_for_a_thing())
+
+    @cached_property
+    def _is_dictated(self) -> bool:
+        return self.lexicon["dictating"].within(self.cues.prose)
+
+    @cached_property
+    def _is_exact(self) -> bool:
+        return self._is_dictated or self.is_entity or self.slot.secret
 
     def _asks_for_a_thing(self) -> bool:
         if self.slot.type != "text" or self.slot.secret or self.cues.is_about("prose"):
@@ -249,18 +258,19 @@ class TextFinder(Finder, Text):
         return not is_own and (is_mine or (has_person and not is_asked))
 
     def mention(self, context: Context, first: int, end: int, fit: float) -> Mention | None:
-        span = context.message.cover(first, end)
-        return Mention(span, (" ".join(context.message.said(span).split()),), fit)
+        message = context.message
+        kept = (first, end) if self._is_exact else without_noises(message, first, end)
+        text = " ".join(message.said(message.cover(*kept)).split())
+        return Mention(message.cover(first, end), (text,), fit)
 
     def remainder(self, context: Context, taken: Sequence[Span]) -> Mention | None:
         message = context.message
-        if message.is_just("evasions") or (self.is_prose and message.is_just("yes")):
+        if message.is_just("evasions", "indecision") or (self.is_prose and message.is_just("yes")):
             return None
-        is_dictated = self.lexicon["dictating"].within(self.cues.prose)
         quoted = list(_QUOTED.finditer(message.text))
-        if len(quoted) == 1 and (is_dictated or not self.is_prose):
+        if len(quoted) == 1 and (self._is_dictated or not self.is_prose):
             return Mention(quoted[0].span(1), (quoted[0][1],), Fit.CLEAR, whole=True)
-        if is_dictated and not (self.is_entity or taken) and (words := dictation(message)):
+        if self._is_dictated and not (self.is_entity or taken) and (words := dictation(message)):
             return words
         if self.is_entity and not taken and (title := entities.title(context, self)):
             return self.mention(context, *title, Fit.BARE)
