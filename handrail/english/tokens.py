@@ -73,6 +73,9 @@ _SHORTHAND = {
         "people": "ppl peeps",
         "sorry": "sry srry soz",
         "yes": "yse yess",
+        "um": "umm ummm uhm erm",
+        "uh": "uhh uhhh",
+        "hmm": "hmmm",
         "through": "thru",
         "until": "til till untill",
     }.items()

@@ -18,7 +18,7 @@ _HOUR = r"(?P<hour>\d\d?|noon|midday|midnight)(?!\d|st|nd|rd|th)"
 _OCLOCK = r"""(?P<oclock>\ ?(?:o\ ?['"]?\ ?clock|hours|hrs?|h)\b|\ sharp\b|\ ?-?ish\b)?"""
 _LEAD = rf"(?:(?P<lead>{_PART})(?:,?\ (?:at|around|about|by))?\ )?"
 _TAIL = (
-    r"(?:\ ?(?P<half>[ap])(?:\.?\ ?m\b(?:\.(?=\ [a-z]|,))?|(?<=\d[ap])\b))?"
+    r"(?:(?:\ this|\ in\ the)?\ ?(?P<half>[ap])(?:\.?\ ?m\b(?:\.(?=\ [a-z]|,))?|(?<=\d[ap])\b))?"
     rf"(?:\ (?:in\ the\ |at\ |this\ |in\ |of\ the\ )?(?P<part>{_PART}|noon|midnight)\b)?"
 )
 _ALONE = r"(?<![\d$€£][/.,:])(?<![$€£#+])"

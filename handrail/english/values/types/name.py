@@ -198,7 +198,9 @@ class NameFinder(TextFinder, Name):
     def _stops_name(self, message: Message, at: int) -> bool:
         word, earlier = message.words[at], message.tokens[at - 1]
         is_owned = message.text[earlier.start : earlier.end].endswith(("'s", "’s"))
-        return is_owned or word == "and" or (word[0].isdecimal() and not message.is_proper(at))
+        is_next_part = word in _PARTS and message.word(at + 1) == "name"
+        is_over = is_owned or is_next_part or word == "and"
+        return is_over or (word[0].isdecimal() and not message.is_proper(at))
 
     def _is_name(self, message: Message, first: int, end: int) -> bool:
         """Refuses ordinary words, except where capitals or their place make them names."""
