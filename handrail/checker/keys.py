@@ -138,16 +138,16 @@ class Key:
         return frozenset(unasked)
 
     def _again(self, run: Run) -> Hashable:
-        """Coming back to a state only changes what it clears and sets on entering, and which of
-        its alternatives it prefers.
+        """Coming back to a state only changes what it clears and sets on entering, whether its
+        loop starts over, and which of its alternatives it prefers.
         """
         node, changed = self._analysis.blueprint.nodes[run.state], run.again or frozenset()
         groups = node.groups.values() if len(node.groups) > 1 else ()
         preferred = tuple(map(changed.isdisjoint, groups))
         if run.stamp and run.phase is not Phase.ENTER:
             return preferred
-        clears = bool(node.state.clear) and run.again is None
-        return preferred, clears, changed.intersection(node.state.set)
+        resets = bool(node.state.clear or node.state.each) and run.again is None
+        return preferred, resets, changed.intersection(node.state.set)
 
     def _readable_slots(self, run: Run) -> Mapping[str, Any]:
         if self._constants.isdisjoint(run.slots):

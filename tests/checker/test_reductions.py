@@ -14,6 +14,7 @@ from handrail.checker.check import Checker
 from handrail.checker.keys import Key
 from handrail.checker.search import Search
 from handrail.machine.commands import Act
+from handrail.machine.snapshot import Phase
 
 AGENTS = int(os.environ.get("HANDRAIL_TEST_AGENTS", "12"))
 SLOTS = ["p", "q", "x", "y"]
@@ -101,6 +102,13 @@ def seen(proof):
     return {each.code if each.code == "no-pause" else each for each in proof.sightings}
 
 
+def visited(proof, keying):
+    """While a write is in doubt, a key tells apart spare slots that it merges before and after."""
+    runs = ((at, at.snapshot.run) for at in proof.resting)
+    settled = (at for at, run in runs if not (run and run.phase is Phase.UNSETTLED))
+    return {Search.key(keying, at)[0] for at in settled}
+
+
 @pytest.mark.parametrize("seed", range(AGENTS))
 @pytest.mark.parametrize("make", [form, retrying])
 def test_ignoring_what_cannot_matter_hides_nothing(make, seed, monkeypatch):
@@ -126,5 +134,4 @@ def test_leftovers_and_steps_back_hide_no_position(make, seed, monkeypatch):
         patch.setattr(moves, "reached_in_steps", lambda *_: set())
         full = proof_of(blueprint)
     assert seen(reduced) == seen(full)
-    visited, wanted = ({Search.key(reduced, at)[0] for at in p.resting} for p in (reduced, full))
-    assert visited == wanted
+    assert visited(reduced, reduced) == visited(full, reduced)
