@@ -161,7 +161,7 @@ def test_a_corpus_of_careless_answers_reads_no_worse():
             if isinstance(reading, Found):
                 is_right = careless.same(reading.value, row["value"])
                 right, wrong = right + is_right, wrong + (not is_right)
-    assert right >= 318
+    assert right >= 494
     assert wrong <= 13
 
 
