@@ -188,7 +188,7 @@ class Key:
             self._assigned(run.assigned),
             self._trail(run.trail, passed),
             self._spare and self._count_room(run, outside, passed),
-            tuple((fact.name, fact.status) for fact in run.replay),
+            tuple((fact.name, fact.status, fact.covers) for fact in run.replay),
             run.replay and self._slots(run.replay_slots),
         )
         self._idle = self._spare = self._constants = frozenset()

@@ -111,6 +111,7 @@ def find(draft: Draft) -> Fact | None:
             and fact.stamp == draft.blueprint.stamps[node.id]
             and (fact.event in node.targets or fact.status == "retraced")
             and _has_the_same_values(run)
+            and all(run.slots.get(slot) is None for slot in fact.covers)
             and evidence.reads_the_same(draft, fact)
         ):
             return fact

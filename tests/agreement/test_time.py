@@ -116,3 +116,16 @@ def test_the_bank_sends_nothing_on_an_ok_that_comes_a_year_late():
         assert talk(agent, "ok").asking == "pin"
         assert "send_money" not in tools_run(agent)
         assert talk(agent, "4321", "yes").text.startswith("Sent.")
+
+
+def test_a_late_yes_does_not_cover_a_default_that_the_repeat_fills_in():
+    states = """
+        QUOTE: {call: quote, on: {ok: ASK}}
+        ASK: {collect: [amount, speed], next: CONFIRM}
+        CONFIRM: {confirm: "Pay {amount}?", clear: [speed], on: {yes: PAY, no: STOP}}
+    """
+    payer = Payer(flow(states, "QUOTE.ok, CONFIRM.yes"))
+    payer("pay a bill", "20")
+    payer.wait(hours=1)
+    payer("yes")
+    assert payer.paid == [{"amount": 20}]
