@@ -243,8 +243,12 @@ class _Judge:
         value = self.plain(self.calls[place].arguments[name])
         if value in (self.plain(None), self.plain(yes.asked.slots.get(name))):
             return False
-        messages = (entry for entry in self.log[yes.place : place] if isinstance(entry, Message))
-        given = [self.promises.defaults.get(name), *(each.states.get(name) for each in messages)]
+        given, held = [self.promises.defaults.get(name)], None
+        for entry in self.log[yes.place : place]:
+            if isinstance(entry, Said):
+                held = entry.slots.get(name)
+            elif isinstance(entry, Message) and self.plain(held) != value:
+                given.append(entry.states.get(name))
         return name not in guard.assigned or value in map(self.plain, given)
 
     def is_stale(self, group: Sequence[Evidence], yes: _Yes, guard: Guard, place: int) -> bool:
@@ -312,7 +316,9 @@ class _Judge:
 
     def differences(self, before: Values, after: Values) -> Iterator[tuple[str, str]]:
         for name in before:
-            if name in after and self.plain(before[name]) != self.plain(after[name]):
+            if name not in after or before[name] == after[name]:
+                continue
+            if self.plain(before[name]) != self.plain(after[name]):
                 yield name, f"{name} {before[name]}, and not {after[name]}"
 
     def plain(self, value: Any) -> tuple[Any, ...]:
