@@ -54,14 +54,8 @@ def is_repair(message: Message, earlier: Span, later: Span) -> bool:
 
 def is_plain_repair(message: Message, earlier: Span, later: Span) -> bool:
     """Whether nothing but the mark of a correction stands between two values."""
-    first, end = message.indexes(earlier)[1], message.indexes(later)[0]
-    marks = {
-        at + step
-        for name in ("repairs", "changes")
-        for at in range(first, end)
-        for step in range(message.lexicon[name].starting(message.words, at))
-    }
-    rest = (at for at in range(first, end) if at not in marks)
+    gap = range(message.indexes(earlier)[1], message.indexes(later)[0])
+    rest = {*gap} - message.listed(gap, "repairs", "changes")
     is_all = not any(message.is_content(at) or message.words[at].isdecimal() for at in rest)
     return earlier < later and is_all and is_repair(message, earlier, later)
 

@@ -114,14 +114,18 @@ class Message:
             first -= 1
         return self.words[first:at]
 
-    def is_just(self, *lists: str) -> bool:
-        """Whether it has a phrase of these lists, no denial, and otherwise no word of content."""
-        covered = {
+    def listed(self, starts: range, *lists: str) -> set[int]:
+        """The tokens of these lists' phrases that start in a range."""
+        return {
             at + step
             for name in lists
-            for at in range(len(self.words))
+            for at in starts
             for step in range(self.lexicon[name].starting(self.words, at))
         }
+
+    def is_just(self, *lists: str) -> bool:
+        """Whether it has a phrase of these lists, no denial, and otherwise no word of content."""
+        covered = self.listed(range(len(self.words)), *lists)
         rest = [at for at in range(len(self.words)) if at not in covered]
         is_denied = any(self.words[at] in self.lexicon["denials"] for at in rest)
         return bool(covered) and not is_denied and not any(map(self.is_content, rest))
