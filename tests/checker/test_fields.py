@@ -142,32 +142,25 @@ def test_a_branch_on_a_missing_field_of_an_inline_option_is_warned_of():
     assert len(warnings(states)) == 1
 
 
-def test_the_warning_has_its_line_and_the_check_passes(tmp_path):
-    text = """name: post
+POST = """name: post
 slots: {home: {type: address, ask: "Where to?"}}
 flows:
   post:
     examples: [post it]
     states:
       ASK: {collect: [home], next: DONE}
-      DONE: {say: "To {home.ctiy}.", end: done}
+      DONE: {say: "To {home.FIELD}.", end: done}
 """
-    done = handrail("check", write_agent(tmp_path, text))
+
+
+def test_the_warning_has_its_line_and_the_check_passes(tmp_path):
+    done = handrail("check", write_agent(tmp_path, POST.replace("FIELD", "ctiy")))
     assert done.returncode == 0
     assert "agent.yaml:8: warning: home has no field 'ctiy'. Did you mean 'city'?" in done.stdout
 
 
 def test_an_address_of_the_agents_own_may_have_any_field(tmp_path):
-    text = """name: post
-slots: {home: {type: address, ask: "Where to?"}}
-flows:
-  post:
-    examples: [post it]
-    states:
-      ASK: {collect: [home], next: DONE}
-      DONE: {say: "To {home.zone}.", end: done}
-"""
-    folder = write_agent(tmp_path, text)
+    folder = write_agent(tmp_path, POST.replace("FIELD", "zone"))
     (tmp_path / "tools.py").write_text("def address(text):\n    return {'zone': text}\n")
     done = handrail("check", folder)
     assert done.returncode == 0
