@@ -64,6 +64,7 @@ def answered(slot, text, name="value"):
         ({"type": "time", "ask": "When?"}, "7 in the am", "07:00"),
         ({"type": "name", "ask": "Name?"}, "sean o'malley speaking", "sean o'malley"),
         ({"type": "phone", "ask": "Phone?"}, "555-0173 area code 312", "+13125550173"),
+        ({"type": "email", "ask": "Email?"}, "ann@example.io.thanks", "ann@example.io"),
         ({"type": "email", "ask": "Email?"}, "ann@example.net.been waiting", "ann@example.net"),
     ],
 )

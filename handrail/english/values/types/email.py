@@ -13,7 +13,9 @@ _SPOKEN = {"dot": ".", "period": ".", "underscore": "_", "dash": "-", "hyphen": 
 _SIGNS = {**_SPOKEN, **{sign: sign for sign in _SPOKEN.values()}}
 _ATTEMPT = re.compile(r"\S{0,64}@\S{0,64}|\b\w{1,64}\.(?:com|org|net)\b")
 # The next sentence, with no space before it: "ann@example.com.thanks". A country has two letters.
-_GLUED = re.compile(r"@.+\.(?:com|org|net|edu|gov|uk)(\.[a-z]{3,})$", re.IGNORECASE)
+_GLUED = re.compile(
+    r"@.+\.(?:com|org|net|edu|gov|uk|[\w-]+(?=\.(?:thanks|please)$))(\.[a-z]{3,})$", re.IGNORECASE
+)
 _LONGEST = 40  # tokens on either side of the "at"
 
 
