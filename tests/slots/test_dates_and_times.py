@@ -155,6 +155,20 @@ def test_a_date_of_birth_needs_its_year():
     assert form.answer("April 12, 1988") == "1988-04-12"
 
 
+@pytest.mark.parametrize(
+    ("text", "party", "day"),
+    [
+        ("a table for 2 April 11", 2, "2026-04-11"),
+        ("party of 4 Apr. 14 please", 4, "2026-04-14"),
+        ("a table for 5 April 2 guests", 2, "2026-04-05"),
+        ("a table for 5 April 8 of us", 8, "2026-04-05"),
+        ("a table for 5th April 8 people", 8, "2026-04-05"),
+    ],
+)
+def test_a_month_between_two_numbers_takes_the_one_that_counts_nothing(text, party, day):
+    assert TABLE.read(text) == {"party": party, "date": day}
+
+
 def test_a_count_before_tonight_is_no_time():
     assert TABLE.read("table for three tonight") == {"party": 3, "date": "2026-03-03"}
     assert TABLE.read("sorry, we're 5", "time") == {"party": 5}

@@ -305,6 +305,17 @@ def _is_sure(message: Message, match: re.Match[str], span: Span) -> bool:
     return True
 
 
+def _starts_early(message: Message, match: re.Match[str], calendar: Calendar) -> bool:
+    """Where months come first, the 2 of "a table for 2 Jan 14" is no day: the 14 is."""
+    first, end = message.indexes(message.span(match))
+    is_led = message.word(first - 1) in ("for", "of", "at") and message.word(first).isdecimal()
+    if calendar.order == "dmy" or not is_led or not re.fullmatch(MONTH, message.word(end - 1)):
+        return False
+    after = message.word(end + 1)
+    is_counting = after in ("of", "in") or (after.isalpha() and message.is_content(end + 1))
+    return not is_counting and bool(re.match(rf"\.?\ {_DAY}", message.plain[match.end() :]))
+
+
 def _shift_before(message: Message, match: re.Match[str]) -> re.Match[str] | None:
     shift = _SHIFT.search(message.plain, max(0, match.start() - 30), match.start())
     if not shift:
@@ -336,7 +347,7 @@ def days(message: Message, calendar: Calendar) -> list[Day]:
     taken = bytearray(len(message.text))
     for form, resolver in _forms(any(word[0].isdecimal() for word in message.words)):
         for match in form.finditer(message.plain):
-            if any(taken[slice(*message.span(match))]):
+            if any(taken[slice(*message.span(match))]) or _starts_early(message, match, calendar):
                 continue
             day = _day(message, match, resolver, calendar)
             # An unsure "Friday 20" still leaves a sure Friday.
