@@ -14,6 +14,7 @@ WIDTH = {"type": "number", "ask": "How wide is it, in inches?"}
 AGE = {"type": "integer", "ask": "How old is your pet?"}
 WATER = {"type": "boolean", "ask": "Have you shut off the water?"}
 CARD = {"type": "text", "ask": "What should the card say?"}
+ZIP = {"type": "pattern", "pattern": r"\d{5}", "ask": "What is your ZIP code?"}
 ADDRESS = {"type": "address", "ask": "What is the address?"}
 
 
@@ -43,6 +44,7 @@ def answered(slot, text, name="value"):
         (WIDTH, "35 and 3/4", 35.75),
         (AMOUNT, "like $1,200 its 2 laptops", "1200.00"),
         (AMOUNT, "50 tops", "50.00"),
+        (ZIP, "11215 just moved from 10003", "11215"),
         ({"type": "integer", "ask": "Which floor?"}, "the 7th", 7),
         (WATER, "not yet", False),
         ({"type": "boolean", "ask": "Is a shared ride okay?"}, "A shared ride is fine.", True),
