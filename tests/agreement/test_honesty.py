@@ -57,6 +57,19 @@ def test_a_card_does_not_pay_while_a_change_is_pending(restaurant, said):
     assert reply.slots["party_size"] == 6 or "to 6" in reply.text
 
 
+def test_a_count_is_heard_while_a_card_is_asked_for(restaurant):
+    reply = talk(restaurant, TABLE, "hang on we're six, my aunt's tagging along", "yes")
+    assert "number of guests to 6" in reply.text
+
+
+@pytest.mark.parametrize("said", ["12 34", "December 28", "12 of 28", "ends in 42"])
+def test_a_part_of_a_card_changes_nothing_and_is_masked(restaurant, said):
+    before = talk(restaurant, TABLE).slots
+    reply = talk(restaurant, said)
+    assert (reply.asking, reply.slots) == ("card", before)
+    assert said not in str([step.details for step in restaurant.steps("c")])
+
+
 def test_pending_changes_add_up_and_are_named(restaurant):
     question = talk(restaurant, TABLE, "make it 6 people", "actually Saturday").text
     assert "number of guests to 6" in question

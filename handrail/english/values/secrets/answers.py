@@ -48,7 +48,7 @@ def answer(
         span for span in _spared(search, asked) if not any(overlap(span, s.span) for s in known)
     ]
     attempts = [span for span in _digits(search) if not any(inside(span, s) for s in spared)]
-    if not known and (corrections := _corrections(search, attempts)):
+    if not known and (corrections := _corrections(search, asked, attempts)):
         spared, attempts = spared + corrections, []
     others = [secret.span for secret in known if secret.kind not in (None, asked)]
     rest = [s for s in between(merged(spared + others), len(message.text)) if s[0] < s[1]]
@@ -86,7 +86,7 @@ def _digits(search: Search) -> Iterator[Span]:
             yield span
 
 
-def _corrections(search: Search, attempts: Sequence[Span]) -> list[Span]:
+def _corrections(search: Search, asked: Finder, attempts: Sequence[Span]) -> list[Span]:
     """The digits of "make it 6", unless any of them could be the secret or a part of it."""
     message = search.message
     is_cued = message.has("changes") or message.has("negations") or "instead" in message.words
@@ -94,9 +94,12 @@ def _corrections(search: Search, attempts: Sequence[Span]) -> list[Span]:
         "secrets"
     )
     found = message.scan(runs)
-    if not (attempts and is_cued) or is_about_it or len(found) > _MOST_CORRECTED:
+    if not attempts or is_about_it or len(found) > _MOST_CORRECTED:
         return []
     kinds = [k for k in search.open if not k.shapeless and k.name in search.setting.values]
+    if not is_cued:
+        # A card has no count, as in "we're six", while "December 28" may be its expiry.
+        kinds = [k for k in kinds if k.slot.type == "integer" and isinstance(asked, CardType)]
     context = Context(message, replace(search.setting, asking=None), kinds)
     spans = [reading.span for reading in place(context, search.settle)]
     # "Not 4, 6" is read at the 6 alone.
