@@ -8,18 +8,22 @@ from dataclasses import replace
 from rapidfuzz.distance import OSA
 
 import retrieval
+from handrail.english.tokens import is_number, singular
 from handrail.language import Language, phrases
 from handrail.language.phrases import Grammar, Token
 from handrail.machine.commands import Act, Command, Question, Start
 from handrail.machine.effects import View
 from handrail.slots import MASK, Found, Span
 from handrail.slots.readings import inside, overlap
+from handrail.slots.values import Json
 from handrail.understanding import assent, verbs
 from handrail.understanding.assent import VALUE, Assent
 from handrail.understanding.situation import Situation
+from handrail.understanding.words import words
 
 _LONGEST = 400
 _MOST_SLIPS = 3
+_JOINTS = ("and", "a", "an", "the", "my", "our", "x", "of")
 _ASSENTING = ("firm", "weak", "courtesy")
 
 
@@ -121,7 +125,7 @@ def _mentions(situation: Situation, text: str) -> tuple[list[Span], list[Span]]:
     restated: dict[str, Span] = {}
     others: list[Span] = []
     for reading in situation.blueprint.slots.read(text, among, setting, False) if among else ():
-        if isinstance(reading, Found) and reading.value == held[reading.slot]:
+        if isinstance(reading, Found) and _says_again(situation, text, reading, held[reading.slot]):
             if reading.value is False or is_plain_yes(
                 situation.language, text[slice(*reading.span)]
             ):
@@ -130,6 +134,23 @@ def _mentions(situation: Situation, text: str) -> tuple[list[Span], list[Span]]:
         elif types.get(getattr(reading, "slot", "")) != "text":
             others.append(reading.span)
     return list(restated.values()), others
+
+
+def _says_again(situation: Situation, text: str, reading: Found, held: Json) -> bool:
+    """Coming to the same value is not enough: each word must be one of the value's own.
+
+    A list is also the same after "without the lamp" where it had none, and the mention of a list
+    or a sum takes in whatever stands between its parts. Days and times have a closed grammar.
+    """
+    blueprint, slot = situation.blueprint, reading.slot
+    if reading.value != held or blueprint.definition.slots[slot].type in ("date", "time"):
+        return bool(reading.value == held)
+    shown = blueprint.slots.show(slot, held, situation.setting)
+    names = (
+        name for sign, some in situation.language.signs.items() if sign in shown for name in some
+    )
+    own = {*map(singular, (*words(f"{blueprint.slots.label(slot)} {shown}"), *names)), *_JOINTS}
+    return all(singular(w) in own or is_number(w) for w in words(text[slice(*reading.span)]))
 
 
 def _literally(
