@@ -45,6 +45,7 @@ def refusal(folder, text=GOOD, tools=TOOLS):
         ("Buy {count}", "Buy {cont}", 10, "Did you mean 'count'"),
         ("Buy {count}", "Buy {count:.2f}", 10, "Write {{ or }}"),
         ("Buy {count}", "Buy { count }", 10, "Write {{ or }}"),
+        ("{end: done}", "{clear: {count}, next: ASK}", 12, 'Put it in quotes: "{count}"'),
         ("{end: done}", "{end: true}", 12, "`end` must be text"),
         ("{end: done}", "{branch: count + 1 > 5, on: {yes: ASK}}", 12, "a function in tools.py"),
         ("{end: done}", "{branch: count, on: {1: ASK, unable: ASK}}", 12, "asks nothing"),

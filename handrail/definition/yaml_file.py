@@ -173,6 +173,8 @@ def _message(detail: ErrorDetails, owner: type[BaseModel]) -> str:
     if detail["type"] == "string_type" and isinstance(value, dict | bool):
         example = "Write a name, such as `done`" if key == "end" else "Put it in quotes"
         return f"`{key}` must be text. {example}."
+    if isinstance(value, dict) and list(value.values()) == [None] and "_type" in detail["type"]:
+        return f'YAML reads braces as keys and values. Put it in quotes: "{{{next(iter(value))}}}".'
     if detail["type"] in ("model_type", "dict_type"):
         return "This must hold keys and values."
     return detail["msg"].removeprefix("Value error, ").rstrip(".") + "."
