@@ -99,6 +99,7 @@ def test_a_recorded_conversation_becomes_a_scenario_without_its_secret(project):
     edit(project / "tools.py", "check_order(order: str)", "check_order(order: str, pin: str)")
     with Agent.load(project) as agent:
         talk(agent, "return order 10001", "is postage free?", "damaged", "why?")
+        agent.send("c", choice="stale-1")
         talk(agent, "it is 91827 I think", "111111, no wait, 918273", "it was 918273", "yes")
     assert handrail("test", project, "--record", "c").returncode == 0
     path = project / "scenarios/c.yaml"

@@ -40,6 +40,8 @@ def _input(scene: Scene, turn: Sequence[ledger.Entry], asked: str | None) -> dic
                 return {"event": event}
             case ledger.Received(text=text):
                 commands = [c for e in turn if isinstance(e, ledger.Understood) for c in e.commands]
+                if describe(Act.STALE) in commands:
+                    return None  # it changed nothing, and no words stand for it
                 return {"customer": _restored(scene, text, commands, asked)}
     return None
 
