@@ -101,6 +101,7 @@ def _has_other_owner(search: Search, run: Digits) -> bool:
             and (lead[-1] in message.lexicon["numbered"] or lead[-1] in message.lexicon["paying"])
         )
         or search.is_open_value(run.span)
+        or search.is_part_of_a_code(run.span)
         or any(
             kind.cues.announcing(message, first) or kind.name == search.setting.asking
             for kind in search.open

@@ -7,8 +7,10 @@ from handrail.english.values.finder import Context, Finder, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.placing import Settle, place
 from handrail.english.values.types.custom import CustomFinder
-from handrail.slots.readings import Found, Invalid, Span
+from handrail.slots.readings import Found, Invalid, Span, inside
 from handrail.slots.types.pattern import Pattern
+
+LONGEST_READ = 1000  # characters; no slot explains a value in a longer message
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,20 @@ class Search:
             return reading
         # Asking which of two was meant would repeat them both.
         return Invalid(kind.name, kind.sentence("invalid_several"), reading.span)
+
+    def is_part_of_a_code(self, span: Span) -> bool:
+        """As "7584" is of the reference JK-91B7584A, where the whole of that is valid."""
+        message = self.message
+        kinds = [kind for kind in self.public if kind.slot.type == "pattern"]
+        if len(message.text) > LONGEST_READ:
+            return False
+        context = Context(message, replace(self.setting, asking=None, values={}), kinds)
+        codes = (
+            message.said(reading.span)
+            for reading in place(context, self.settle)
+            if isinstance(reading, Found) and inside(span, reading.span) and span != reading.span
+        )
+        return any(" " not in code and any(map(str.isalpha, code)) for code in codes)
 
     def is_open_value(self, span: Span) -> bool:
         """Whether digits are a valid value of an ordinary slot that was asked for or named."""

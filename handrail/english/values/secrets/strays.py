@@ -12,7 +12,7 @@ from handrail.english.values.finder import Context, Finder
 from handrail.english.values.message import Message
 from handrail.english.values.placing import place
 from handrail.english.values.secrets.cards import CARD_WORDS
-from handrail.english.values.secrets.search import Search, shows_as_digits
+from handrail.english.values.secrets.search import LONGEST_READ, Search, shows_as_digits
 from handrail.english.values.secrets.shapes import digit_shapes, typed_shapes
 from handrail.english.values.secrets.words import word_shapes
 from handrail.english.values.types.listed import ListedFinder
@@ -31,7 +31,6 @@ from handrail.slots.readings import (
 )
 from handrail.slots.types.card import CardType
 
-_LONGEST_READ = 1000  # characters; no slot explains a value in a longer message
 _LONGEST_TEXT = 12  # words; more are a story, in which a secret can stand, and no address
 _CARD_TALK = CARD_WORDS - {"date", "number", "until", "through", "back", "slash", "card"}
 
@@ -99,7 +98,7 @@ class _Owners:
         self._kinds = {kind.name: kind for kind in search.public}
 
     def _read(self, kinds: Sequence[Finder], setting: Setting) -> list[Reading]:
-        if len(self._message.text) > _LONGEST_READ:
+        if len(self._message.text) > LONGEST_READ:
             return []
         return place(Context(self._message, setting, kinds), self._search.settle)
 
@@ -124,7 +123,7 @@ class _Owners:
         message = self._message
         first, is_card = message.indexes(span)[0], isinstance(secret, CardType)
         lead = message.clause_before(first)
-        if self._is_part_of_a_code(span):
+        if self._search.is_part_of_a_code(span):
             return True
         is_anothers = secret.shapeless and message.lexicon["not_own"].within(lead)
         if not is_anothers and any(k.cues.announcing(message, first) for k in self._takers(span)):
@@ -149,16 +148,6 @@ class _Owners:
             elif self._is_answer(kind, span, is_fresh and not is_card):
                 return True
         return not is_alone and message.said(span) in self._said
-
-    def _is_part_of_a_code(self, span: Span) -> bool:
-        """As "7584" is of the reference JK-91B7584A, where the whole of that is valid."""
-        kinds = [kind for kind in self._search.public if kind.slot.type == "pattern"]
-        codes = (
-            self._message.said(reading.span)
-            for reading in self._read(kinds, replace(self._search.setting, asking=None, values={}))
-            if isinstance(reading, Found) and inside(span, reading.span) and span != reading.span
-        )
-        return any(" " not in code and any(map(str.isalpha, code)) for code in codes)
 
     def _takers(self, span: Span) -> Iterator[Finder]:
         """The slots that take the span as their value, and not as part of a story."""
