@@ -50,6 +50,8 @@ class DateFinder(Finder, Date):
             elif start := self._start(context, earlier, day):
                 rescanned = message.scan(days, replace(calendar, after=start))
                 day = next((other for other in rescanned if other.span == day.span), day)
+            elif day.dates:
+                day = self._beside_the_held(context, day)
             if not fit and earlier and self._is_range(message, earlier, day) and earlier.sure:
                 fit = Fit.BARE if unit_after(message, day.span) else Fit.CLEAR
             # For a `party_date`, the 15 of "a party for 15" is no day.
@@ -69,6 +71,22 @@ class DateFinder(Finder, Date):
                 yield Mention(day.span, dates, fit, unsure=unsure)
             elif fit or setting.asking == self.name:
                 yield self.refusal(day.span, "invalid_date", fit)
+
+    def _beside_the_held(self, context: Context, day: Day) -> Day:
+        """From May 16, "make it the 17th" stays in May. From May 30, "the 2nd" may be in June."""
+        value = context.setting.values.get(self.name)
+        if not (value and _ONLY_DAY.fullmatch(context.message.said(day.span))):
+            return day
+        held, near = self.python(value), list[date]()
+        for step in (-1, 0, 1):
+            with suppress(ValueError):
+                near.append(add_months(held, step).replace(day=day.dates[0].day))
+        near.sort(key=lambda one: abs(one - held))
+        meant = sorted({*near[:1], *(one for one in near if one.month == held.month)})
+        # None lies on the other side of today, unless the day that is held does.
+        today = context.setting.now.date()
+        kept = tuple(one for one in meant if (one < today) == (held < today))
+        return replace(day, dates=kept or day.dates)
 
     def _may_borrow(self, message: Message, earlier: Day | None, day: Day) -> bool:
         """In "it's on May 12, but the party is on the 16th", the month may still be May."""
