@@ -19,6 +19,7 @@ def refresh(draft: Draft) -> bool:
         node = nodes[fact.frames[-1]]
         if not fact.kept and (node.pauses_for == "consent" or (node.tool and not node.writes)):
             draft.decide("stale", f"Another flow wrote, so {node.id} runs again.")
+            run.excuse = "checking_again" if run.woken else run.excuse
             index = trail.widen(draft.blueprint, run.trail, index)
             stash(draft, run, (f for f in run.trail[index:] if _came_from_outside(draft, f)))
             trail.rewind(draft.blueprint, run, index)

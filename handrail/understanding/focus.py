@@ -1,13 +1,21 @@
 """Which of several waiting requests a message is about."""
 
+import re
+
 from handrail.machine.effects import View
 from handrail.machine.snapshot import Phase, Run
 from handrail.understanding import quotes
 from handrail.understanding.situation import Situation
 
+_PLACES = ("first", "second", "third")
+_PLACE = re.compile(rf"\b(?:the|my|our) ({'|'.join(_PLACES)}) (?:one|request)\b", re.IGNORECASE)
+
 
 def named(situation: Situation, text: str) -> Run | None:
-    """The one that has a value which the message names, as in "cancel the Acme payment"."""
+    """The one that has a value which the message names, as in "cancel the Acme payment".
+
+    Failing that, the one that it counts to, as in "the first one".
+    """
     snapshot = situation.snapshot
     if (
         snapshot.retreat
@@ -23,6 +31,8 @@ def named(situation: Situation, text: str) -> Run | None:
             quotes.find(name, text) for name in own.difference(*(o for o in shown if o is not own))
         )
     ]
+    if not found and shown and (place := _PLACE.search(text)):
+        found = sorted(snapshot.runs, key=lambda run: run.id)[_PLACES.index(place[1].lower()) :][:1]
     return found[0] if len(found) == 1 else None
 
 

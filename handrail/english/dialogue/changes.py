@@ -72,7 +72,11 @@ def corrects_a_waiting_flow(message: Utterance) -> bool:
     if situation.active or not situation.flow or language.has(text, "another"):
         return False
     is_cued = message.labelled(Label.CORRECTION) or language.has(text, "change", "correction")
-    if not ((is_cued and message.readings(text)) or named(message, text)):
+    lists = [
+        slot for slot, held in situation.setting.values.items() if isinstance(held, list | dict)
+    ]
+    is_added = language.has(text, "value_additions") and message.readings(text, lists)
+    if not ((is_cued and message.readings(text)) or is_added or named(message, text)):
         return False
     # A reference that the waiting flow never asks for is about something else.
     slots = situation.blueprint.definition.slots
