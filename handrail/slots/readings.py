@@ -29,6 +29,8 @@ class Setting:
     """The parts given so far of a value that still lacks some."""
     suggested: Sequence[Json] = ()
     """The values that are on offer for the asked slot, which takes others too."""
+    purpose: str = ""
+    """What is to be done: the verb of the flow under way, and how its confirmation opens."""
     parsed: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)
     """Where parsers keep their work. A turn's settings share one, which ends with the turn."""
 

@@ -1,5 +1,6 @@
 """The clock and locale of one turn, applied to values."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,8 +13,9 @@ from handrail.definition import conditions
 from handrail.definition.blueprint import Blueprint
 from handrail.definition.languages import locale_of
 from handrail.definition.template import Reference, references, template
+from handrail.language import in_words
 from handrail.machine.effects import View, at_path
-from handrail.machine.snapshot import Phase, Snapshot
+from handrail.machine.snapshot import Phase, Run, Snapshot
 from handrail.slots import Found, Invalid, Setting
 from handrail.tools.tool import event_name
 
@@ -187,6 +189,11 @@ class Scene:
         readings = (self.blueprint.slots.check(slot, value, setting) for value in listed)
         return [reading.value for reading in readings if isinstance(reading, Found)]
 
+    def _purpose(self, run: Run) -> str:
+        about = self.blueprint.definition.flows[run.flow].description or in_words(run.flow)
+        question = self.blueprint.nodes[run.state].state.confirm or ""
+        return " ".join([*about.split()[:1], re.split(r"[{.?]", question, maxsplit=1)[0]])
+
     def setting_of(self, snapshot: Snapshot) -> Setting:
         """How the customer's next message is to be read."""
         run = snapshot.run
@@ -195,6 +202,7 @@ class Scene:
         wanted = tuple(name for name in names if run and name not in run.slots)
         waiting = run is not None and run.phase is Phase.WAIT
         setting = self.setting(View.of(snapshot), snapshot.asking, () if waiting else wanted)
+        setting = replace(setting, purpose=self._purpose(run)) if run else setting
         kept = snapshot.clarifying.choices if snapshot.clarifying else None
         return replace(setting, begun=kept) if isinstance(kept, dict) else setting
 

@@ -88,6 +88,8 @@ def _chosen(situation: Situation, text: str) -> Command | None:
         return None
     if len(commands) == 1 and consent.is_plain_yes(language, text):
         return commands[0]
+    if len(commands) == 1 and isinstance(getattr(commands[0], "value", None), list | dict):
+        return None  # to name one entry of a list is not to take all of it
     hits = _by_half_of_day(situation, text, commands) or _by_slot(situation, text, commands)
     hits = hits or _by_word(language, text, [label for label, _ in choices])
     hits = hits or [

@@ -2,7 +2,7 @@
 
 from handrail.english import thresholds
 from handrail.english.dialogue import changes
-from handrail.english.dialogue.clauses import ASKING, Clause, Label
+from handrail.english.dialogue.clauses import ASKING, Clause, Label, body
 from handrail.english.dialogue.utterance import Utterance
 from handrail.slots import Found
 from handrail.understanding import values
@@ -32,7 +32,8 @@ def _is_real(message: Utterance, clause: Clause) -> bool:
         return False
     if clause.is_listed and clause.is_question:
         return True
-    if _is_the_free_text(message, clause):
+    is_order = not clause.is_asked and language.opens(body(language, text), "forbidding")
+    if is_order or _is_the_free_text(message, clause):
         return False
     if clause.chance(Label.ANSWER) >= thresholds.SURE and _gives_the_answer(message, clause):
         return False

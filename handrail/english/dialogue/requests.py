@@ -95,7 +95,10 @@ def _alone(message: Utterance, clause: Clause) -> Request | None:
         )
         least = thresholds.CERTAIN if is_mine or not is_wish else thresholds.WITHIN_A_FLOW
     else:
-        is_aside = clause.label is Label.QUESTION
+        # Asked to pick a permit, "the busking permit" names one that is not on offer.
+        is_aside = clause.label is Label.QUESTION or (
+            is_answer and situation.asked_type == "choice"
+        )
         least = thresholds.LIKE_AN_EXAMPLE if is_aside else thresholds.WITHIN_A_FLOW
         if is_wish:
             ranked = list(fits.rank(message.intents, text))

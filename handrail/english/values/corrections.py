@@ -1,6 +1,7 @@
 """The words with which customers take a value back."""
 
 import re
+from collections.abc import Collection
 
 from rapidfuzz.distance import OSA
 
@@ -24,8 +25,13 @@ _SLIP = re.compile(
 )
 
 
-def is_negated(message: Message, span: Span, removing: bool = False) -> bool:
-    """Whether a value is named only to rule it out. With `removing`, "drop" does so too."""
+def is_negated(
+    message: Message, span: Span, removing: bool = False, deeds: Collection[str] = ()
+) -> bool:
+    """Whether a value is named only to rule it out.
+
+    With `removing`, "drop" does so too, unless the value is picked for that, one of `deeds`.
+    """
     lexicon, words = message.lexicon, message.words
     first, end = message.indexes(span)
     for at in range(first, max(0, first - 5), -1):
@@ -35,6 +41,8 @@ def is_negated(message: Message, span: Span, removing: bool = False) -> bool:
             message.word(at - 3) == "any" or message.word(at - 2) in _ANY
         ):
             return True
+        if words[at - 1] in deeds:
+            continue
         if removing and lexicon["removals"].ending(words, at):
             # "No olives" removes them, while "no 2 olives" lacks a comma.
             return words[at - 1] != "no" or not words[first][0].isdecimal()

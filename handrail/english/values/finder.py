@@ -7,6 +7,7 @@ from enum import IntEnum
 from functools import cached_property
 from typing import ClassVar
 
+from handrail.english.tokens import words_of
 from handrail.english.values.cues import Cues
 from handrail.english.values.lexicon import Lexicon, lexicon_of
 from handrail.english.values.message import Message
@@ -69,6 +70,11 @@ class Finder(SlotType):
     def is_prose(self) -> bool:
         """Whether the slot holds the customer's own account of something."""
         return False
+
+    def deeds(self, setting: Setting) -> set[str]:
+        """Of things to part with, what is done to them. "Cancel the lamp" then picks the lamp."""
+        told = (*words_of(setting.purpose), *self.cues.prose)
+        return {word for word in told if word in self.lexicon["partings"]}
 
     def all_but(self, context: Context, refused: Sequence[Mention]) -> Mention | None:
         """What is left to ask about, where an answer only rules values out."""

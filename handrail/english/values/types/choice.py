@@ -69,7 +69,7 @@ class ChoiceFinder(ListedFinder, Choice):
         named = [entry.value for hit in hits for entry in hit.entries if entry.value in held]
         if not named or len(named) != len(hits) or hits[-1].span[1] > span[1]:
             return []
-        is_spared = bool(match["keep"]) and self.lexicon["partings"].within(self.cues.prose)
+        is_spared = bool(match["keep"]) and bool(self.deeds(context.setting))
         if not (is_spared or match["only"]) or ("?" in message.words and not is_spared):
             return []
         if {"not", "dont", "never"} & {*message.clause_before(message.indexes(span)[0])}:

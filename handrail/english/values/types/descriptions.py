@@ -32,6 +32,7 @@ class Part:
 class Description:
     def __init__(self, kind: ListedFinder, context: Context) -> None:
         self._kind, self._context, self._message = kind, context, context.message
+        self._deeds = kind.deeds(context.setting)
         self._reader = Traits(kind, context, kind.catalogue(context.setting))
         found = list(islice(self._reader, _MOST_TRAITS))
         self._foreign = self._of_other_slots() if found else set()
@@ -88,7 +89,7 @@ class Description:
             if is_lack or before in _DENIALS:
                 return at
             # What follows is no denial: "the lamp is too dim" may be why it is the one.
-            if is_negated(message, message.cover(at, len(message.words)), removing):
+            if is_negated(message, message.cover(at, len(message.words)), removing, self._deeds):
                 return at
             is_inside = at - 1 in self._covered or self._is_head(at - 1) or before in _LINKS
             if at and self._reader.is_key(at - 1):
@@ -111,7 +112,7 @@ class Description:
         message = self._message
         if any(self._is_unexplained(at) for at in range(len(message.words))):
             return True
-        is_parting = message.lexicon["partings"].within(self._kind.cues.prose)
+        is_parting = bool(self._deeds)
         ends = (trait.end + self._is_head(trait.end) for trait in self.traits)
         if not is_parting and any(
             message.lexicon["objections"].starting(message.words, at) for at in ends

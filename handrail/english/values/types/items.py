@@ -6,6 +6,7 @@ from itertools import islice, pairwise, product
 
 from handrail.english.values.accounting import wanted_of
 from handrail.english.values.corrections import is_change_from, is_negated
+from handrail.english.values.doubts import unexplained_words
 from handrail.english.values.finder import Context, Fit, Mention
 from handrail.english.values.message import Message
 from handrail.english.values.types.counting import change_sign, free_numerals, unit_after
@@ -89,22 +90,35 @@ class ItemsFinder(ListedFinder, Items):
         )
         ends = (message.indexes(line.span)[1] for line in lines)
         is_shared = any({"each", "per"} & {*message.words[end : end + 2]} for end in ends)
-        is_shared = is_shared or (message.has("swaps") and not self._dropped(message, lines))
+        is_shared = is_shared or (message.has("swaps") and not self._dropped(context, lines))
         is_shared = is_shared or ("a", "pair") in pairwise(message.words)  # of boots, or of mugs
-        is_alone = context.setting.asking == self.name and len(context.among) == 1
+        is_asked = context.setting.asking == self.name
+        is_sure = is_sure and not (is_asked and self._lists_more(context, lines))
+        is_alone = is_asked and len(context.among) == 1
         return kept, is_sure and not (
             is_shared or (is_left and is_alone) or len(set(named)) < len(named)
         )
 
-    def _dropped(self, message: Message, lines: list[Line]) -> list[Line]:
+    def _lists_more(self, context: Context, lines: list[Line]) -> bool:
+        """Whether the list goes on to something that is not on offer: "and a bouncy castle"."""
+        message, spans = context.message, [line.span for line in lines]
+        unread = unexplained_words(context, self, spans)
+        ends = (message.indexes(span)[1] for span in spans)
+        return any(
+            message.word(at) in ("and", "plus") and message.word(at + 1) in ("a", "an", "some")
+            for end in ends
+            if (at := end + (message.word(end) == ",")) + 2 in unread
+        )
+
+    def _dropped(self, context: Context, lines: list[Line]) -> list[Line]:
         """The lines that the customer takes off, or swaps for another."""
-        dropped: list[Line] = []
+        message, deeds, dropped = context.message, self.deeds(context.setting), list[Line]()
         for earlier, line in zip([None, *lines], lines, strict=False):
             gap = message.between(earlier.span, line.span) if earlier else ()
             is_listed = (
                 earlier in dropped and line.quantity is None and gap[:1] in (("and",), ("or",))
             )
-            if is_negated(message, line.span, removing=True) or (is_listed and len(gap) <= 2):
+            if is_negated(message, line.span, True, deeds) or (is_listed and len(gap) <= 2):
                 dropped.append(line)
             elif earlier and gap in (("to",), ("for",), ("with",)) and message.has("changes"):
                 dropped.append(earlier)
@@ -115,7 +129,7 @@ class ItemsFinder(ListedFinder, Items):
     ) -> _Basket | str:
         """The basket after the message, or else the entry that lacks a quantity."""
         message = context.message
-        dropped = self._dropped(message, [line for line, _ in lines])
+        dropped = self._dropped(context, [line for line, _ in lines])
         # An entry that takes another's place keeps its quantity.
         swapped = next(
             (held[value] for line, value in lines if line in dropped and value in held), None

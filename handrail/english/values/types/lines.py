@@ -19,6 +19,10 @@ MEASURES = word_set(
     "x * of the each more extra additional fewer less your those unit units piece pieces pcs box "
     "boxes pack packs case cases bottle bottles bag bags copy copies order orders item items"
 )
+_SIZES = word_set(
+    "foot feet ft inch cm mm m meter metre liter litre ml gallon oz ounce lb pound kg g watt volt "
+    "gb tb person man seat seater"
+)
 _LEADS = word_set("x * : = - ( , to times qty quantity is be should at just only make it that")
 _MOST_LINES = 50
 
@@ -67,7 +71,9 @@ class _Quantities:
             return self._ends[at]
         if message.word(at - 1) in ("a", "an", "another", "1"):
             return Numeral(message.cover(at - 1, at), Decimal(1))
-        is_described = hit.complete and message.is_content(at - 1)  # "3 large mugs"
+        # "3 large mugs", but not "10 foot tent"
+        is_described = hit.complete and message.is_content(at - 1)
+        is_described = is_described and message.word(at - 1) not in _SIZES
         return self._ends.get(at - 1) if is_described else None
 
     def after(self, hit: Hit) -> Numeral | None:

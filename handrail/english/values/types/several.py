@@ -36,7 +36,7 @@ def together(kind: ListedFinder, context: Context, found: list[Mention]) -> Iter
     dropped = [
         mention
         for mention in found
-        if is_negated(message, mention.span, removing=not is_asked)
+        if is_negated(message, mention.span, not is_asked, kind.deeds(setting))
         or (but and mention.span[1] > message.span(but)[1])
         or (message.word_before(mention.span) in ("no", "without") and mention is not found[0])
     ]
