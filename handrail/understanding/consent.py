@@ -1,9 +1,11 @@
 """The answer to a confirmation. It is a rule, whoever reads the rest of the message."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 
 from rapidfuzz.distance import OSA
 
@@ -105,13 +107,18 @@ def _verb(grammar: Grammar, sentence: str) -> list[str]:
     return words[max(after, default=0) :][:1]
 
 
-def _shown(situation: Situation) -> list[str]:
-    """The values in the question, in its order."""
+def _shown(situation: Situation, sayable: bool = False) -> list[str]:
+    """The values in the question, in its order.
+
+    Where it shows the days of two records, neither is `sayable`, as it could be meant of the other.
+    """
     node, scene, view = situation.node, situation.scene, View.of(situation.snapshot)
     if retreat := situation.snapshot.retreat:
         return [scene.show(slot, value, view) for slot, value in retreat.values.items()]
+    shows = node.shows if node else ()
+    twins = Counter(each.path[-1] for each in {*shows} if each.path and sayable)
     with suppress(LookupError):
-        return [scene.reference(reference, view) for reference in (node.shows if node else ())]
+        return [scene.reference(r, view) for r in shows if not (r.path and twins[r.path[-1]] > 1)]
     return []
 
 
@@ -119,7 +126,11 @@ def _mentions(situation: Situation, text: str) -> tuple[list[Span], list[Span]]:
     """Where the parsers read a value that is being confirmed, and where any other."""
     retreat, setting = situation.snapshot.retreat, situation.setting
     held = {**setting.values, **(retreat.values if retreat else {})}
-    among = [slot for slot in situation.among if slot in held] * situation.language.is_english
+    # A loop's question is about one entry, and not about the list that it is from.
+    run, nodes = situation.snapshot.run, situation.blueprint.nodes
+    looped = {nodes[state].state.each for state in run.frames[:-1]} if run else set()
+    among = [slot for slot in situation.among if slot in held and slot not in looped]
+    among *= situation.language.is_english
     # Any words may be read as free text, and words that ask for it are unaccounted for anyway.
     types = {slot: situation.blueprint.definition.slots[slot].type for slot in among}
     restated: dict[str, Span] = {}
@@ -133,7 +144,22 @@ def _mentions(situation: Situation, text: str) -> tuple[list[Span], list[Span]]:
             restated.setdefault(reading.slot, reading.span)
         elif types.get(getattr(reading, "slot", "")) != "text":
             others.append(reading.span)
+    if _have_changed_places(situation, restated):
+        return [], [*others, *restated.values()]
     return list(restated.values()), others
+
+
+def _have_changed_places(situation: Situation, restated: Mapping[str, Span]) -> bool:
+    """Whether two values of one type come in another order than in the question."""
+    shows, slots = (
+        situation.node.shows if situation.node else (),
+        situation.blueprint.definition.slots,
+    )
+    names = [name for name in dict.fromkeys(each.name for each in shows) if name in restated]
+    return any(
+        slots[one].type == slots[other].type and restated[one] > restated[other]
+        for one, other in combinations(names, 2)
+    )
 
 
 def _says_again(situation: Situation, text: str, reading: Found, held: Json) -> bool:
@@ -159,7 +185,7 @@ def _literally(
     """Values in the question's own words and order, so that two cannot change places."""
     words, after = [token.text for token in tokens], 0
     grammar = situation.language.grammar
-    for value in _shown(situation):
+    for value in _shown(situation, sayable=True):
         whole = [token.text for token in phrases.tokenize(value)]
         if grammar.on(whole).has("doubt") or is_plain_yes(situation.language, value):
             continue  # a "no" that is shown as a value is still a no when it is said
