@@ -104,6 +104,6 @@ def refusal(message: Utterance, is_alone: bool) -> list[Command]:
 
 def _has_unread_value(language: Language, clause: Clause) -> bool:
     """ "No, I need it for Basil" wants something changed, though no slot took the name."""
-    is_wish = clause.chance(Label.CORRECTION, Label.REQUEST) >= thresholds.LIKELY
-    is_negated = language.has(clause.text, "negations")
+    is_wish = clause.chance(Label.CORRECTION, Label.REQUEST, Label.ANSWER) >= thresholds.LIKELY
+    is_negated = language.has(clause.text, "negations") and clause.label is not Label.CORRECTION
     return is_wish and not is_negated and bool(_NAME_OR_NUMBER.search(clause.text))

@@ -1,5 +1,6 @@
 """What is left when the steps are done: a part that nothing acts on, or a whole message."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -30,8 +31,10 @@ def unheard(message: Utterance, rest: Utterance, commands: Sequence[Command]) ->
     goes_on = any(isinstance(command, SetSlot | Start) for command in commands)
     stops = any(isinstance(c, Clarify | InvalidValue) or c is Act.PERSON for c in commands)
     stated = [clause for clause in message.clauses if not clause.is_question][:_MOST_CLAUSES]
-    if not goes_on or stops or len(stated) < 2:
+    if not goes_on or stops:
         return []
+    if len(stated) < 2:
+        return _strays(message, rest)
     prose = " ".join(v for _, v in _taken(commands) if isinstance(v, str)).casefold()
     found: list[Command] = []
     for clause in stated:
@@ -43,6 +46,22 @@ def unheard(message: Utterance, rest: Utterance, commands: Sequence[Command]) ->
         if is_lost or (left == said and _asks_for_more(message, clause)):
             found.append(Unheard(shown))
     return found[:_MOST_NAMED]
+
+
+def _strays(message: Utterance, rest: Utterance) -> list[Command]:
+    """At a confirmation, a name or a figure that a correction left over: "$30 for Liam"."""
+    situation = message.situation
+    if not situation.confirming or message.language.has(message.text, "negations"):
+        return []
+    known = {*words(situation.question), *message.flow_words}
+    pieces = (piece.strip(" ,.!?;") for piece in re.split(r"\s{2,}", rest.text))
+    found = (
+        piece
+        for piece in pieces
+        for word in leftover(message.language, piece, "change", "correction", "yes", known=known)
+        if word.isdecimal() or (f" {word.title()}" in message.text and len(word) > 2)
+    )
+    return [Unheard(piece) for piece in [*dict.fromkeys(found)][:_MOST_NAMED]]
 
 
 def _is_partial(rest: Utterance, clause: Clause) -> bool:
@@ -93,7 +112,8 @@ def _asks_for_more(message: Utterance, clause: Clause) -> bool:
     labels = " ".join(map(message.slots.label, situation.among))
     known = [*message.flow_words, *words(f"{labels} {situation.question}")]
     rest = leftover(message.language, clause.text, "agreeable", known=known)
-    return clause.chance(Label.REQUEST) >= thresholds.LIKELY and bool(rest)
+    is_about_a_slot = situation.confirming and message.slots.named(clause.text, situation.among)
+    return bool(rest and (is_about_a_slot or clause.chance(Label.REQUEST) >= thresholds.LIKELY))
 
 
 def offer_of_a_person(message: Utterance) -> Command | None:

@@ -88,14 +88,20 @@ def _chosen(situation: Situation, text: str) -> Command | None:
         return None
     if len(commands) == 1 and consent.is_plain_yes(language, text):
         return commands[0]
-    if len(commands) == 1 and isinstance(getattr(commands[0], "value", None), list | dict):
-        return None  # to name one entry of a list is not to take all of it
+    if len(commands) == 1 and _says_more(language, text, choices[0][0]):
+        return None
     hits = _by_half_of_day(situation, text, commands) or _by_slot(situation, text, commands)
     hits = hits or _by_word(language, text, [label for label, _ in choices])
     hits = hits or [
         at for name, at in PLACES.items() if at < len(choices) and language.has(text, name)
     ]
     return commands[hits[0]] if len(hits) == 1 else None
+
+
+def _says_more(language: Language, text: str, label: str) -> bool:
+    """ "20 is too much" does not take the 20 that is offered, nor "keep the lamp" a whole list."""
+    is_faulted = language.has(text, "value_objections", "negations")
+    return is_faulted or bool(leftover(language, text, "yes", "agreeable", known=words(label)))
 
 
 def _from_shortlist(

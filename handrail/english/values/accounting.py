@@ -48,7 +48,8 @@ def stances(
     """For one slot's mentions. `others` are the values of other slots."""
     # Asked what is wrong or what is to go, a customer complains of the very thing that they mean.
     is_inverse = kind.lexicon["grievances"].within(kind.cues.title + kind.cues.prose)
-    is_inverse = is_inverse or not kind.deeds(context.setting).isdisjoint(context.message.words)
+    if deeds := kind.deeds(context.setting):
+        is_inverse = is_inverse or kind.slot.many or not deeds.isdisjoint(context.message.words)
     is_inverse = is_inverse and kind.slot.type in ("choice", "items")
     if is_inverse and context.is_wary:
         return [Stance(0, 1) if _is_kept(context.message, span) else Stance() for span in spans]

@@ -17,6 +17,9 @@ from handrail.english.values.message import Message
 from handrail.slots.types.boolean import Boolean
 from retrieval import RetrievalError
 
+_NOT_TO_END = re.compile(
+    r"\b(?:dont|not|never) (?:\w+ ){0,2}(?:cancel|remove|drop|delete|stop|disable|\w+ off)\b"
+)
 _PLAIN_YESES = word_set("yes yeah yea ya yep yup")  # unlike "certainly", no "not" turns these round
 _CONTRASTS = word_set("but though tho")
 _EXCEPTIONS = word_set("just only except unless") | _CONTRASTS
@@ -221,14 +224,12 @@ class BooleanFinder(Finder, Boolean):
         clause, rest = message.clause_before(at, limit=6), message.words[at + 1 : at + 4]
         if {"whether", "care", "matter"} & set(clause + rest) or message.word(at - 1) == "if":
             return None
-        is_held = context.setting.values.get(self.name) is True
-        if is_held and is_negated(message, message.cover(at, at + 1), removing=True):
-            is_kept = self.lexicon["denials"].within(clause) and self.lexicon["removals"].within(
-                clause[1:]
-            )
-            return Mention(
-                message.cover(at, at + 1), (False,), Fit.LIKELY, whole=True, unsure=is_kept
-            )
+        is_held, span = context.setting.values.get(self.name) is True, message.cover(at, at + 1)
+        if _NOT_TO_END.search(" ".join(clause)):
+            span = message.cover(at - len(clause), at + 1)
+            return Mention(span, (True,), Fit.LIKELY, whole=True, unsure=not is_held)
+        if is_held and is_negated(message, span, removing=True):
+            return Mention(span, (False,), Fit.LIKELY, whole=True)
         around = clause + message.words[at + 1 : at + 6]
         if self.lexicon["complaints"].within(around) and not self.lexicon["denials"].within(clause):
             return None

@@ -67,9 +67,11 @@ class ChoiceFinder(ListedFinder, Choice):
             h for h in hits_in(self.catalogue(context.setting), message) if h.span[0] >= span[0]
         ]
         named = [entry.value for hit in hits for entry in hit.entries if entry.value in held]
+        is_spared = bool(match["keep"]) and bool(self.deeds(context.setting))
+        if is_spared and hits and not named:
+            return [Mention(span, (held,), whole=True)]  # it was never to go
         if not named or len(named) != len(hits) or hits[-1].span[1] > span[1]:
             return []
-        is_spared = bool(match["keep"]) and bool(self.deeds(context.setting))
         if not (is_spared or match["only"]) or ("?" in message.words and not is_spared):
             return []
         if {"not", "dont", "never"} & {*message.clause_before(message.indexes(span)[0])}:
