@@ -13,28 +13,33 @@ GOODS = [
 SEVERAL = {"type": "choice", "many": True, "options": GOODS}
 BASKET = {"type": "items", "options": ["mug", "lamp", "rug"]}
 ADDRESS = "12 Oak Street, Springfield, IL 62701"
-STATES = {
-    "ASK": {"collect": ["value"], "next": "CONFIRM"},
-    "CONFIRM": {"confirm": "Order for {value}?", "on": {"yes": "WRITE", "no": "END"}},
-    "WRITE": {"call": "put", "on": {"ok": "END"}},
-    "END": {"end": "done"},
-}
 
 
 def written(slot, given, replies):
+    return written_after("Order for {value}?", {"value": slot}, [given], replies)
+
+
+def written_after(question, slots, answers, replies):
     """The replies to the confirmation that led to the write."""
     writes = []
 
     @tool
-    def put(value: object) -> None:
+    def put() -> None:
         writes.append(reply)
 
-    flows = {"order": {"examples": ["Open the form"], "states": STATES}}
-    slots = {"value": {**slot, "ask": "Well?"}}
+    states = {
+        "ASK": {"collect": list(slots), "next": "CONFIRM"},
+        "CONFIRM": {"confirm": question, "on": {"yes": "WRITE", "no": "END"}},
+        "WRITE": {"call": "put", "on": {"ok": "END"}},
+        "END": {"end": "done"},
+    }
+    flows = {"order": {"examples": ["Open the form"], "states": states}}
+    slots = {name: {**slot, "ask": "Well?"} for name, slot in slots.items()}
     definition = Definition.model_validate({"name": "form", "slots": slots, "flows": flows})
     with Agent(definition, [put], store="memory", clock=lambda: MONDAY) as agent:
         for reply in replies:
-            assert "Order for" in talk(agent, "Open the form", given, conversation=reply).text
+            asked = talk(agent, "Open the form", *answers, conversation=reply)
+            assert asked.state == "order.CONFIRM"
             agent.send(reply, reply)
     return writes
 
@@ -67,3 +72,46 @@ def test_a_word_among_the_parts_of_a_value_withholds_the_yes(slot, given, again,
 def test_taking_off_what_a_list_never_had_is_no_yes(slot, given):
     replies = [f"yes, {verb} the rug" for verb in ("cancel", "remove", "drop", "without")]
     assert written(slot, given, replies) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "slot", "answers", "agreed", "others"),
+    [
+        (
+            "Book a van from {a} to {b}?",
+            {"type": "text"},
+            ["Leeds", "York"],
+            ["yes, from Leeds to York", "yes, book the van"],
+            ["yes to Leeds from York", "yes from York", "yes Leeds from York", "yes do it over"],
+        ),
+        (
+            "Top up {a} for a total of {b}?",
+            {"type": "money"},
+            ["$50", "$55"],
+            ["yes, 50 for a total of 55"],
+            ["yes top up 55", "yes, $50 total", "yes 50 in total", "yes, pay it all"],
+        ),
+        (
+            "Put {a} as the driver and {b} as the payer?",
+            {"type": "name"},
+            ["Ann Lee", "Bob Ray"],
+            ["yes, Ann Lee and Bob Ray"],
+            ["yes Bob Ray is the driver", "yes, Ann Lee payer, Bob Ray driver", "ok put it off"],
+        ),
+        (
+            "Reserve {a} blankets and {b} straps?",
+            {"type": "integer"},
+            ["2", "4"],
+            ["yes, 2 blankets and 4 straps"],
+            ["yes, 4 blankets", "yes, reserve the straps", "yes 2 straps and 4 blankets"],
+        ),
+    ],
+)
+def test_values_of_one_sort_are_said_again_whole_or_not_at_all(
+    question, slot, answers, agreed, others
+):
+    assert written_after(question, {"a": slot, "b": slot}, answers, [*agreed, *others]) == agreed
+
+
+def test_a_part_of_a_list_is_no_yes_to_all_of_it():
+    assert written(BASKET, "2 mugs and 1 lamp", ["yes, the mugs", "yes, order the lamp"]) == []

@@ -80,7 +80,7 @@ def office(tmp_path):
 @pytest.mark.parametrize(
     ("said", "is_yes"),
     [
-        ("yes swap piano for tennis", True),
+        ("yes swap piano on Monday for tennis on Friday", True),
         ("yes swap tennis for piano", False),
         ("yes tennis on Monday", False),
         ("yes piano on Friday", False),
@@ -148,6 +148,13 @@ def test_a_change_that_is_not_understood_is_not_made(office, said):
 def test_what_is_not_to_be_turned_off_stays_on(office, verb):
     reply = talk(office, *LUNCH, f"don't {verb} auto top-up")
     assert (reply.state, reply.slots["auto_top_up"]) == ("lunch.CONFIRM", True)
+
+
+@pytest.mark.parametrize("said", ["yes, with 20 auto top-up", "no that's right"])
+def test_a_muddled_yes_changes_and_ends_nothing(office, said):
+    before = talk(office, *LUNCH)
+    reply = talk(office, said)
+    assert (reply.state, reply.slots) == (before.state, before.slots)
 
 
 def test_a_name_that_a_correction_leaves_over_is_mentioned(office):

@@ -287,6 +287,11 @@ def test_a_no_needs_no_model(answer, code, said):
     assert answer(code, "pay", said).state == "pay.NO"
 
 
+@pytest.mark.parametrize("said", ["cómo no", "sí, cómo no", "no hay problema"])
+def test_a_spanish_yes_with_a_no_in_it_is_no_refusal(answer, said):
+    assert answer("es", "pay", said).state != "pay.NO"
+
+
 @each(CANCELS)
 def test_a_cancel_needs_no_model(answer, code, said):
     reply = answer(code, "unlock", said)

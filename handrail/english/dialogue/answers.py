@@ -14,6 +14,7 @@ from handrail.machine.commands import Act, Command
 from handrail.slots import Found, Reading
 from handrail.slots.readings import overlap
 from handrail.understanding import repairs, values
+from handrail.understanding.consent import is_plain_yes
 from handrail.understanding.words import blank, leftover, words
 
 _NAME_OR_NUMBER = re.compile(r"(?<=\w )[A-Z]\w+|\d+")
@@ -27,6 +28,9 @@ def find(message: Utterance, is_alone: bool) -> Taken:
     if not message.text.strip(" ,.?!") or (is_talk and (situation.asks_for_words or not asking)):
         return Taken()
     readings = _readings(message, is_alone)
+    picks_some = any(isinstance(each, Found) and isinstance(each.value, list) for each in readings)
+    if _only_echoes(message) and not picks_some:
+        return Taken([Act.UNCLEAR], [(0, len(message.text))])
     if is_talk:
         readings = [each for each in readings if getattr(each, "slot", None) == asking]
     commands = [values.command(situation, reading) for reading in readings]
@@ -39,6 +43,16 @@ def find(message: Utterance, is_alone: bool) -> Taken:
     # A request or a proposal that gave values has been dealt with.
     asked = [clause.span for clause in message.clauses if clause.is_asked]
     return Taken(commands, [*spans, *(a for a in asked if any(overlap(a, s) for s in spans))])
+
+
+def _only_echoes(message: Utterance) -> bool:
+    """ "Yes, the $5 fee is fine" has only the question's words, and makes no $5 the amount."""
+    situation, language, text = message.situation, message.language, message.text
+    if not (situation.confirming and language.has(text, "firm_yes")):
+        return False
+    is_own = {*words(situation.question)}.issuperset(w for w in words(text) if w == "no")
+    is_own = is_own and not language.has(text, "correction", "value_repairs")
+    return is_own and not leftover(language, text, "yes", known=words(situation.question))
 
 
 def _readings(message: Utterance, is_alone: bool) -> list[Reading]:
@@ -83,6 +97,8 @@ def refuses(language: Language, said: Sequence[str]) -> bool:
     plain = language.pattern("yes").sub(lambda m: "ok" if " " in m[0] else m[0], stated)
     if language.has(stated, "hedges") or not language.has(plain, "no"):
         return False
+    if is_plain_yes(language, re.sub(r"(?i)^\W*no\b[\s,.]*", "", stated)):
+        return False  # "No, that's right"
     # "Yes, but not today" is both, while "absolutely not" is a no.
     text = body(language, stated)
     yes = language.pattern("firm_yes").match(text)
