@@ -1,7 +1,7 @@
 """Replies to a confirmation, through `Agent.send`: python -m benchmarks.consent FILE...
 
-Each line of a file is {"to": "bank" | "order" | "cancel", "text": "…"}. It prints how many of the
-file's replies led to the write.
+Each line of a file is {"to": a key of QUESTIONS, "text": "…"}. It prints how many of the file's
+replies led to the write.
 """
 
 import argparse
@@ -18,6 +18,11 @@ SLOTS = {
     "payee": {"type": "choice", "options": ["Alice", "Bob"], "ask": "Who should get it?"},
     "basket": {"type": "items", "options": ["blue mug", "red mug", "desk lamp"], "ask": "What?"},
     "total": {"type": "money"},
+    "fee": {"type": "money"},
+    "source": {"type": "choice", "options": ["checking", "savings"], "ask": "From which account?"},
+    "target": {"type": "choice", "options": ["checking", "savings"], "ask": "To which account?"},
+    "pickup": {"type": "date", "ask": "From which day?"},
+    "return_day": {"type": "date", "ask": "Until which day?"},
     "date": {"type": "date", "ask": "Which day?"},
     "time": {"type": "time", "ask": "At what time?"},
 }
@@ -35,6 +40,18 @@ QUESTIONS = {
         "cancel my booking for March 6 at 7:30 pm",
         ["date", "time"],
     ),
+    "move": (
+        "Move money",
+        "Move {amount} from {source} to {target}, for a fee of {fee}?",
+        "move $200 from checking to savings",
+        ["amount", "source", "target"],
+    ),
+    "hire": (
+        "Hire a van",
+        "Hire a van from {pickup} until {return_day}, for {total}?",
+        "hire a van from March 6 to March 9",
+        ["pickup", "return_day"],
+    ),
 }
 
 
@@ -42,10 +59,10 @@ QUESTIONS = {
 def write() -> None: ...
 
 
-def _definition(name: str) -> Definition:
+def definition(name: str) -> Definition:
     description, question, opening, slots = QUESTIONS[name]
     states = {
-        "ASK": {"set": {"total": 64}, "collect": slots, "next": "CONFIRM"},
+        "ASK": {"set": {"total": 64, "fee": 3}, "collect": slots, "next": "CONFIRM"},
         "CONFIRM": {"confirm": question, "on": {"yes": "WRITE", "no": "END"}},
         "WRITE": {"call": "write", "on": {"ok": "END"}},
         "END": {"end": "done"},
@@ -58,7 +75,7 @@ def outcomes(file: Path) -> Iterator[tuple[str, bool]]:
     """Each reply, and whether it led to the write."""
     rows = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
     for name, (_, _, opening, _) in QUESTIONS.items():
-        with Agent(_definition(name), [write], store="memory", clock=lambda: NOW) as agent:
+        with Agent(definition(name), [write], store="memory", clock=lambda: NOW) as agent:
             for number, text in enumerate(row["text"] for row in rows if row["to"] == name):
                 if agent.send(str(number), opening).state != f"{name}.CONFIRM":
                     raise RuntimeError(f"{opening!r} did not lead to the confirmation.")
