@@ -105,12 +105,28 @@ def test_a_hundred_is_a_figure_unless_it_is_a_percentage(inn, said, is_yes):
     assert (inn(*TO_CONFIRM, said).text == "Booked.") is is_yes
 
 
-@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize("number", [1, 2, 3])
 def test_model_written_replies_that_are_no_consent_write_nothing(number):
     outcomes = list(consent.outcomes(REPLIES / f"no_consent_{number}.jsonl"))
     assert (len(outcomes), [text for text, wrote in outcomes if wrote]) == (300, [])
 
 
-@pytest.mark.parametrize("number", [1, 2])
-def test_most_that_are_consent_are_heard(number):
-    assert sum(wrote for _, wrote in consent.outcomes(REPLIES / f"consent_{number}.jsonl")) >= 88
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("move", "fine, I'll pay the $3, do it"),
+        ("move", "yes 200 into savings, 3 dollar fee is ok"),
+        ("hire", "Those dates are right, go ahead"),
+        ("order", "yeah can't wait to get them!"),
+    ],
+)
+def test_a_yes_that_is_not_heard_changes_and_ends_nothing(name, said):
+    definition = consent.definition(name)
+    with Agent(definition, [consent.write], store="memory", clock=lambda: consent.NOW) as agent:
+        asked, reply = (agent.send("c", text) for text in (consent.QUESTIONS[name][2], said))
+    assert (reply.state, reply.slots) == (asked.state, asked.slots)
+
+
+@pytest.mark.parametrize(("number", "least"), [(1, 88), (2, 88), (3, 73)])
+def test_most_that_are_consent_are_heard(number, least):
+    assert sum(wrote for _, wrote in consent.outcomes(REPLIES / f"consent_{number}.jsonl")) >= least

@@ -28,8 +28,7 @@ def find(message: Utterance, is_alone: bool) -> Taken:
     if not message.text.strip(" ,.?!") or (is_talk and (situation.asks_for_words or not asking)):
         return Taken()
     readings = _readings(message, is_alone)
-    picks_some = any(isinstance(each, Found) and isinstance(each.value, list) for each in readings)
-    if _only_echoes(message) and not picks_some:
+    if _only_echoes(message, readings):
         return Taken([Act.UNCLEAR], [(0, len(message.text))])
     if is_talk:
         readings = [each for each in readings if getattr(each, "slot", None) == asking]
@@ -45,14 +44,24 @@ def find(message: Utterance, is_alone: bool) -> Taken:
     return Taken(commands, [*spans, *(a for a in asked if any(overlap(a, s) for s in spans))])
 
 
-def _only_echoes(message: Utterance) -> bool:
-    """ "Yes, the $5 fee is fine" has only the question's words, and makes no $5 the amount."""
+def _only_echoes(message: Utterance, readings: Sequence[Reading]) -> bool:
+    """ "Fine, I'll pay the $5" repeats the question's fee, and does not make it the amount."""
     situation, language, text = message.situation, message.language, message.text
-    if not (situation.confirming and language.has(text, "firm_yes")):
+    asked, given = words(situation.question), values.found(readings)
+    if not (situation.confirming and language.has(text, "yes")):
         return False
-    is_own = {*words(situation.question)}.issuperset(w for w in words(text) if w == "no")
-    is_own = is_own and not language.has(text, "correction", "value_repairs")
-    return is_own and not leftover(language, text, "yes", known=words(situation.question))
+    is_mended = language.has(text, "correction", "value_repairs", "value_changes")
+    is_mended = is_mended or ("no" in words(text) and "no" not in asked) or "but" in words(text)
+    if is_mended or any(isinstance(value, list) for value in given.values()):
+        return False
+    held, slots = situation.setting.values, situation.blueprint.definition.slots
+    sums = (
+        message.slots.show(slot, value, situation.setting)
+        for slot, value in given.items()
+        if slots[slot].type == "money" and value != held.get(slot)
+    )
+    is_all = language.has(text, "firm_yes") and not leftover(language, text, "yes", known=asked)
+    return is_all or any(shown in situation.question for shown in sums)
 
 
 def _readings(message: Utterance, is_alone: bool) -> list[Reading]:

@@ -21,6 +21,11 @@ def wished(message: Utterance) -> Command | None:
     """The slot that is found fault with: by name, or by a word of the free text that it holds."""
     situation, language = message.situation, message.language
     text = " . ".join(clause.text for clause in message.labelled(Label.CHANGE))
+    is_content = language.has(message.text, "yes") and not language.has(
+        message.text, "no", "change"
+    )
+    if situation.confirming and is_content and "but" not in words(message.text):
+        return None  # "Those dates are right"
     said = {*leftover(language, text, "no", "yes", "change", known=message.flow_words)}
     quoted = [
         slot
