@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from handrail.language.phrases import Grammar, Matcher, Token
+from handrail.language.phrases import Grammar, Matcher, Token, tokenize
 from handrail.slots import Span
 
 VALUE = "\0"
@@ -122,6 +122,11 @@ def judge(grammar: Grammar, tokens: Sequence[Token], any_opening: bool = False) 
         needs_firm, was_aside = needs_firm or reached[end].needs_firm, end < size
     is_unfinished = needs_firm and not was_aside and _ends_in_a_joint(grammar, words)
     return assent if strength >= (_FIRM if needs_firm else _WEAK) and not is_unfinished else None
+
+
+def is_bare_yes(grammar: Grammar, text: str) -> bool:
+    """With no question or request beside it."""
+    return judge(grammar, tokenize(text)) == Assent()
 
 
 def _only_leads_in(matcher: Matcher, marks: str) -> bool:

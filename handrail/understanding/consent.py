@@ -25,8 +25,7 @@ _ASSENTING = ("firm", "weak", "courtesy")
 
 def is_plain_yes(language: Language, text: str) -> bool:
     """For a yes that answers no confirmation, and so has nothing to say again."""
-    found = len(text) <= _LONGEST and assent.judge(language.grammar, phrases.tokenize(text))
-    return found == Assent()
+    return len(text) <= _LONGEST and assent.is_bare_yes(language.grammar, text)
 
 
 def is_plain_no(language: Language, text: str) -> bool:
@@ -49,7 +48,7 @@ def given(situation: Situation, text: str, has_question: bool = False) -> Assent
         return found
     restated, others = question.mentions(text, tokens)
     tokens = list(marked(tokens, [*restated]))
-    if restated:
+    if restated and question.words != question.sayable_alone:
         grammar = _grammar(situation, question, question.words)
     found = assent.judge(grammar, tokens, has_question)
     if found is None and situation.language.is_english:

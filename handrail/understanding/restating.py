@@ -11,8 +11,7 @@ from handrail.machine.effects import View
 from handrail.slots import Found, Span
 from handrail.slots.readings import inside, overlap
 from handrail.slots.values import Json
-from handrail.understanding import assent
-from handrail.understanding.assent import VALUE, Assent
+from handrail.understanding.assent import VALUE, is_bare_yes
 from handrail.understanding.situation import Situation
 from handrail.understanding.words import words
 
@@ -140,7 +139,7 @@ class Confirmation:
         for reading in blueprint.slots.read(text, among, setting, False) if among else ():
             said = text[slice(*reading.span)]
             if isinstance(reading, Found) and self._says_again(said, reading, held[reading.slot]):
-                if reading.value is not False and not self._is_a_yes(said):
+                if reading.value is not False and not is_bare_yes(self._grammar, said):
                     restated.setdefault(reading.slot, reading.span)
             elif types.get(getattr(reading, "slot", "")) != "text":
                 others.append(reading.span)
@@ -181,7 +180,7 @@ class Confirmation:
         said, after = [token.text for token in tokens], 0
         for place, value in enumerate(self.values):
             whole = value.words
-            if self._grammar.on(whole).has("doubt") or self._is_a_yes(" ".join(whole)):
+            if self._grammar.on(whole).has("doubt") or is_bare_yes(self._grammar, " ".join(whole)):
                 continue  # a "no" that is shown as a value is still a no when it is said
             figures = [word for word in whole if word[0].isdecimal()]
             has_sign = not self._situation.language.signs.keys().isdisjoint(whole)
@@ -191,9 +190,6 @@ class Confirmation:
                     after = at + len(form)
                     yield place, (tokens[at].start, tokens[after - 1].end)
                     break
-
-    def _is_a_yes(self, text: str) -> bool:
-        return assent.judge(self._grammar, tokenize(text)) == Assent()
 
 
 def _index(row: list[str], part: list[str], start: int) -> int | None:
