@@ -47,9 +47,9 @@ def find(message: Utterance, is_alone: bool) -> Taken:
 def _only_echoes(message: Utterance, readings: Sequence[Reading]) -> bool:
     """ "Fine, I'll pay the $5" repeats the question's fee, and does not make it the amount."""
     situation, language, text = message.situation, message.language, message.text
-    asked, given = words(situation.question), values.found(readings)
     if not (situation.confirming and language.has(text, "yes")):
         return False
+    asked, given = words(situation.question), values.found(readings)
     is_mended = language.has(text, "correction", "value_repairs", "value_changes")
     is_mended = is_mended or ("no" in words(text) and "no" not in asked) or "but" in words(text)
     if is_mended or any(isinstance(value, list) for value in given.values()):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from handrail.english.values.finder import Context, Finder, Mention
 from handrail.english.values.message import Message
@@ -79,19 +80,21 @@ class Search:
         # Asking which of two was meant would repeat them both.
         return Invalid(kind.name, kind.sentence("invalid_several"), reading.span)
 
+    @cached_property
+    def _codes(self) -> list[Span]:
+        """The valid values of ordinary `pattern` slots that are one word, with a letter in it."""
+        message = self.message
+        if len(message.text) > LONGEST_READ:
+            return []
+        kinds = [kind for kind in self.public if kind.slot.type == "pattern"]
+        context = Context(message, replace(self.setting, asking=None, values={}), kinds)
+        spans = (each.span for each in place(context, self.settle) if isinstance(each, Found))
+        said = ((span, message.said(span)) for span in spans)
+        return [span for span, code in said if " " not in code and any(map(str.isalpha, code))]
+
     def is_part_of_a_code(self, span: Span) -> bool:
         """As "7584" is of the reference JK-91B7584A, where the whole of that is valid."""
-        message = self.message
-        kinds = [kind for kind in self.public if kind.slot.type == "pattern"]
-        if len(message.text) > LONGEST_READ:
-            return False
-        context = Context(message, replace(self.setting, asking=None, values={}), kinds)
-        codes = (
-            message.said(reading.span)
-            for reading in place(context, self.settle)
-            if isinstance(reading, Found) and inside(span, reading.span) and span != reading.span
-        )
-        return any(" " not in code and any(map(str.isalpha, code)) for code in codes)
+        return any(inside(span, code) and span != code for code in self._codes)
 
     def is_open_value(self, span: Span) -> bool:
         """Whether digits are a valid value of an ordinary slot that was asked for or named."""

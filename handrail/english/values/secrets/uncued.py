@@ -25,7 +25,8 @@ def uncued(search: Search) -> Iterator[Hidden]:
         if kind is None or claims(message, span, setting) - {"digits"}:
             continue
         if asked is None:
-            yield from [Hidden(span, kind, sure=False)] * _follows_a_code(search, span)
+            if _follows_a_code(search, span):
+                yield Hidden(span, kind, sure=False)
             continue
         readings = place(Context(message, setting, search.open), search.settle)
         owners = [reading for reading in readings if overlap(reading.span, span)]
